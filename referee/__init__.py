@@ -1,0 +1,1 @@
+"""Cards, the log and the rules. No pixels and no I/O."""

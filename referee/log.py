@@ -1,0 +1,72 @@
+"""A game as an append-only log. Nothing here assumes a game or a number of players."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+RETRACT = "retract"
+"""The move with this `move_id` did not happen."""
+UNDO = "undo"
+"""Cancels the person's entry whose sequence number is `data["seq"]`."""
+CALL = "call"
+"""A flag or result as it was announced; kept as history and never ruled on."""
+GAP = "gap"
+"""Nothing was seen from `t` to `data["until"]`, for `data["reason"]`."""
+VERDICT = "verdict"
+"""A photo finish: who was first, and the evidence."""
+
+
+class Author(StrEnum):
+    CAMERA = "camera"
+    PERSON = "person"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Header:
+    """What is agreed before a game starts."""
+
+    id: str
+    game: str = "spit"
+    rules: Mapping[str, Any] = field(default_factory=dict)
+    players: Mapping[str, str] = field(default_factory=dict)
+    """Names by seat, in seat order."""
+    setup: Mapping[str, Any] = field(default_factory=dict)
+    """Whatever else the game needs, such as Spit's `start_cards`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    """An entry not yet in the log. One that reuses a `move_id` revises that move."""
+
+    move_id: str
+    type: str
+    t: float
+    data: Mapping[str, Any] = field(default_factory=dict)
+    author: Author = Author.CAMERA
+    frame: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(Draft):
+    """A line of the log. `supersedes` is the previous entry with the same `move_id`."""
+
+    seq: int
+    supersedes: int | None = None
+
+
+def standing(entries: Iterable[Entry]) -> list[Entry]:
+    """The version of each move that holds now, in time order.
+
+    A person's word outranks the camera's, even if the camera spoke later.
+    """
+    log = list(entries)
+    undone = {entry.data.get("seq") for entry in log if entry.type == UNDO}
+    latest: dict[str, Entry] = {}
+    for entry in log:
+        if entry.type in (UNDO, CALL) or entry.seq in undone:
+            continue
+        held = latest.get(entry.move_id)
+        if held is None or entry.author is Author.PERSON or held.author is Author.CAMERA:
+            latest[entry.move_id] = entry
+    return sorted((e for e in latest.values() if e.type != RETRACT), key=lambda entry: entry.t)

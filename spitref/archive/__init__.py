@@ -1,0 +1,1 @@
+"""The library: games, settings and deck profiles in SQLite."""

@@ -1,0 +1,59 @@
+"""The `spitref` command. Each subcommand is a module here that holds a `command`."""
+
+import importlib
+import os
+import pkgutil
+import sys
+
+import click
+
+from spitref.errors import SpitrefError
+
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+_DEFAULT_COMMAND = "serve"
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        names = (module.name.rstrip("_") for module in pkgutil.iter_modules(__path__))
+        return [name for name in names if self.get_command(ctx, name)]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in pkgutil.iter_modules(__path__):
+            if module.name.rstrip("_") == cmd_name:
+                return getattr(
+                    importlib.import_module(f"{__name__}.{module.name}"), "command", None
+                )
+        return None
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version")):
+            args = [_DEFAULT_COMMAND, *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="spitref")
+def _spitref() -> None:
+    """A camera referee for Spit and Super Spit. With no command, opens the dashboard."""
+
+
+def main(args: list[str] | None = None) -> None:
+    """Run a command; bad input exits 2 with one line on standard error."""
+    # Read once, when the libraries load. Our matrices are too small to gain from more threads,
+    # and Windows takes minutes to open a camera with hardware transforms on.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
+    for stream in (sys.stdout, sys.stderr):
+        # A Windows pipe cannot always carry ♥.
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="replace")
+    try:
+        sys.exit(_spitref.main(args, prog_name="spitref", standalone_mode=False) or 0)
+    except click.Abort:
+        sys.exit(_INTERRUPTED)
+    except (SpitrefError, click.ClickException) as error:
+        cause = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        click.echo(f"spitref: {' '.join(cause.splitlines())}", err=True)
+        sys.exit(_BAD_INPUT)

@@ -1,0 +1,1 @@
+"""Cameras, files, sound, the frame buffer and the recorder."""

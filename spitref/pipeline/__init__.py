@@ -1,0 +1,1 @@
+"""Runs a game from a source: watching, background jobs, set-up and disputes."""

@@ -1,0 +1,1 @@
+"""Players and a camera, for the demo, the tests and training."""

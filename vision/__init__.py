@@ -1,0 +1,1 @@
+"""Frames in, sightings out. Knows no rules."""
