@@ -1,0 +1,1 @@
+"""Trains the hand mask on rendered tables."""

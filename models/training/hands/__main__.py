@@ -1,0 +1,109 @@
+"""Train the hand mask: `python -m spitref.models.training.hands MATERIAL RUN_FOLDER`.
+
+A run that is stopped carries on from the checkpoint in its folder.
+"""
+
+import time
+from collections import deque
+from pathlib import Path
+
+import click
+import cv2
+import numpy as np
+import torch
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from spitref.models.training.hands.material import Material
+from spitref.models.training.hands.network import HandNet, Shipped
+from spitref.models.training.hands.scenes import HEIGHT, WIDTH, Scene, SceneMaker
+
+_BATCH = 12
+_FRESH_PER_BATCH = 4
+"""Drawing a scene costs as much as learning from it, so each is used a few times, flipped."""
+_SCENES_KEPT = 1500
+_PEAK_RATE = 5e-3
+_SAVE_EVERY = 250
+_SEATS_SWAPPED = [0, 1, 2, 4, 3, 6, 5, 8, 7]
+
+
+def _batch(scenes: deque[Scene], rng: np.random.Generator) -> tuple[torch.Tensor, torch.Tensor]:
+    pictures, targets = [], []
+    for index in rng.integers(len(scenes), size=_BATCH):
+        bgr, target = scenes[index].bgr, scenes[index].targets
+        if rng.random() < 0.5:
+            bgr, target = cv2.flip(bgr, 1), cv2.flip(target, 1)
+        if rng.random() < 0.5:
+            bgr, target = cv2.flip(bgr, 0), target[::-1, :, _SEATS_SWAPPED]
+        pictures.append(cv2.transform(bgr, np.diag(rng.normal(1, 0.04, 3))))
+        targets.append(target)
+    return (
+        torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2).float(),
+        torch.from_numpy(np.stack(targets)).permute(0, 3, 1, 2).contiguous() / 255,
+    )
+
+
+def _losses(logits: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+    classes = -(logits[:, :5].log_softmax(1) * targets[:, :5]).sum(1).mean()
+    peaks = binary_cross_entropy_with_logits(logits[:, 5:], targets[:, 5:])
+    return torch.stack([classes, 16 * peaks])
+
+
+def _export(net: HandNet, path: Path) -> None:
+    sides = {2: "height", 3: "width"}
+    halves = {2: "half_height", 3: "half_width"}
+    torch.onnx.export(
+        Shipped(net).eval(),
+        (torch.zeros(1, 3, HEIGHT, WIDTH),),
+        path,
+        input_names=["bgr"],
+        output_names=["classes", "peaks"],
+        dynamic_axes={"bgr": sides, "classes": halves, "peaks": halves},
+        dynamo=False,
+    )
+    net.train()
+
+
+@click.command(help=__doc__)
+@click.argument("material", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("run", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--steps", default=20000, show_default=True)
+@click.option("--seed", default=0, show_default=True)
+def main(material: Path, run: Path, steps: int, seed: int) -> None:
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    torch.manual_seed(seed)
+    net = HandNet().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.03, fused=True)
+    run.mkdir(parents=True, exist_ok=True)
+    checkpoint, done = run / "checkpoint.pt", 0
+    if checkpoint.exists():
+        weights, moments, done = torch.load(checkpoint)
+        net.load_state_dict(weights)
+        optimiser.load_state_dict(moments)
+    rng = np.random.default_rng([seed, done])
+    maker = SceneMaker(Material.load(material), rng)
+    scenes = deque((maker.scene() for _ in range(200)), maxlen=_SCENES_KEPT)
+    recent = torch.zeros(2)
+    for step in range(done + 1, steps + 1):
+        scenes.extend(maker.scene() for _ in range(_FRESH_PER_BATCH))
+        pictures, targets = _batch(scenes, rng)
+        rate = _PEAK_RATE * min(step / 100, 1, 0.01 + (1 - step / steps) / 0.6)
+        optimiser.param_groups[0]["lr"] = rate
+        with torch.autocast("cpu", torch.bfloat16):
+            logits = net(pictures)
+        losses = _losses(logits.contiguous().float(), targets)
+        optimiser.zero_grad()
+        losses.sum().backward()  # type: ignore[no-untyped-call]
+        optimiser.step()
+        recent += losses.detach() / _SAVE_EVERY
+        if step % _SAVE_EVERY == 0 or step == steps:
+            torch.save((net.state_dict(), optimiser.state_dict(), step), run / "unfinished.pt")
+            (run / "unfinished.pt").replace(checkpoint)
+            _export(net, run / "hands.onnx")
+            cpu_s = time.process_time()
+            click.echo(f"{step}: classes {recent[0]:.4f}, peaks {recent[1]:.4f}, {cpu_s:.0f} CPU s")
+            recent.zero_()
+
+
+if __name__ == "__main__":
+    main()

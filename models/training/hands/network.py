@@ -1,0 +1,59 @@
+"""A small U-Net: a BGR picture in; five classes and four heatmaps out, at half the size."""
+
+import torch
+from torch import nn
+from torch.nn.functional import interpolate
+
+
+def _conv(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, 3, stride, dilation, dilation, bias=False),
+        nn.BatchNorm2d(outputs),
+        nn.ReLU(inplace=True),
+    )
+
+
+class HandNet(nn.Module):
+    """Takes 0-255 pixels, with sides a multiple of 16, and gives logits."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.down = nn.ModuleList(
+            [
+                _conv(3, 16, 2),
+                nn.Sequential(_conv(16, 32, 2), _conv(32, 32)),
+                nn.Sequential(_conv(32, 48, 2), _conv(48, 48)),
+                _conv(48, 64, 2),
+            ]
+        )
+        # Whose hand it is shows only where its arm leaves the picture, so these look far.
+        self.context = nn.ModuleList([_conv(64, 64), _conv(64, 64, 1, 2), _conv(64, 64)])
+        self.narrow = nn.ModuleList(nn.Conv2d(i, o, 1) for i, o in ((64, 48), (48, 32), (32, 16)))
+        self.up = nn.ModuleList([_conv(48, 48), _conv(32, 32), _conv(16, 16)])
+        self.head = nn.Conv2d(16, 9, 1)
+        assert self.head.bias is not None
+        self.head.bias.data[5:] = -5
+
+    def forward(self, pixels: torch.Tensor) -> torch.Tensor:
+        x, skips = (pixels - 120) / 64, []
+        for stage in self.down:
+            x = stage(x)
+            skips.append(x)
+        for block in self.context:
+            x = x + block(x)
+        for narrow, up, skip in zip(self.narrow, self.up, skips[2::-1], strict=True):
+            x = up(interpolate(narrow(x), scale_factor=2.0) + skip)
+        logits: torch.Tensor = self.head(x)
+        return logits
+
+
+class Shipped(nn.Module):
+    """The network as exported: probabilities in place of logits."""
+
+    def __init__(self, net: HandNet) -> None:
+        super().__init__()
+        self.net = net
+
+    def forward(self, pixels: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        logits = self.net(pixels)
+        return logits[:, :5].softmax(1), logits[:, 5:].sigmoid()
