@@ -1,0 +1,70 @@
+"""The games that can be refereed, and what each offers to the game-neutral parts."""
+
+import importlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from spitref.errors import SpitrefError
+from spitref.referee.log import Entry, Header
+from spitref.referee.options import Option, Value, keyword, parse_rules
+
+Json = dict[str, Any]
+Reading = Callable[[Header, Sequence[Entry]], Json]
+
+RECORD_FORMAT = 1
+
+# Each module holds a `GAME`, and is imported only when that game is asked for.
+_MODULES = {
+    "spit": "spitref.referee.spit.game",
+}
+
+
+class UnknownGameError(SpitrefError, KeyError):
+    """A game that is not in `GAMES`."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    """A game's rules. Each `Reading` takes the whole log, superseded entries included."""
+
+    name: str
+    title: str
+    options: tuple[Option, ...]
+    record_of: Reading
+    """The events with their rulings, corrections applied."""
+    table_of: Reading
+    """The table as it stands, without what the players may not know."""
+    statistics_of: Reading | None = None
+    summary_of: Reading | None = None
+    """A few figures by seat, to be added up across games."""
+    check_setup: Callable[[Mapping[str, Any]], Json] = dict
+    """A header's `setup` as it should be stored; raises if it cannot be."""
+    check_entry: Callable[[str, Mapping[str, Any]], Json] | None = None
+    """The same for the `data` of an entry of some type that a person wrote."""
+    describe: Callable[[Json, Mapping[str, str]], str] | None = None
+    """An event of the record as a sentence, given the names by seat."""
+
+    def rules(self, given: Mapping[str, object]) -> dict[str, Value]:
+        """Every option's value, from those given as text or JSON."""
+        return parse_rules(self.options, given)
+
+
+class _Games(Mapping[str, Game]):
+    def __getitem__(self, name: str) -> Game:
+        if (module := _MODULES.get(keyword(name))) is None:
+            raise UnknownGameError(f"there is no game {str(name)[:30]!r}: choose {', '.join(self)}")
+        game: Game = importlib.import_module(module).GAME
+        return game
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_MODULES)
+
+    def __len__(self) -> int:
+        return len(_MODULES)
+
+
+GAMES: Mapping[str, Game] = _Games()
