@@ -1,0 +1,76 @@
+"""Chromium for the dashboard's tests. Playwright is imported only when a browser is opened."""
+
+import shutil
+from contextlib import contextmanager
+
+from spitref.web.app import create_app
+from spitref.web.server import Server
+
+# Generous, for a busy machine; a passing test never waits it out.
+PATIENCE_MS = 60_000
+PHONE = {"width": 390, "height": 844}
+LAPTOP = {"width": 1440, "height": 900}
+
+
+def served(desk):
+    """`with served(desk) as server:` gives a dashboard at `server.url`."""
+    return Server(create_app(desk), port=0)
+
+
+@contextmanager
+def open_page(*, args=(), allow=(), **context_options):
+    """A page that fails the test if it logs an error or asks anything of another host.
+
+    `allow` lists parts of the console errors that the test provokes on purpose, such as
+    "status of 400". `args` go to Chromium and the rest to Playwright's `new_context`.
+    """
+    from playwright.sync_api import expect, sync_playwright
+
+    names = ("/usr/bin/chromium", "chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    assert path, "the browser tests need Chromium on the PATH"
+    problems = []
+
+    def logged(message):
+        if message.type == "error" and not any(part in message.text for part in allow):
+            problems.append(f"{message.text} ({message.location.get('url')})")
+
+    def requested(request):
+        if request.url.startswith("http") and "://127.0.0." not in request.url:
+            problems.append(f"asked for {request.url}")
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=list(args))
+        try:
+            context = browser.new_context(**{"viewport": LAPTOP, **context_options})
+            context.set_default_timeout(PATIENCE_MS)
+            expect.set_options(timeout=PATIENCE_MS)
+            context.on("console", logged)
+            context.on("request", requested)
+            context.on("weberror", lambda failure: problems.append(str(failure.error.stack)))
+            yield context.new_page()
+        finally:
+            browser.close()
+            # Also when the test has failed already: an error here is usually the cause.
+            assert not problems, "\n".join(problems)
+
+
+def expect(target):
+    """Playwright's `expect`, for modules that must import without Playwright."""
+    from playwright.sync_api import expect
+
+    return expect(target)
+
+
+def assert_accessible(page):
+    """No serious or critical axe finding, and nothing wider than the window."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    findings = [
+        f"{violation['id']}: {node['html'][:160]} {node['failureSummary']}"
+        for violation in Axe().run(page).response["violations"]
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]
+    assert not findings, "\n".join(findings)
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), "the page overflows"

@@ -1,0 +1,68 @@
+"""The dashboard's application factory."""
+
+import importlib
+import mimetypes
+from typing import TYPE_CHECKING
+
+from flask import Flask, g, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from spitref.errors import SpitrefError
+from spitref.web.access import Access
+from spitref.web.streams import Streams
+
+if TYPE_CHECKING:
+    from spitref.pipeline.desk import Desk
+
+# Modules of this package that hold a `blueprint`.
+BLUEPRINTS: tuple[str, ...] = (
+    "table",
+)  # fmt: skip
+
+# A page with a longer path is current under the entry whose path starts it.
+NAVIGATION = (
+    ("Table", "/"),
+    ("Set-up", "/setup"),
+)
+
+# A route that takes files raises its own `request.max_content_length`.
+MAX_REQUEST_BYTES = 256 * 1024
+
+
+def create_app(desk: "Desk") -> Flask:
+    """The dashboard for `desk`, with every route guarded."""
+    # Windows takes types from its registry, where scripts are often plain text.
+    mimetypes.add_type("text/javascript", ".js")
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    # Seats and rules are shown in the order they are given.
+    app.json.sort_keys = False  # type: ignore[attr-defined]
+    app.jinja_env.globals["navigation"] = NAVIGATION
+    app.extensions["desk"] = desk
+    app.extensions["streams"] = Streams()
+    app.extensions["access"] = access = Access()
+    access.protect(app)
+    for name in BLUEPRINTS:
+        app.register_blueprint(importlib.import_module(f"spitref.web.{name}").blueprint)
+    app.register_error_handler(SpitrefError, lambda error: _refusal(str(error), 400))
+    app.register_error_handler(HTTPException, _http_refusal)
+    return app
+
+
+def _http_refusal(error: HTTPException) -> ResponseReturnValue:
+    plain = {
+        413: f"That is too large: the limit here is {request.max_content_length or 0:,} bytes.",
+        500: "Something went wrong in spitref. The terminal it runs in has the details.",
+    }
+    status = error.code or 500
+    return _refusal(plain.get(status) or error.description or error.name, status)
+
+
+def _refusal(message: str, status: int) -> ResponseReturnValue:
+    """JSON for a program and a page for a person."""
+    if request.path.startswith("/api/") or request.accept_mimetypes.best != "text/html":
+        return {"error": message}, status
+    # Whoever was turned away cannot fetch the styles either.
+    template = "error.html" if g.get("admitted") else "refused.html"
+    return render_template(template, message=message, status=status), status

@@ -1,0 +1,43 @@
+"""What a route can reach: the desk, the server, and the request's JSON."""
+
+from typing import TYPE_CHECKING, Any, cast
+
+from flask import current_app, request
+
+from spitref.errors import SpitrefError
+
+if TYPE_CHECKING:
+    from spitref.pipeline.desk import Desk
+    from spitref.web.access import Access
+    from spitref.web.server import Server
+
+
+class RequestError(SpitrefError):
+    """A request that cannot be acted on."""
+
+
+def desk() -> "Desk":
+    return cast("Desk", current_app.extensions["desk"])
+
+
+def access() -> "Access":
+    return cast("Access", current_app.extensions["access"])
+
+
+def server() -> "Server":
+    if "server" not in current_app.extensions:
+        raise RequestError("This dashboard is served by another program, so it cannot be shared.")
+    return cast("Server", current_app.extensions["server"])
+
+
+def body() -> dict[str, Any]:
+    """The request's JSON object; an empty request is an empty object."""
+    if not request.get_data():
+        return {}
+    try:
+        sent = request.get_json(force=True, silent=True)
+    except RecursionError:
+        sent = None
+    if not isinstance(sent, dict):
+        raise RequestError("The request must be a JSON object.")
+    return sent

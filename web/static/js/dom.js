@@ -1,0 +1,58 @@
+// Builds elements. Strings always become text, never markup.
+
+const SVG = "http://www.w3.org/2000/svg";
+
+const present = (children) =>
+  children.flat(Infinity).filter((child) => child != null && child !== false);
+
+function build(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (value == null) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    // The page's policy forbids style attributes, but not styles set by script.
+    else if (name === "style") Object.entries(value).forEach((s) => element.style.setProperty(...s));
+    else if (typeof value !== "boolean" || name.startsWith("aria-")) element.setAttribute(name, value);
+    else element.toggleAttribute(name, value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+/** `h("button", {class: "primary", onclick: save}, "Save")`. Null and false children are left out. */
+export const h = (tag, attributes, ...children) =>
+  build(document.createElement(tag), attributes, children);
+
+/** As `h`, for SVG. */
+export const svg = (tag, attributes, ...children) =>
+  build(document.createElementNS(SVG, tag), attributes, children);
+
+export const byId = (id) => document.getElementById(id);
+
+/** Replace what `parent` holds. Focus stays with the element that has the same `data-key`. */
+export function fill(parent, ...children) {
+  const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  parent.replaceChildren(...present(children));
+  if (key) parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
+const drawnFrom = new WeakMap();
+
+/** `fill(parent, draw(data))`, unless `data` is as it was last time. */
+export function redraw(parent, data, draw) {
+  const text = JSON.stringify(data);
+  if (drawnFrom.has(parent) && drawnFrom.get(parent) === text) return;
+  drawnFrom.set(parent, text);
+  fill(parent, draw(data));
+}
+
+/** A player's name with their seat's colour and shape. */
+export const player = (seat, name) =>
+  h("span", { class: "player", "data-seat": seat }, h("bdi", null, name));
+
+/** Seconds as `m:ss`, or `m:ss.d` with one decimal. */
+export function clock(seconds, decimals = 0) {
+  const scale = 10 ** decimals;
+  const whole = Math.floor(seconds * scale + 1e-6) / scale;
+  const rest = (whole % 60).toFixed(decimals).padStart(decimals ? decimals + 3 : 2, "0");
+  return `${Math.floor(whole / 60)}:${rest}`;
+}
