@@ -10,8 +10,9 @@ import numpy as np
 
 from spitref.errors import SpitrefError
 from spitref.media.frames import Frame, Gap, Sound
-from spitref.media.phone_decoder import Decoder, PhoneFrame
+from spitref.media.phone_decoder import Decoder
 from spitref.media.phone_packets import DamagedPacketError, Kind, Packet, unpack
+from spitref.media.planes import Planes, YuvFrame
 
 TAKEOVER_S = 15.0
 """Silence after which another phone may take over: longer than the phone's own buffer."""
@@ -64,7 +65,7 @@ class PhoneSource:
         self._decoder = Decoder()
         self._next_packet = 0
         self._zero: float | None = None
-        self._last: PhoneFrame | None = None
+        self._last: Frame | None = None
         self._cause = ""
         self.closed = False
         self.damaged = 0
@@ -121,15 +122,15 @@ class PhoneSource:
         for captured, picture in pictures:
             if self._zero is None:
                 self._zero = captured
-            t, last = captured - self._zero, self._last
-            if last is None:
-                self._last = PhoneFrame(0, t, picture, (picture.width, picture.height))
-            elif t > last.t:
+            t, last, sized = captured - self._zero, self._last, picture
+            if last:
+                if t <= last.t:
+                    continue
                 if t - last.t > GAP_S:
                     yield Gap(last.t, t, self._cause or "The phone sent no pictures")
-                self._last = PhoneFrame(last.number + 1, t, picture, last.size_wh)
-            else:
-                continue
+                # One size throughout, so that a phone that lowers its resolution moves no zone.
+                sized = picture.reformat(*last.size_wh)
+            self._last = YuvFrame(last.number + 1 if last else 0, t, Planes.of_video(sized))
             self._cause = ""
             yield self._last
 

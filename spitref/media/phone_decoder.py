@@ -1,35 +1,12 @@
-"""Turns a phone's packets into pictures of one size, and survives those that are damaged."""
-
-from functools import cached_property
+"""Turns a phone's packets into pictures, and survives those that are damaged."""
 
 import av
-import numpy as np
 from av.video.codeccontext import VideoCodecContext
 
-from spitref.media.frames import Frame
 from spitref.media.phone_packets import DamagedPacketError, Kind, Packet
 
 MAX_PIXELS = 4096 * 2176
 """4K with its padding. A few bytes of header can claim far more."""
-
-
-class PhoneFrame(Frame):
-    """Scaled to `size_wh`, so that a phone that lowers its resolution moves no zone."""
-
-    def __init__(
-        self, number: int, t: float, picture: av.VideoFrame, size_wh: tuple[int, int]
-    ) -> None:
-        self.number, self.t, self.size_wh, self._picture = number, t, size_wh, picture
-
-    @cached_property
-    def _pixels(self) -> np.ndarray:
-        width, height = self.size_wh
-        # A frame's own converter is not safe to share, and the recorder reads frames too.
-        converter = av.video.reformatter.VideoReformatter()
-        return converter.reformat(self._picture, width, height, "bgr24").to_ndarray()
-
-    def bgr(self) -> np.ndarray:
-        return self._pixels
 
 
 class Decoder:
