@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException
 
 from spitref.errors import SpitrefError
 from spitref.web.access import Access
-from spitref.web.streams import Streams
+from spitref.web.streams import stream_places
 
 if TYPE_CHECKING:
     from spitref.pipeline.desk import Desk
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 # Modules of this package that hold a `blueprint`.
 BLUEPRINTS: tuple[str, ...] = (
     "table",
+    "share",
 )  # fmt: skip
 
 # A page with a longer path is current under the entry whose path starts it.
@@ -40,7 +41,7 @@ def create_app(desk: "Desk") -> Flask:
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.jinja_env.globals["navigation"] = NAVIGATION
     app.extensions["desk"] = desk
-    app.extensions["streams"] = Streams()
+    app.extensions["stream_places"] = stream_places()
     app.extensions["access"] = access = Access()
     access.protect(app)
     for name in BLUEPRINTS:

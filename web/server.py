@@ -18,7 +18,7 @@ from spitref.errors import SpitrefError
 from spitref.web import network
 from spitref.web.access import EXPOSED, KEY, Access
 from spitref.web.app import create_app
-from spitref.web.streams import MAX_STREAMS
+from spitref.web.streams import CLOSING, MAX_STREAMS
 
 if TYPE_CHECKING:
     from spitref.pipeline.desk import Desk
@@ -60,9 +60,10 @@ class Listener:
         self, app: Flask, host: str, port: int, *, exposed: bool, tls: tuple[Path, Path] | None
     ) -> None:
         def answer(environ: dict[str, Any], start: Callable[..., Any]) -> Iterable[bytes]:
-            environ[EXPOSED] = exposed
+            environ[EXPOSED], environ[CLOSING] = exposed, self._closing
             return app(environ, start)
 
+        self._closing = threading.Event()
         self._cheroot = _Cheroot(
             (host, port),
             answer,
@@ -85,6 +86,7 @@ class Listener:
         self._thread.start()
 
     def close(self) -> None:
+        self._closing.set()
         self._cheroot.stop()
         self._thread.join()
 
@@ -162,7 +164,6 @@ class Server:
             self.lan, self._access.shared = None, False
 
     def close(self) -> None:
-        self._app.extensions["streams"].stop()
         for listener in (*self._others, self._home):
             listener.close()
 

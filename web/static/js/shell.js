@@ -1,4 +1,7 @@
-// What every page does: the theme button, and taking the secret out of the address bar.
+// What every page does: the theme and share buttons, and taking the secret out of the address bar.
+
+import { action } from "./feedback.js";
+import { openShare } from "./share.js";
 
 const root = document.documentElement;
 const button = document.getElementById("theme");
@@ -11,6 +14,8 @@ button.addEventListener("click", () => {
   label();
 });
 label();
+
+document.getElementById("share").addEventListener("click", action(openShare));
 
 // It is in a cookie by now.
 const address = new URL(location);
