@@ -17,19 +17,23 @@ from spitref.models.training.hands.material import Material
 from spitref.models.training.hands.network import HandNet, Shipped
 from spitref.models.training.hands.scenes import HEIGHT, WIDTH, Scene, SceneMaker
 
-_BATCH = 12
-_FRESH_PER_BATCH = 4
-"""Drawing a scene costs as much as learning from it, so each is used a few times, flipped."""
+_BATCH = 8
+_CROPS_HW = ((144, 96), (144, 112), (128, 128), (112, 144), (144, 176))
+_FRESH_PER_BATCH = 2
+"""Drawing a scene costs as much as learning from it, so each is used in several crops."""
 _SCENES_KEPT = 1500
-_PEAK_RATE = 5e-3
+_PEAK_RATE = 4e-3
 _SAVE_EVERY = 250
 _SEATS_SWAPPED = [0, 1, 2, 4, 3, 6, 5, 8, 7]
 
 
 def _batch(scenes: deque[Scene], rng: np.random.Generator) -> tuple[torch.Tensor, torch.Tensor]:
     pictures, targets = [], []
-    for index in rng.integers(len(scenes), size=_BATCH):
-        bgr, target = scenes[index].bgr, scenes[index].targets
+    h, w = _CROPS_HW[rng.integers(len(_CROPS_HW))]
+    for index in rng.integers(len(scenes), size=_BATCH if w < WIDTH else _BATCH - 3):
+        y, x = rng.integers((HEIGHT - h) // 2 + 1), rng.integers((WIDTH - w) // 2 + 1)
+        bgr = scenes[index].bgr[2 * y : 2 * y + h, 2 * x : 2 * x + w]
+        target = scenes[index].targets[y : y + h // 2, x : x + w // 2]
         if rng.random() < 0.5:
             bgr, target = cv2.flip(bgr, 1), cv2.flip(target, 1)
         if rng.random() < 0.5:
@@ -89,9 +93,7 @@ def main(material: Path, run: Path, steps: int, seed: int) -> None:
         pictures, targets = _batch(scenes, rng)
         rate = _PEAK_RATE * min(step / 100, 1, 0.01 + (1 - step / steps) / 0.6)
         optimiser.param_groups[0]["lr"] = rate
-        with torch.autocast("cpu", torch.bfloat16):
-            logits = net(pictures)
-        losses = _losses(logits.contiguous().float(), targets)
+        losses = _losses(net(pictures).contiguous(), targets)
         optimiser.zero_grad()
         losses.sum().backward()  # type: ignore[no-untyped-call]
         optimiser.step()

@@ -2,7 +2,7 @@
 
 import torch
 from torch import nn
-from torch.nn.functional import interpolate
+from torch.nn.functional import interpolate, pixel_shuffle
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
@@ -28,11 +28,12 @@ class HandNet(nn.Module):
         )
         # Whose hand it is shows only where its arm leaves the picture, so these look far.
         self.context = nn.ModuleList([_conv(64, 64), _conv(64, 64, 1, 2), _conv(64, 64)])
-        self.narrow = nn.ModuleList(nn.Conv2d(i, o, 1) for i, o in ((64, 48), (48, 32), (32, 16)))
-        self.up = nn.ModuleList([_conv(48, 48), _conv(32, 32), _conv(16, 16)])
-        self.head = nn.Conv2d(16, 9, 1)
+        self.narrow = nn.ModuleList(nn.Conv2d(i, o, 1) for i, o in ((64, 48), (48, 32)))
+        self.up = nn.ModuleList([_conv(48, 48), _conv(32, 32)])
+        # Four outputs for each cell at a quarter of the size cost far less than a layer at half.
+        self.head = nn.Conv2d(32, 9 * 4, 1)
         assert self.head.bias is not None
-        self.head.bias.data[5:] = -5
+        self.head.bias.data[5 * 4 :] = -5
 
     def forward(self, pixels: torch.Tensor) -> torch.Tensor:
         x, skips = (pixels - 120) / 64, []
@@ -41,10 +42,9 @@ class HandNet(nn.Module):
             skips.append(x)
         for block in self.context:
             x = x + block(x)
-        for narrow, up, skip in zip(self.narrow, self.up, skips[2::-1], strict=True):
+        for narrow, up, skip in zip(self.narrow, self.up, skips[2:0:-1], strict=True):
             x = up(interpolate(narrow(x), scale_factor=2.0) + skip)
-        logits: torch.Tensor = self.head(x)
-        return logits
+        return pixel_shuffle(self.head(x), 2)
 
 
 class Shipped(nn.Module):

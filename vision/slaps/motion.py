@@ -1,0 +1,144 @@
+"""Measures how an arm moved between two frames, to a fraction of a pixel.
+
+Only the arm's own outline and fine detail are compared, so the table under it, a shadow over it
+and the other player's hand across it do not count. Points and motions are complex numbers in the
+close-up's sharp pixels: a motion (turn, shift) takes z to turn * z + shift.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from spitref.referee.seats import Seat
+from spitref.vision.slaps.close_up import SHARP_PX_PER_CARD, CloseUp, disc
+
+_RADIUS_PX = 2.3 * SHARP_PX_PER_CARD
+"""Takes in the forearm, which is all that shows of a hand that lies underneath."""
+_FASTEST_PX_PER_S = 40 * SHARP_PX_PER_CARD
+_WIDEST_SEARCH_PX = 1.4 * SHARP_PX_PER_CARD
+_SEARCH_STEP_PX = 4
+_SEARCH_POINTS = 160
+_FIT_POINTS = 1500
+_LEAST_POINTS = 60
+_DETAIL_GAIN = 7.0
+"""Makes a knuckle's contrast count about as much as the outline's."""
+_OUTLIER = 0.2
+_LEAST_CORNERS = 8
+_STEADY_PX = 0.25
+"""The table seems to move this much under a camera that is fixed."""
+
+
+@dataclass(frozen=True)
+class Motion:
+    turn: complex = 1
+    shift: complex = 0
+
+    def __call__(self, points: np.ndarray) -> np.ndarray:
+        return self.turn * points + self.shift
+
+    def then(self, later: "Motion") -> "Motion":
+        return Motion(later.turn * self.turn, later.turn * self.shift + later.shift)
+
+
+class ArmFollower:
+    """Follows one player's arm from frame to frame."""
+
+    def __init__(self, close_up: CloseUp, seat: Seat) -> None:
+        self._close_up, self._seat = close_up, seat
+        self._known: dict[int, np.ndarray] = {}
+
+    def points(self, index: int, near: complex) -> np.ndarray:
+        """Pixels on the arm and just beside it, clear of the other player's."""
+        layers = self._layers(index)
+        usable = (layers[..., 0] > 0.1) & (layers[..., 2] > 0.9)
+        usable &= disc(usable.shape, np.array([near.real, near.imag]), _RADIUS_PX)
+        y, x = np.nonzero(usable)
+        return np.random.default_rng(0).permutation(x + 1j * y)[:_FIT_POINTS]
+
+    def motion(self, index: int, to_index: int, near: complex) -> Motion | None:
+        """How the arm at `near` moved over the table, or None if too little of it shows."""
+        points = self.points(index, near)
+        if len(points) < _LEAST_POINTS:
+            return None
+        source, target = self._layers(index), self._layers(to_index)
+        elapsed = abs(self._close_up.times[index] - self._close_up.times[to_index])
+        reach_px = min(_FASTEST_PX_PER_S * elapsed, _WIDEST_SEARCH_PX)
+        shift = _search(source, target, points[:_SEARCH_POINTS], reach_px)
+        return _refine(source, target, points, shift).then(self._camera(to_index, index))
+
+    def _layers(self, index: int) -> np.ndarray:
+        """The arm's mask, its detail, and where it is not hidden or beyond the picture."""
+        if index not in self._known:
+            grey = cv2.cvtColor(self._close_up.picture(index), cv2.COLOR_BGR2GRAY)
+            arm = self._close_up.arm(index, self._seat)
+            inside = np.clip(cv2.erode(arm, np.ones((3, 3))) * 2 - 1, 0, 1)
+            light = cv2.GaussianBlur(np.log(grey + np.float32(12)), (5, 5), 0.9)
+            local = cv2.blur(light * inside, (11, 11)) / (cv2.blur(inside, (11, 11)) + 1e-3)
+            detail = np.tanh((light - local) * _DETAIL_GAIN) * inside
+            hidden = np.maximum(self._close_up.arm(index, self._seat.other), grey == 0)
+            clear = 1 - cv2.dilate(hidden, np.ones((7, 7)))
+            self._known[index] = cv2.merge([cv2.blur(arm, (3, 3)), detail, clear])
+        return self._known[index]
+
+    def _camera(self, index: int, to_index: int) -> Motion:
+        """How the table moved in the picture, as it does when a phone is held in the hand."""
+        before, after = (
+            cv2.cvtColor(self._close_up.picture(i), cv2.COLOR_BGR2GRAY) for i in (index, to_index)
+        )
+        busy = sum(self._layers(i)[..., 0] + 1 - self._layers(i)[..., 2] for i in (index, to_index))
+        table = cv2.erode((np.asarray(busy) < 0.3).astype(np.uint8), np.ones((19, 19)))
+        corners = cv2.goodFeaturesToTrack(before, 40, 0.03, 8, mask=table)
+        if corners is None or len(corners) < _LEAST_CORNERS:
+            return Motion()
+        moved, _, _ = cv2.calcOpticalFlowPyrLK(
+            before, after, corners, corners.copy(), winSize=(13, 13), maxLevel=2
+        )
+        if np.median(np.linalg.norm(moved - corners, axis=2)) < _STEADY_PX:
+            return Motion()
+        fit, agree = cv2.estimateAffinePartial2D(corners, moved, ransacReprojThreshold=0.6)
+        if fit is None or agree.mean() < 0.5:
+            return Motion()
+        return Motion(complex(*fit[:, 0]), complex(*fit[:, 2]))
+
+
+def _sample(layers: np.ndarray, points: np.ndarray) -> np.ndarray:
+    x, y = (np.atleast_2d(part).astype(np.float32) for part in (points.real, points.imag))
+    return cv2.remap(layers, x, y, cv2.INTER_LINEAR).reshape(*points.shape, -1)
+
+
+def _search(source: np.ndarray, target: np.ndarray, points: np.ndarray, reach_px: float) -> complex:
+    """The best of a grid of shifts, on softened layers."""
+    steps = int(reach_px / _SEARCH_STEP_PX) + 1
+    along = np.arange(-steps, steps + 1) * _SEARCH_STEP_PX
+    shifts = (along[np.abs(along) <= 0.7 * along[-1]] + 1j * along[:, None]).ravel()
+    wanted = _sample(cv2.blur(source, (5, 5)), points)
+    found = _sample(cv2.blur(target, (5, 5)), points + shifts[:, None])
+    wrong = np.abs(found[..., 0] - wanted[:, 0]) + np.abs(found[..., 1] - wanted[:, 1])
+    # A hidden point counts as a middling match, so that hiding the arm is no way to fit it.
+    cost = ((wrong * found[..., 2]).sum(axis=1) + 0.4 * 10) / (found[..., 2].sum(axis=1) + 10)
+    return complex(shifts[np.argmin(cost + 2e-4 * np.abs(shifts))])
+
+
+def _refine(source: np.ndarray, target: np.ndarray, points: np.ndarray, shift: complex) -> Motion:
+    """Gauss-Newton on shift, turn and scale, giving little weight to what does not match."""
+    centre = points.mean()
+    spokes = points - centre
+    wanted = _sample(source, points)[:, :2]
+    turn = 1 + 0j
+    for _ in range(10):
+        at = centre + shift + turn * spokes
+        here, right, left, below, above = _sample(
+            target, at + np.array([0, 1, -1, 1j, -1j])[:, None]
+        )
+        slope = ((right - left) + 1j * (below - above))[:, :2] / 2
+        spun = slope * spokes.conj()[:, None] / SHARP_PX_PER_CARD
+        jacobian = np.stack([slope.real, slope.imag, spun.real, spun.imag], axis=-1).reshape(-1, 4)
+        error = wanted - here[:, :2]
+        weighted = jacobian.T * (here[:, 2:] / (1 + (error / _OUTLIER) ** 2)).ravel()
+        step = np.linalg.solve(weighted @ jacobian + 0.05 * np.eye(4), weighted @ error.ravel())
+        shift += complex(*step[:2])
+        turn += complex(*step[2:]) / SHARP_PX_PER_CARD
+        if np.abs(step).max() < 0.04:
+            break
+    return Motion(turn, centre + shift - turn * centre)
