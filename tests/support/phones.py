@@ -32,3 +32,12 @@ def filmed(count, *, start=100.0, first=0, fps=30, kind=Kind.H264, size_wh=(160,
         (coded,) = codec.encode(picture)
         packets.append(packet(first + n, start + n / fps, bytes(coded), kind, coded.is_keyframe))
     return packets
+
+
+def fake_camera(film):
+    """Chromium's arguments to take the Y4M or MJPEG file `film` for its camera, unasked."""
+    return [
+        "--use-fake-ui-for-media-stream",
+        "--use-fake-device-for-media-stream",
+        f"--use-file-for-fake-video-capture={film}",
+    ]

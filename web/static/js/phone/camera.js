@@ -43,38 +43,60 @@ async function openStream() {
 export class Camera {
   frames = 0;
   turn = 0;
+  running = false;
   hasSound = false;
   #clock = new CaptureClock();
   #canvas = document.createElement("canvas");
   #stream;
   #audio;
+  #wakeLock;
+  #stopped = false;
 
   constructor(video, quality, emit) {
     Object.assign(this, { video, quality, emit });
   }
 
+  get keepsAwake() {
+    return this.#wakeLock?.released === false;
+  }
+
   /** `onEnded` is called if the system takes the camera away. */
   async start(onEnded) {
-    // Made before the first await: Safari starts audio only inside the tap.
+    // Both before the first await: Safari grants them only inside the tap.
     this.#audio = new AudioContext();
-    this.#stream = await openStream();
-    const [track] = this.#stream.getVideoTracks();
-    track.addEventListener("ended", onEnded);
-    const { width, height, frameRate } = track.getSettings();
-    const size = sizeFor(width, height, this.quality.longSide);
-    this.encoder = await Encoder.open(size, frameRate || 30, this.emit);
-    this.video.srcObject = this.#stream;
-    if ("MediaStreamTrackProcessor" in globalThis) this.#readTrack(track);
-    else this.#readVideo();
-    this.#listen().catch(() => (this.hasSound = false));
-    await this.video.play();
+    const wakeLock = navigator.wakeLock?.request("screen").catch(() => undefined);
+    try {
+      this.#stream = await openStream();
+      const [track] = this.#stream.getVideoTracks();
+      track.addEventListener("ended", onEnded);
+      const { width, height, frameRate } = track.getSettings();
+      const size = sizeFor(width, height, this.quality.longSide);
+      this.encoder = await Encoder.open(size, frameRate || 30, this.emit);
+      if (this.#stopped) return;
+      this.running = true;
+      this.video.srcObject = this.#stream;
+      if ("MediaStreamTrackProcessor" in globalThis) this.#readTrack(track);
+      else this.#readVideo();
+      this.#listen().catch(() => (this.hasSound = false));
+      await this.video.play();
+    } finally {
+      this.#wakeLock = await wakeLock;
+      if (this.#stopped) this.stop();
+    }
   }
 
   stop() {
+    this.#stopped = true;
+    this.running = false;
     this.#stream?.getTracks().forEach((track) => track.stop());
-    this.#stream = undefined;
     this.encoder?.close();
-    if (this.#audio.state !== "closed") this.#audio.close();
+    this.#wakeLock?.release();
+    this.#audio?.close();
+    this.#audio = undefined;
+  }
+
+  wakeSound() {
+    this.#audio?.resume();
   }
 
   async #readTrack(track) {
@@ -91,7 +113,7 @@ export class Camera {
   #readVideo() {
     const { video } = this;
     const shown = (_now, { captureTime, presentationTime }) => {
-      if (!this.#stream) return;
+      if (!this.running) return;
       video.requestVideoFrameCallback(shown);
       const stamp = (captureTime || presentationTime) / 1000;
       this.#send(video, video.videoWidth, video.videoHeight, stamp);
@@ -100,7 +122,7 @@ export class Camera {
   }
 
   #send(picture, width, height, stamp, plain = false) {
-    if (!this.#stream) return;
+    if (!this.running) return;
     const t = this.#clock.frame(stamp);
     if (this.encoder.full) return;
     this.turn = turnFor(screen.orientation?.angle ?? window.orientation ?? 0, width, height);

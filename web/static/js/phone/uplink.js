@@ -20,17 +20,9 @@ export const Link = Object.freeze({
 
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-function phoneId() {
-  try {
-    return (sessionStorage.phone ??= crypto.randomUUID());
-  } catch {
-    return crypto.randomUUID();
-  }
-}
-
 export class Uplink {
   state = Link.CONNECTED;
-  #sender = { phone: phoneId(), page: crypto.randomUUID() };
+  #sender = { phone: (sessionStorage.phone ??= crypto.randomUUID()), page: crypto.randomUUID() };
   #running = false;
   #wanted = false;
 

@@ -1,0 +1,64 @@
+// "Use my phone": the QR code, and the way past the browser's warning.
+
+import { ApiError, post } from "../api.js";
+import { fill, h } from "../dom.js";
+import { useStyles } from "../styles.js";
+
+const drawing = (name, alt) => h("img", { src: `/static/pictures/${name}.svg`, alt, loading: "lazy" });
+
+const steps = () =>
+  h(
+    "ol",
+    null,
+    h("li", null, "Put the phone on the same Wi-Fi as this computer, and scan the code."),
+    h(
+      "li",
+      null,
+      "It warns that the connection is not private, because this computer made its own certificate. ",
+      "On an iPhone tap ",
+      [h("b", null, "Show Details"), ", then ", h("b", null, "visit this website")],
+      ". On Android tap ",
+      [h("b", null, "Advanced"), ", then ", h("b", null, "Proceed"), "."],
+    ),
+    h("li", null, "Tap ", h("b", null, "Start camera"), " and allow the camera and microphone."),
+  );
+
+function draw(container, links, chosen) {
+  const choose = (event) => draw(container, links, event.target.selectedIndex);
+  const option = (link, number) => h("option", { selected: number === chosen }, new URL(link).hostname);
+  const networks = h(
+    "label",
+    { class: "field" },
+    h("span", null, "If the page does not open, try another address"),
+    h("select", { onchange: choose, "data-key": "address" }, links.map(option)),
+  );
+  const warning = h(
+    "details",
+    null,
+    h("summary", null, "Drawings of the warning"),
+    drawing("warning-ios", "iPhone: Show Details, then visit this website, then Visit Website"),
+    drawing("warning-android", "Android: Advanced, then Proceed, then Allow"),
+  );
+  const link = h("p", { class: "muted small" }, h("code", null, links[chosen]));
+  fill(
+    container,
+    h(
+      "div",
+      { class: "invitation" },
+      h("img", { src: `/api/phone/qr/${chosen}.svg`, alt: "QR code of the link below" }),
+      h("div", { class: "stack" }, steps(), link, links.length > 1 && networks, warning),
+    ),
+  );
+}
+
+/** Starts the HTTPS listener and fills `container` with the invitation. */
+export async function offerPhone(container) {
+  fill(container, h("p", { class: "loading" }, "Making a link for the phone"));
+  try {
+    const [{ links }] = await Promise.all([post("/api/phone/invitation"), useStyles("phone")]);
+    draw(container, links, 0);
+  } catch (error) {
+    if (!(error instanceof ApiError)) throw error;
+    fill(container, h("p", { class: "notice foul", role: "alert" }, error.message));
+  }
+}
