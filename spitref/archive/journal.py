@@ -88,12 +88,13 @@ class Journal:
         """This process no longer holds the game, so others may append to it."""
         with self._lock:
             self._heads.pop(game_id, None)
+            self._waiting.pop(game_id, None)
 
     def _stored_heads(self, game_id: str) -> dict[str, int]:
         rows = self._db.read(
             "SELECT move_id, max(seq) FROM entries WHERE game_id = ? GROUP BY move_id", game_id
         )
-        return {move_id: seq for move_id, seq in rows}
+        return {row[0]: row[1] for row in rows}
 
 
 def _numbered(drafts: Iterable[Draft], heads: dict[str, int]) -> list[Entry]:

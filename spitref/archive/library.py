@@ -1,14 +1,15 @@
 """The library: a folder of games that several processes may use at once."""
 
 import json
+import math
 import re
 import secrets
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from spitref.archive import catalogue
 from spitref.archive.catalogue import Game, Rivalry, Search, Status, stamp
@@ -17,15 +18,24 @@ from spitref.archive.errors import GameInUseError, LibraryError, NoSuchGameError
 from spitref.archive.holds import Holds
 from spitref.archive.journal import Journal
 from spitref.archive.preferences import Decks, Settings
+from spitref.archive.videos import DiskUse, Videos
 from spitref.errors import SpitrefError
+from spitref.referee.games import GAMES
 from spitref.referee.log import Draft, Entry, Header
 
-ID_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
-"""Ids name folders, so they hold nothing that a file system could take for a path."""
+if TYPE_CHECKING:
+    from spitref.media.clips import Segment
+    from spitref.media.recorder import Recorder
+
+ID_PATTERN = r"(?!(?i:con|prn|aux|nul|com.|lpt.)$)[A-Za-z0-9][A-Za-z0-9_-]{0,63}"
+"""Ids name folders, so they hold nothing that a file system could take for a path or device."""
 MAX_TITLE = 200
 UNDO_DAYS = 30
 """How long a deleted game can be brought back."""
+STORAGE_LIMIT = "storage_limit_bytes"
+"""The setting that bounds the video kept. While it is unset, no video is ever removed."""
 
+_LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 _ROWS = """SELECT *, (SELECT coalesce(sum(bytes), 0) FROM segments WHERE game_id = id)
            AS video_bytes FROM games"""
 
@@ -42,6 +52,7 @@ class Library:
         self._db = Database(self.path / "library.sqlite")
         self._holds = Holds(self.path / "live")
         self._journal = Journal(self._db)
+        self._videos = Videos(self._db, self.path / "videos")
         self.settings = Settings(self._db)
         self.decks = Decks(self._db)
         self.setting, self.set_setting = self.settings.get, self.settings.set
@@ -68,21 +79,9 @@ class Library:
 
     def create(self, header: Header, title: str = "", started: datetime | None = None) -> None:
         """Start a live game."""
-        if not re.fullmatch(ID_PATTERN, header.id):
-            raise LibraryError(f"{header.id[:70]!r} cannot be a game's id")
-        if self.has(header.id):
-            raise LibraryError(f"there is already a game {header.id}")
-        title = _tidy(title)[:MAX_TITLE]
-        self._holds.take(header.id)
-        try:
-            self._db.write(
-                "INSERT INTO games (id, game, header, started, title, search) VALUES (?,?,?,?,?,?)",
-                *(header.id, header.game, _as_json(header), stamp(started or datetime.now(UTC))),
-                *(title, catalogue.search_text(header, title)),
-            )
-        except BaseException:
-            self._holds.drop(header.id, for_good=True)
-            raise
+        with self._db.transaction():
+            self._insert(header, title, started or datetime.now(UTC))
+            self._holds.take(header.id)
 
     def append(self, game_id: str, drafts: Iterable[Draft]) -> list[Entry]:
         """Commit these to the log. For a live game a full disk only sets `warning`."""
@@ -111,6 +110,7 @@ class Library:
         self._summarise(game_id)
         self._journal.forget(game_id)
         self._holds.drop(game_id, for_good=True)
+        self.tidy()
 
     def release(self, game_id: str) -> None:
         """Stop refereeing a game that is not over; it is listed as interrupted."""
@@ -123,11 +123,23 @@ class Library:
         self._row(game_id)
         self._holds.take(game_id)
         self._db.write("UPDATE games SET finished = 0 WHERE id = ?", game_id)
-        return max((e.t for e in self.entries(game_id)), default=0.0)
+        ends = [segment.end_t for segment in self._videos.segments(game_id, live=False)]
+        return max([0.0, *ends, *(entry.t for entry in self.entries(game_id))])
+
+    def adopt(self, game: Game, header: Header, log: list[Entry], video: "list[Segment]") -> None:
+        """Add a whole game and move its video files in: all of it, or none."""
+        with self._db.transaction():
+            self._insert(header, game.title, game.started)
+            self._journal.insert(header.id, log)
+            self._db.write(
+                "UPDATE games SET starred = ?, finished = ? WHERE id = ?",
+                *(game.starred, game.status is Status.FINISHED, header.id),
+            )
+            self._videos.adopt(header.id, video)
 
     def has(self, game_id: str) -> bool:
         """Whether the id is taken, if only by a deleted game."""
-        return bool(self._db.read("SELECT 1 FROM games WHERE id = ?", game_id))
+        return bool(self._db.read("SELECT 1 FROM games WHERE id = ? COLLATE NOCASE", game_id))
 
     def header(self, game_id: str) -> Header:
         return Header(**json.loads(self._row(game_id)["header"]))
@@ -139,8 +151,6 @@ class Library:
 
     def record(self, game_id: str) -> dict[str, Any]:
         """The game as the rules read it now, corrections applied."""
-        from spitref.referee.games import GAMES
-
         header = self.header(game_id)
         return GAMES[header.game].record_of(header, self.entries(game_id))
 
@@ -205,6 +215,61 @@ class Library:
         self._row(game_id, deleted_too=True)
         self._db.write("UPDATE games SET deleted = NULL WHERE id = ?", game_id)
 
+    def segments(self, game_id: str) -> "list[Segment]":
+        """The game's video files in time order, the one being written included."""
+        self._row(game_id)
+        return self._videos.segments(game_id, live=self._holds.held(game_id))
+
+    def recorder(self, game_id: str) -> "Recorder":
+        """Starts a thread: close it before the game is finished or released."""
+        self._check_free(game_id)
+        return self._videos.recorder(game_id)
+
+    def keep_video(
+        self,
+        game_id: str,
+        path: Path,
+        progress: Callable[[float], None] = lambda _share: None,
+        start: float = 0.0,
+        end: float = math.inf,
+    ) -> None:
+        """Keep a file, or a stretch of it, as the video of a game that runs on its clock."""
+        self._check_free(game_id)
+        self._videos.keep(game_id, path, progress, start, end)
+
+    def disk_use(self) -> DiskUse:
+        return self._videos.use()
+
+    def tidy(self) -> list[str]:
+        """Purge long-deleted games and apply the storage limit; gives those that lost video."""
+        expired = stamp(datetime.now(UTC) - timedelta(days=UNDO_DAYS))
+        for row in self._db.read("SELECT id FROM games WHERE deleted < ?", expired):
+            self.discard(row["id"])
+        limit = self.setting(STORAGE_LIMIT)
+        return self._videos.trim(limit, self._holds.held) if limit else []
+
+    def discard(self, game_id: str) -> None:
+        """Remove for good a deleted game, or one that this process holds and abandons."""
+        if not self._row(game_id, deleted_too=True)["deleted"] and not self._holds.mine(game_id):
+            raise LibraryError(f"game {game_id} must be deleted before it is removed for good")
+        self._db.write("UPDATE games SET deleted = ? WHERE id = ?", stamp(_LONG_AGO), game_id)
+        self._journal.forget(game_id)
+        self._holds.drop(game_id, for_good=True)
+        if self._videos.remove(game_id):
+            self._db.write("DELETE FROM games WHERE id = ?", game_id)
+
+    def _insert(self, header: Header, title: str, started: datetime) -> None:
+        if not re.fullmatch(ID_PATTERN, header.id):
+            raise LibraryError(f"{header.id[:70]!r} cannot be a game's id")
+        if self.has(header.id):
+            raise LibraryError(f"there is already a game {header.id}")
+        title = _tidy(title)[:MAX_TITLE]
+        self._db.write(
+            "INSERT INTO games (id, game, header, started, title, search) VALUES (?,?,?,?,?,?)",
+            *(header.id, header.game, _as_json(header), stamp(started)),
+            *(title, catalogue.search_text(header, title)),
+        )
+
     def _row(self, game_id: str, deleted_too: bool = False) -> sqlite3.Row:
         valid = re.fullmatch(ID_PATTERN, game_id)
         rows = self._db.read(f"{_ROWS} WHERE id = ?", game_id) if valid else ()
@@ -230,7 +295,7 @@ class Library:
     def _summarise(self, game_id: str) -> None:
         # A summary is only a convenience: neither a full disk nor a log that these rules cannot
         # read may stop the rest of the library from being listed.
-        with suppress(SpitrefError, ImportError):
+        with suppress(SpitrefError):
             header, entries = self.header(game_id), self.entries(game_id)
             record = self.record(game_id)
             with self._db.transaction():

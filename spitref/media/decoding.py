@@ -41,6 +41,23 @@ class Shape:
         return Planes.of_video(picture, self._turn)
 
 
+class Mono:
+    """Mixes decoded sound of any format down to one channel, on the container's clock."""
+
+    def __init__(self) -> None:
+        self._converters: dict[tuple[str, str, int], av.AudioResampler] = {}
+
+    def __call__(self, samples: av.AudioFrame) -> list[Sound]:
+        kind = (samples.format.name, samples.layout.name, samples.sample_rate)
+        if kind not in self._converters:
+            self._converters[kind] = av.AudioResampler("fltp")
+        return [
+            Sound(part.time, part.to_ndarray().mean(axis=0, dtype=np.float32), part.sample_rate)
+            for part in self._converters[kind].resample(samples)
+            if part.time is not None
+        ]
+
+
 class Decoder:
     """Decodes an open container, timing everything from its first frame."""
 
@@ -50,7 +67,7 @@ class Decoder:
         self._shape: Shape | None = None
         self._origin = 0.0
         self._step_s = _USUAL_FRAME_S
-        self._to_mono: dict[tuple[str, str, int], av.AudioResampler] = {}
+        self._mono = Mono()
         self._early_sound: list[Sound] = []
         self.count = 0
         self.t = 0.0
@@ -98,16 +115,6 @@ class Decoder:
             self.t += self._step_s if stamp is None else 0.001
         self.count += 1
         return YuvFrame(self.count - 1, self.t, self._shape.planes(picture))
-
-    def _mono(self, samples: av.AudioFrame) -> list[Sound]:
-        kind = (samples.format.name, samples.layout.name, samples.sample_rate)
-        if kind not in self._to_mono:
-            self._to_mono[kind] = av.AudioResampler("fltp")
-        return [
-            Sound(part.time, part.to_ndarray().mean(axis=0, dtype=np.float32), part.sample_rate)
-            for part in self._to_mono[kind].resample(samples)
-            if part.time is not None
-        ]
 
     def _on_frame_clock(self, sound: Sound) -> Sound | None:
         t = sound.t - self._origin

@@ -1,5 +1,6 @@
 """Frames that stay in YUV, so that only the pixels somebody reads are ever converted."""
 
+import copy
 from abc import abstractmethod
 from dataclasses import dataclass
 
@@ -166,3 +167,10 @@ class YuvFrame(PlanarFrame):
 
 def planes_of(frame: Frame) -> Planes:
     return frame.planes if isinstance(frame, PlanarFrame) else Planes.of_bgr(frame.bgr())
+
+
+def retimed(frame: Frame, t: float, number: int | None = None) -> Frame:
+    """The same pixels on another clock."""
+    moved = copy.copy(frame)
+    moved.t, moved.number = t, frame.number if number is None else number
+    return moved

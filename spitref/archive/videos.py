@@ -1,0 +1,176 @@
+"""The games' video files, and the room they take."""
+
+import shutil
+import sqlite3
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from spitref.archive.database import Database
+from spitref.archive.errors import LibraryError
+from spitref.errors import SpitrefError
+
+if TYPE_CHECKING:
+    from spitref.media.clips import Segment
+    from spitref.media.recorder import Recorder
+
+# The decoders take a third of a second to import, which listing games should not pay; so
+# `spitref.media` is imported only by the methods that touch a file.
+
+_KEY = "game_id = ? AND number = ?"
+
+
+@dataclass(frozen=True)
+class DiskUse:
+    """In bytes."""
+
+    video: int
+    logs: int
+    deleted: int
+    """The part of `video` that belongs to deleted games."""
+    free: int
+
+
+class Videos:
+    """Keeps `videos/GAME/N.mp4`. A row is written before its file, so no file is ever unknown."""
+
+    def __init__(self, database: Database, folder: Path) -> None:
+        self._db, self._folder = database, folder
+
+    def path(self, game_id: str, number: int) -> Path:
+        return self._folder / game_id / f"{number}.mp4"
+
+    def segments(self, game_id: str, live: bool) -> "list[Segment]":
+        from spitref.media.clips import Segment
+
+        found = []
+        for row in self._db.read("SELECT * FROM segments WHERE game_id = ? ORDER BY 3, 2", game_id):
+            path, duration_s = self.path(game_id, row["number"]), row["duration_s"]
+            if duration_s is None:
+                duration_s = _duration_s(path) if live else self.measure(path)
+            if duration_s is not None and path.exists():
+                found.append(Segment(row["number"], path, row["start_t"], duration_s))
+        return found
+
+    def recorder(self, game_id: str) -> "Recorder":
+        from spitref.media.recorder import Recorder
+
+        return Recorder(lambda start_t: self.add(game_id, start_t), self.measure)
+
+    def keep(
+        self,
+        game_id: str,
+        source: Path,
+        progress: Callable[[float], None],
+        start: float,
+        end: float,
+    ) -> None:
+        from spitref.media.keeping import keep
+        from spitref.media.recorder import RESERVE_BYTES
+
+        def progress_while_there_is_room(share: float) -> None:
+            if shutil.disk_usage(path.parent).free < RESERVE_BYTES:
+                raise LibraryError("the video is not kept: the disk is full")
+            progress(share)
+
+        path = self.add(game_id, start)
+        key = (game_id, int(path.stem))
+        try:
+            start_t = keep(source, path, progress_while_there_is_room, start, end)
+        except BaseException:
+            self._db.write(f"DELETE FROM segments WHERE {_KEY}", *key)
+            raise
+        self._db.write(f"UPDATE segments SET start_t = ? WHERE {_KEY}", start_t, *key)
+        self.measure(path)
+
+    def add(self, game_id: str, start_t: float) -> Path:
+        """Note a new segment, and say where its file goes."""
+        with self._db.transaction():
+            (self._folder / game_id).mkdir(parents=True, exist_ok=True)
+            last = self._db.read("SELECT max(number) FROM segments WHERE game_id = ?", game_id)
+            number = (last[0][0] or 0) + 1
+            self._db.write(
+                "INSERT INTO segments VALUES (?, ?, ?, NULL, NULL)", game_id, number, start_t
+            )
+        return self.path(game_id, number)
+
+    def adopt(self, game_id: str, segments: "list[Segment]") -> None:
+        try:
+            for segment in segments:
+                self.measure(segment.path.replace(self.add(game_id, segment.start_t)))
+        except BaseException:
+            shutil.rmtree(self._folder / game_id, ignore_errors=True)
+            raise
+
+    def measure(self, path: Path) -> float | None:
+        """Store the length and size of a segment that has ended, or was cut off by a crash."""
+        duration_s = _duration_s(path)
+        with suppress(LibraryError):
+            self._db.write(
+                f"UPDATE segments SET duration_s = ?, bytes = ? WHERE {_KEY}",
+                *(duration_s, _size(path), path.parent.name, int(path.stem)),
+            )
+        return duration_s
+
+    def unmeasured_bytes(self, game_id: str) -> int:
+        rows = self._db.read("SELECT * FROM segments WHERE game_id = ? AND bytes IS NULL", game_id)
+        return sum(_size(self.path(game_id, row["number"])) for row in rows)
+
+    def remove(self, game_id: str) -> bool:
+        """Whether all of it went: Windows refuses while a file is being played."""
+        shutil.rmtree(self._folder / game_id, ignore_errors=True)
+        if (self._folder / game_id).exists():
+            return False
+        self._db.write("DELETE FROM segments WHERE game_id = ?", game_id)
+        return True
+
+    def use(self) -> DiskUse:
+        rows = self._by_game()
+        return DiskUse(
+            video=sum(size for _, size in rows),
+            logs=sum(_size(path) for path in self._folder.parent.glob("library.sqlite*")),
+            deleted=sum(size for row, size in rows if row["deleted"]),
+            free=shutil.disk_usage(self._folder.parent).free,
+        )
+
+    def trim(self, limit_bytes: float, is_live: Callable[[str], bool]) -> list[str]:
+        """Remove video until the rest fits: deleted games' first, then the oldest games'."""
+        rows, trimmed = self._by_game(), []
+        excess = sum(size for _, size in rows) - limit_bytes
+        newest = max((row["started"] for row, _ in rows if not row["deleted"]), default="")
+        for row, size in rows:
+            spared = row["starred"] or row["started"] == newest
+            if excess > 0 and not spared and not is_live(row["id"]) and self.remove(row["id"]):
+                excess -= size
+                trimmed.append(row["id"])
+        return trimmed
+
+    def _by_game(self) -> list[tuple[sqlite3.Row, int]]:
+        rows = self._db.read(
+            """SELECT id, started, starred, deleted, total(bytes) AS bytes,
+                      count(*) > count(bytes) AS open
+               FROM games JOIN segments ON game_id = id GROUP BY id
+               ORDER BY deleted IS NULL, started"""
+        )
+        return [
+            (row, int(row["bytes"]) + (self.unmeasured_bytes(row["id"]) if row["open"] else 0))
+            for row in rows
+        ]
+
+
+def _duration_s(path: Path) -> float | None:
+    from spitref.media.reel import Reel
+
+    try:
+        return Reel(path).duration_s
+    except SpitrefError:
+        return None
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0
