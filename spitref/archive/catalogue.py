@@ -3,15 +3,14 @@
 import json
 import sqlite3
 import unicodedata
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import UTC, date, datetime, time
 from enum import StrEnum
 from typing import Any
 
 from spitref.archive.database import Database
-from spitref.referee.log import Header
+from spitref.referee.log import Entry, Header
 
 
 class Status(StrEnum):
@@ -47,10 +46,9 @@ class Game:
     summary: Summary
 
     def as_json(self) -> dict[str, Any]:
-        fields = asdict(self) | {"started": self.started.isoformat(timespec="seconds")}
-        return {name: value for name, value in fields.items() if name != "summary"} | asdict(
-            self.summary
-        )
+        fields = {**vars(self), "started": self.started.isoformat(timespec="seconds")}
+        summary = fields.pop("summary")
+        return {**fields, **vars(summary)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,8 +63,9 @@ class Search:
     deleted: bool = False
 
     def sql(self) -> tuple[str, list[object]]:
-        terms = {f"deleted IS {'NOT ' if self.deleted else ''}NULL AND starred >= ?": self.starred}
-        values: dict[str, object] = dict(terms)
+        values: dict[str, object] = {"(deleted IS NOT NULL) = ?": self.deleted}
+        if self.starred:
+            values["starred = ?"] = True
         if self.player.strip():
             values["instr(search, ?)"] = _loosely(self.player)
         if self.since:
@@ -87,6 +86,7 @@ class Rivalry:
     rounds_won: tuple[int, int]
     plays: tuple[int, int]
     fouls: tuple[int, int]
+    slaps_won: tuple[int, int]
 
 
 def stamp(moment: datetime) -> str:
@@ -98,7 +98,7 @@ def search_text(header: Header, title: str) -> str:
     return "\n".join(map(_loosely, (title, *header.players.values())))
 
 
-def game_of(row: sqlite3.Row, status: Status) -> Game:
+def game_of(row: sqlite3.Row, status: Status, video_bytes: int) -> Game:
     return Game(
         id=row["id"],
         status=status,
@@ -108,34 +108,32 @@ def game_of(row: sqlite3.Row, status: Status) -> Game:
         players=json.loads(row["header"])["players"],
         starred=bool(row["starred"]),
         deleted=row["deleted"] is not None,
-        video_bytes=row["video_bytes"],
+        video_bytes=video_bytes,
         summary=Summary(**json.loads(row["summary"] or "{}")),
     )
 
 
-def store_summary(db: Database, header: Header, record: Mapping[str, Any]) -> None:
-    """Keep what listing and head-to-head records need of this game."""
-    events = record.get("events", ())
-    won = [e.get("winner") for e in events if e["type"] == "game_end"]
-    rounds = Counter(_round_winner(e) for e in events if e["type"] == "round_end")
-    plays = Counter(e.get("player") for e in events if e["type"] == "play")
-    fouls = Counter(
-        e.get("player") for e in events if e["type"] == "flag" and e.get("certainty") == "sure"
-    )
+def store_summary(
+    db: Database, header: Header, entries: Sequence[Entry], figures: Mapping[str, Any]
+) -> None:
+    """Keep what listing and head-to-head records need; `figures` is the game's `summary_of`."""
+    by_seat = figures.get("players", {})
+    times = [entry.t for entry in entries] or [0.0]
     summary = Summary(
-        winner=won[-1] if won else None,
-        rounds=rounds.total(),
-        plays=plays.total(),
-        fouls=fouls.total(),
-        duration_s=round(events[-1]["t"] - events[0]["t"], 1) if events else 0.0,
+        winner=figures.get("winner"),
+        rounds=figures.get("rounds", 0),
+        plays=sum(own.get("plays", 0) for own in by_seat.values()),
+        fouls=sum(own.get("fouls", 0) for own in by_seat.values()),
+        duration_s=round(max(times) - min(times), 1),
     )
     db.write("UPDATE games SET summary = ? WHERE id = ?", json.dumps(asdict(summary)), header.id)
     db.write("DELETE FROM seats WHERE game_id = ?", header.id)
-    for seat, name in header.players.items():
+    for seat, given in header.players.items():
+        name, own = one_line(given), by_seat.get(seat, {})
         db.write(
-            "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             *(header.id, seat, name, _person(name), seat == summary.winner),
-            *(rounds[seat], plays[seat], fouls[seat]),
+            *(own.get(figure, 0) for figure in ("rounds_won", "plays", "fouls", "slaps_won")),
         )
 
 
@@ -144,22 +142,22 @@ def rivalries(db: Database, player: str) -> list[Rivalry]:
     rows = db.read(
         """SELECT min(a.name), min(b.name), game, count(*), sum(a.won), sum(b.won),
                sum(a.rounds_won), sum(b.rounds_won), sum(a.plays), sum(b.plays),
-               sum(a.fouls), sum(b.fouls)
+               sum(a.fouls), sum(b.fouls), sum(a.slaps_won), sum(b.slaps_won)
            FROM games JOIN seats a ON a.game_id = id JOIN seats b ON b.game_id = id
            WHERE deleted IS NULL AND a.person != '' AND a.person < b.person
            GROUP BY a.person, b.person, game ORDER BY count(*) DESC, a.person, b.person"""
     )
     wanted = _loosely(player)
     return [
-        Rivalry(row[0:2], row[2], row[3], row[4:6], row[6:8], row[8:10], row[10:12])
+        Rivalry(row[0:2], row[2], row[3], row[4:6], row[6:8], row[8:10], row[10:12], row[12:14])
         for row in rows
         if any(wanted in _loosely(name) for name in row[0:2])
     ]
 
 
-def _round_winner(event: Mapping[str, Any]) -> str | None:
-    winner = event.get("winner") or event.get("out")
-    return winner if isinstance(winner, str) else None
+def one_line(text: str) -> str:
+    """One line of valid Unicode; file names can hold anything."""
+    return " ".join(text.encode(errors="replace").decode().replace("\0", "").split())
 
 
 def _local_stamp(day: date, clock: time) -> str:
@@ -169,7 +167,7 @@ def _local_stamp(day: date, clock: time) -> str:
 
 
 def _person(name: str) -> str:
-    """ "ann " and "Ann" are one person; "Zoe" and "Zoë" need not be."""
+    """Case and spacing do not make another person, but an accent may."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 

@@ -49,6 +49,7 @@ CREATE TABLE seats (
     rounds_won INTEGER NOT NULL,
     plays INTEGER NOT NULL,
     fouls INTEGER NOT NULL,
+    slaps_won INTEGER NOT NULL,
     PRIMARY KEY (game_id, seat)
 ) WITHOUT ROWID;
 CREATE TABLE segments (

@@ -66,20 +66,28 @@ def find_camera(text: str) -> CameraName | None:
     return next((c for c in list_cameras() if wanted in (str(c.number), c.name.casefold())), None)
 
 
+def glimpse(number: int) -> Frame:
+    """One picture from a camera in whatever mode it starts in, to tell it from the others."""
+    camera = _required(str(number))
+    capture = cv2.VideoCapture(camera.number, _BACKEND)
+    try:
+        # The first frames are often black, while the exposure settles.
+        frames = [_read(capture) for _ in range(_WARM_UP_FRAMES) if capture.isOpened()]
+    finally:
+        capture.release()
+    if not frames or frames[-1] is None:
+        raise SourceError(_why_no_picture(camera))
+    return frames[-1]
+
+
 class Camera(LiveSource):
     """A webcam in the best mode that it was seen to deliver, which is `mode`."""
 
     def __init__(self, text: str) -> None:
-        # OpenCV would print several lines of its own beside our one.
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
-        if (camera := find_camera(text)) is None:
-            known = ", ".join(f"{c.number} ({c.name})" for c in list_cameras())
-            hint = f"choose {known}" if known else "none is plugged in"
-            raise SourceError(f"there is no camera {text[:60]}: {hint}")
-        self._camera = camera
+        self._camera = _required(text)
         self._wish: Mode | None = None
         self.mode: Mode | None = None
-        super().__init__(camera.name, "camera")
+        super().__init__(self._camera.name, "camera")
 
     def _connect(self) -> Connection:
         # Plugged in again, a camera may come back under another number.
@@ -115,13 +123,27 @@ class Camera(LiveSource):
         return best
 
     def _no_picture(self) -> str:
-        device = f"/dev/video{self._camera.number}"
-        if os.access(device, os.F_OK) and not os.access(device, os.R_OK | os.W_OK):
-            return f"the camera {self.name} may not be used: add your user to the group 'video'"
-        return (
-            f"the camera {self.name} is busy or blocked: close other programs that use it, "
-            "allow camera access in the system's privacy settings, and try again"
-        )
+        return _why_no_picture(self._camera)
+
+
+def _required(text: str) -> CameraName:
+    # OpenCV would print several lines of its own beside our one.
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    if (camera := find_camera(text)) is None:
+        known = ", ".join(f"{c.number} ({c.name})" for c in list_cameras())
+        hint = f"choose {known}" if known else "none is plugged in"
+        raise SourceError(f"there is no camera {text[:60]}: {hint}")
+    return camera
+
+
+def _why_no_picture(camera: CameraName) -> str:
+    device = f"/dev/video{camera.number}"
+    if os.access(device, os.F_OK) and not os.access(device, os.R_OK | os.W_OK):
+        return f"the camera {camera.name} may not be used: add your user to the group 'video'"
+    return (
+        f"the camera {camera.name} is busy or blocked: close other programs that use it, "
+        "allow camera access in the system's privacy settings, and try again"
+    )
 
 
 def _ask_for(capture: cv2.VideoCapture, mode: Mode) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import av
 import numpy as np
@@ -86,7 +87,7 @@ class Decoder:
         for track in tracks:
             yield from self._decode(track, None)
 
-    def _decode(self, track: object, packet: "av.Packet | None") -> Iterator[YuvFrame | Sound]:
+    def _decode(self, track: object, packet: "av.Packet[Any] | None") -> Iterator[YuvFrame | Sound]:
         try:
             if track is self._track:
                 for picture in self._track.decode(packet):

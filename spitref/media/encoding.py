@@ -165,7 +165,7 @@ class Mp4Writer:
             if planes.colour.full_range:
                 span, floor = (224, 128 - 128 * 224 / 255) if n else (219, 16)
                 upright = cv2.convertScaleAbs(upright, alpha=span / 255, beta=floor)
-            rows = np.frombuffer(target, np.uint8).reshape(target.height, -1)
+            rows = np.frombuffer(memoryview(target), np.uint8).reshape(target.height, -1)
             rows[:, : target.width] = upright
         picture.color_range = _LIMITED_RANGE
         picture.colorspace = BT709 if planes.colour.matrix == BT709 else BT601

@@ -73,8 +73,10 @@ class Source(Protocol):
     name: str
     duration_s: float | None
     """None for a source with no end."""
-    warning: str | None
-    """What is wrong just now, for people: "The camera was unplugged"."""
+
+    @property
+    def warning(self) -> str | None:
+        """What is wrong just now, for people: "The camera was unplugged"."""
 
     def __iter__(self) -> Iterator[Frame | Sound | Gap]: ...
 

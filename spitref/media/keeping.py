@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any, TypeAlias
 
 import av
 from av.container import InputContainer
@@ -18,6 +19,7 @@ from spitref.media.whole import written_whole
 Progress = Callable[[float], None]
 """Told the share that is done, from 0 to 1. It may raise to cancel."""
 
+_Packet: TypeAlias = "av.Packet[Any]"
 _TIMED_FORMATS = ("mp4", "matroska")
 """These give every packet the time at which it is shown; AVI, for one, does not."""
 
@@ -86,10 +88,10 @@ def _copy(
 
 
 def _find_start(
-    packets: Iterator[av.Packet], track: av.VideoStream, start: float
-) -> tuple[float, float, list[av.Packet]]:
+    packets: Iterator[_Packet], track: av.VideoStream, start: float
+) -> tuple[float, float, list[_Packet]]:
     """The times of the file's first frame and of the first to keep, and the packets up to there."""
-    origin_s, lead_in, shown = math.inf, list[av.Packet](), list[float]()
+    origin_s, lead_in, shown = math.inf, list[_Packet](), list[float]()
     for packet in packets:
         if packet.stream is track:
             t = _seconds(packet)
@@ -107,7 +109,7 @@ def _find_start(
     return origin_s, min(shown), lead_in
 
 
-def _packets(container: InputContainer, tracks: "list[av.stream.Stream]") -> Iterator[av.Packet]:
+def _packets(container: InputContainer, tracks: "list[av.stream.Stream]") -> Iterator[_Packet]:
     try:
         for packet in container.demux(tracks):
             if packet.size and packet.pts is not None and not packet.is_corrupt:
@@ -142,7 +144,7 @@ def _encode(video: VideoFile, out: Path, progress: Progress, span: tuple[float, 
     return writer.start_t
 
 
-def _seconds(packet: av.Packet) -> float:
+def _seconds(packet: _Packet) -> float:
     return float((packet.pts or 0) * packet.time_base)
 
 

@@ -1,0 +1,37 @@
+"""`spitref export`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from spitref.cli.options import json_option, library_option
+
+
+@click.command()
+@click.argument("game_id", metavar="ID")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--csv", "as_csv", is_flag=True, help="Only the moves. The default for FILE.csv.")
+@library_option
+@json_option
+def command(game_id: str, file: Path, as_csv: bool, library_dir: Path, as_json: bool) -> None:
+    """Save a game with its video as one file, or its moves as CSV."""
+    from spitref.archive.exchange import export_game
+    from spitref.archive.library import Library
+    from spitref.archive.moves_csv import moves_csv
+    from spitref.media.whole import written_whole
+
+    game_id = game_id.strip()
+    with Library(library_dir) as library:
+        if library.owns(file):
+            raise click.UsageError(f"{file} is part of the library: choose another name")
+        if as_csv or file.suffix.lower() == ".csv":
+            text = moves_csv(library.record(game_id))
+            with written_whole(file) as draft:
+                draft.write_bytes(text.encode("utf-8-sig", "replace"))
+        else:
+            export_game(library, game_id, file)
+    saved = {"id": game_id, "file": str(file)}
+    click.echo(
+        json.dumps(saved) if as_json else f"Saved {game_id} as {click.format_filename(file)}"
+    )
