@@ -17,6 +17,7 @@ RECORD_FORMAT = 1
 # Each module holds a `GAME`, and is imported only when that game is asked for.
 _MODULES = {
     "spit": "spitref.referee.spit.game",
+    "super_spit": "spitref.referee.super_spit.game",
 }
 
 
@@ -25,6 +26,10 @@ class UnknownGameError(SpitrefError, KeyError):
 
     def __str__(self) -> str:
         return str(self.args[0])
+
+
+def _everything(_header: Header, entries: Sequence[Entry]) -> list[Entry]:
+    return list(entries)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +52,10 @@ class Game:
     """The same for the `data` of an entry of some type that a person wrote."""
     describe: Callable[[Json, Mapping[str, str]], str] | None = None
     """An event of the record as a sentence, given the names by seat."""
+    disclosed: Callable[[Header, Sequence[Entry]], list[Entry]] = _everything
+    """The log without what is still secret."""
+    rulings: frozenset[str] | None = None
+    """The types of event that are worked out; None if a record cannot be refereed afresh."""
 
     def rules(self, given: Mapping[str, object]) -> dict[str, Value]:
         """Every option's value, from those given as text or JSON."""

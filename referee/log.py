@@ -15,6 +15,10 @@ GAP = "gap"
 """Nothing was seen from `t` to `data["until"]`, for `data["reason"]`."""
 VERDICT = "verdict"
 """A photo finish: who was first, and the evidence."""
+DISMISS = "dismiss"
+"""The players set aside the flag whose id is `data["flag"]`."""
+RULE = "rule"
+"""From `t` on, the option `data["name"]` is `data["value"]`; may dismiss `data["flag"]` too."""
 
 
 class Author(StrEnum):

@@ -36,6 +36,8 @@ class Option:
     default: Value
     choices: tuple[Choice, ...] = ()
     minimum: int = 0
+    steers_play: bool = False
+    """It decides how play goes on, so changing it must leave earlier play as it was ruled."""
 
     def parse(self, given: object) -> Value:
         if isinstance(given, float) and given.is_integer():
@@ -69,10 +71,12 @@ class Option:
         }
 
 
-def one_of(name: str, label: str, labels: Mapping[Any, str]) -> Option:
+def one_of(
+    name: str, label: str, labels: Mapping[Any, str], *, steers_play: bool = False
+) -> Option:
     """An option whose default is the first of its values."""
     choices = tuple(Choice(value, text) for value, text in labels.items())
-    return Option(name, label, choices[0].value, choices)
+    return Option(name, label, choices[0].value, choices, steers_play=steers_play)
 
 
 def parse_rules(options: Iterable[Option], given: Mapping[str, object]) -> dict[str, Value]:

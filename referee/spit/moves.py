@@ -1,9 +1,11 @@
 """What the players of Spit can be seen to do."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
-from spitref.referee.cards import Card
+from spitref.referee.cards import DECK, Card
 from spitref.referee.seats import Pile, Seat
 
 
@@ -35,6 +37,17 @@ class Act(StrEnum):
     """The camera came in mid-round, so no count is known; `card` tops `pile`."""
 
 
+ACTS = frozenset(Act)
+STATED = {
+    Act.FLIP: ("player", "card", "pile"),
+    Act.PLAY: ("player", "card", "pile"),
+    Act.TAKE_BACK: ("player", "card", "pile"),
+    Act.SLAP: ("player", "pile"),
+}
+"""The fields that a record always gives for these acts, if only as null."""
+_CARDS = {str(card): card for card in DECK}
+
+
 class Origin(StrEnum):
     LAYOUT = "layout"
     HAND = "hand"
@@ -62,6 +75,27 @@ class Move:
     suit_sure: bool = True
     """If not, the card cannot be called a duplicate."""
     id: str = ""
+
+    @classmethod
+    def from_data(cls, t: float, act: Act, data: Mapping[str, Any], move_id: str) -> "Move":
+        """The inverse of `as_data`."""
+        get = data.get
+        return cls(
+            t=t,
+            act=act,
+            player=Seat(player) if (player := get("player")) else None,
+            card=_CARDS.get(get("card") or ""),
+            pile=Pile(pile) if (pile := get("pile")) else None,
+            onto=_CARDS.get(get("onto") or ""),
+            origin=Origin(origin) if (origin := get("origin")) else None,
+            count=get("count"),
+            face_up=get("face_up"),
+            shout=get("shout"),
+            doubt=get("doubt") or None,
+            rank_sure=get("rank_sure", True),
+            suit_sure=get("suit_sure", True),
+            id=move_id,
+        )
 
     def as_data(self) -> dict[str, str | int | bool | None]:
         """The `data` of this move's log entry, whose type is `act`."""

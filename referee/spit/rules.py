@@ -34,6 +34,7 @@ OPTIONS = (
             "finisher": "Only a player who is out",
             "either": "Both, once someone is down to one card",
         },
+        steers_play=True,
     ),
     one_of(
         "same_rank",
@@ -52,6 +53,7 @@ OPTIONS = (
             "fewer_cards": "The smaller layout chooses a pile",
             "turn_over": "Each turns their pile into a new reserve",
         },
+        steers_play=True,
     ),
     one_of("shout", "Shouting “Spit!”", {"required": "Required", "optional": "Optional"}),
 )

@@ -1,0 +1,198 @@
+"""A person's corrections: each JSON request becomes one more entry in the log."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from spitref.errors import SpitrefError
+from spitref.referee.fields import choice, keyed, seconds, shown, text, whole
+from spitref.referee.games import GAMES, Game, Json
+from spitref.referee.log import (
+    CALL,
+    DISMISS,
+    RETRACT,
+    RULE,
+    UNDO,
+    VERDICT,
+    Author,
+    Draft,
+    Entry,
+    Header,
+    standing,
+)
+from spitref.referee.options import keyword
+
+JUST_AFTER_S = 0.001
+SAME_CONTEST_S = 1.0
+"""A verdict this close to a slap is about it."""
+_DOUBTS = ("doubt", "rank_sure", "suit_sure")
+
+
+class CorrectionError(SpitrefError):
+    """A correction that does not fit the game as it stands."""
+
+
+@dataclass(frozen=True)
+class _Request:
+    header: Header
+    entries: Sequence[Entry]
+    fields: Json
+    now: float
+
+    @property
+    def game(self) -> Game:
+        return GAMES[self.header.game]
+
+    def time(self, otherwise: float) -> float:
+        return otherwise if self.fields.get("t") is None else seconds("t", self.fields["t"])
+
+    def data(self) -> Json:
+        return {k: v for k, v in self.fields.items() if k not in ("action", "move", "type", "t")}
+
+    def checked(self, type_: str, data: Mapping[str, Any]) -> Json:
+        if self.game.check_entry is None:
+            raise CorrectionError(f"the moves of {self.game.title} cannot be corrected")
+        return self.game.check_entry(type_, data)
+
+    def move(self) -> Entry:
+        wanted = self.fields.get("move")
+        for entry in standing(self.entries):
+            if entry.move_id == wanted:
+                return entry
+        raise CorrectionError(f"this game has no move {shown(wanted)}")
+
+    def flag(self) -> Json:
+        wanted = self.fields.get("flag")
+        for event in self.game.record_of(self.header, self.entries)["events"]:
+            if event["type"] == "flag" and event.get("id") == wanted:
+                return dict(event)
+        raise CorrectionError(f"this game has no flag {shown(wanted)}")
+
+    def draft(self, type_: str, t: float, data: Json, revising: Entry | None = None) -> Draft:
+        seq = max((entry.seq for entry in self.entries), default=0) + 1
+        return Draft(
+            move_id=revising.move_id if revising else f"person-{seq}",
+            type=type_,
+            t=t,
+            data=data,
+            author=Author.PERSON,
+            frame=revising.frame if revising and revising.t == t else None,
+        )
+
+
+def correction(
+    header: Header, entries: Sequence[Entry], request: object, now: float | None = None
+) -> Draft:
+    """The entry that carries out `request`; `now` is the time on a live game's clock."""
+    fields = keyed("a correction", request)
+    last_t = max((entry.t for entry in entries), default=0.0)
+    build = _ACTIONS[choice("action", fields.get("action"), _ACTIONS)]
+    return build(_Request(header, entries, fields, max(now or 0.0, last_t + JUST_AFTER_S)))
+
+
+def undoable(entries: Sequence[Entry]) -> list[Entry]:
+    """The corrections that still hold, the latest last."""
+    undone = {entry.data.get("seq") for entry in entries if entry.type == UNDO}
+    return [
+        entry
+        for entry in entries
+        if entry.author is Author.PERSON and entry.type not in (UNDO, CALL)
+        if entry.seq not in undone
+    ]
+
+
+def rule_change(game: Game, name: object, value: object) -> Json:
+    """The data of a `rule` entry."""
+    rules = game.rules({text("name", name): value})
+    return {"name": keyword(name), "value": rules[keyword(name)]}
+
+
+def _add(request: _Request) -> Draft:
+    type_ = keyword(text("type", request.fields.get("type")))
+    return request.draft(type_, request.time(request.now), request.checked(type_, request.data()))
+
+
+def _change(request: _Request) -> Draft:
+    """The person has looked at the move, so the camera's doubts about it go."""
+    entry, changes = request.move(), request.data()
+    type_ = keyword(request.fields.get("type") or entry.type)
+    kept = {name: value for name, value in entry.data.items() if name not in _DOUBTS}
+    unseen = {} if type_ != entry.type else dict.fromkeys(_stated(request, entry))
+    data = request.checked(type_, unseen | kept | changes)
+    if unused := [name for name, value in changes.items() if name not in data and value]:
+        raise CorrectionError(f"a {type_} has no {shown(unused[0])} to change")
+    return request.draft(type_, request.time(entry.t), data, revising=entry)
+
+
+def _stated(request: _Request, entry: Entry) -> list[str]:
+    """The fields of a move that the record gives as null: the camera did not see them."""
+    events = request.game.record_of(request.header, request.entries)["events"]
+    event: Json = next((event for event in events if event.get("id") == entry.move_id), {})
+    return [name for name, value in event.items() if value is None]
+
+
+def _remove(request: _Request) -> Draft:
+    entry = request.move()
+    return request.draft(RETRACT, entry.t, {}, revising=entry)
+
+
+def _dismiss(request: _Request) -> Draft:
+    flag = request.flag()
+    return request.draft(DISMISS, flag["t"], {"flag": flag["id"]})
+
+
+def _allow(request: _Request) -> Draft:
+    """What the players allow, they allowed all along, unless that would rewrite the play."""
+    flag = request.flag()
+    if not flag.get("allow"):
+        raise CorrectionError("no house rule allows that: dismiss the flag instead")
+    data = rule_change(request.game, flag["allow"]["name"], flag["allow"]["value"])
+    if any(option.steers_play for option in request.game.options if option.name == data["name"]):
+        return request.draft(RULE, flag["t"] + JUST_AFTER_S, data | {"flag": flag["id"]})
+    return request.draft(RULE, 0.0, data)
+
+
+def _rule(request: _Request) -> Draft:
+    data = rule_change(request.game, request.fields.get("name"), request.fields.get("value"))
+    return request.draft(RULE, request.time(request.now), data)
+
+
+def _counts(request: _Request) -> Draft:
+    data = request.checked("counts", request.data())
+    return request.draft("counts", request.time(request.now), data)
+
+
+def _overrule(request: _Request) -> Draft:
+    """With no `move` or `t`, it is the latest slap that is meant."""
+    current = standing(request.entries)
+    slaps = [entry.t for entry in current if entry.type == "slap"]
+    t = request.move().t if "move" in request.fields else request.time(max(slaps, default=0.0))
+    contest = [slap_t for slap_t in slaps if abs(slap_t - t) <= SAME_CONTEST_S]
+    if not contest:
+        raise CorrectionError(f"there is no slap to rule on at {t:.1f} s")
+    data = request.checked(VERDICT, {"first": request.fields.get("first")})
+    verdicts = [e for e in current if e.type == VERDICT and abs(e.t - t) <= SAME_CONTEST_S]
+    return request.draft(VERDICT, min(contest), data, revising=verdicts[-1] if verdicts else None)
+
+
+def _undo(request: _Request) -> Draft:
+    holding = undoable(request.entries)
+    if request.fields.get("seq") is not None:
+        seq = whole("seq", request.fields["seq"], 0, 2**53)
+        holding = [entry for entry in holding if entry.seq == seq]
+    if not holding:
+        raise CorrectionError("there is no correction to undo")
+    return request.draft(UNDO, holding[-1].t, {"seq": holding[-1].seq})
+
+
+_ACTIONS: dict[str, Callable[[_Request], Draft]] = {
+    "add": _add,
+    "change": _change,
+    "remove": _remove,
+    "dismiss": _dismiss,
+    "allow": _allow,
+    "rule": _rule,
+    "counts": _counts,
+    "overrule": _overrule,
+    "undo": _undo,
+}

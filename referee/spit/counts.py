@@ -1,0 +1,54 @@
+"""A number of cards that may be known only roughly."""
+
+from dataclasses import dataclass
+
+from spitref.referee.spit.rules import DECK_SIZE
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """`best` takes the log at its word; the truth lies from `low` to `high`."""
+
+    best: int
+    low: int
+    high: int
+
+    @classmethod
+    def exactly(cls, number: int) -> "Count":
+        return cls(number, number, number)
+
+    @property
+    def exact(self) -> bool:
+        return self.low == self.high
+
+    @property
+    def spread(self) -> int:
+        return self.high - self.low
+
+    def __add__(self, other: "Count") -> "Count":
+        return Count(self.best + other.best, self.low + other.low, self.high + other.high)
+
+    def plus(self, cards: int) -> "Count":
+        """Never below zero."""
+        return Count(max(0, self.best + cards), max(0, self.low + cards), max(0, self.high + cards))
+
+    def widened(self, fewer: int = 0, more: int = 0) -> "Count":
+        return Count(self.best, max(0, self.low - fewer), min(DECK_SIZE, self.high + more))
+
+    def within(self, low: int, high: int) -> "Count":
+        """Each figure moved into the given range."""
+        return Count(*(min(max(n, low), high) for n in (self.best, self.low, self.high)))
+
+    def rest_of_deck(self) -> "Count":
+        return Count(DECK_SIZE - self.best, DECK_SIZE - self.high, DECK_SIZE - self.low)
+
+    def as_json(self) -> dict[str, int]:
+        return {"best": self.best, "low": self.low, "high": self.high}
+
+    def __str__(self) -> str:
+        if not self.exact:
+            return f"{self.low} to {self.high} cards"
+        return "1 card" if self.best == 1 else f"{self.best} cards"
+
+
+NONE = Count.exactly(0)

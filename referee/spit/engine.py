@@ -1,0 +1,170 @@
+"""Referees a game of Spit, step by step, from the beginning."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+
+from spitref.referee.log import GAP, RULE
+from spitref.referee.seats import Pile, Seat
+from spitref.referee.spit import flips, layout, plays, slaps
+from spitref.referee.spit.counts import Count
+from spitref.referee.spit.match import Match
+from spitref.referee.spit.moves import STATED, Act, Move
+from spitref.referee.spit.rules import DECK_SIZE, LAYOUT_SIZE, Rules
+from spitref.referee.spit.table import Phase
+from spitref.referee.spit.timeline import COUNTS, Note, Step, Timeline
+
+FASTEST_PLAYS_PER_S = 5
+FASTEST_FLIPS_PER_S = 1
+"""The most that one player can do while the camera sees nothing."""
+SHORTEST_DEAL_S = 3.0
+"""No new round can be ready sooner than this after a slap."""
+
+_LAYOUT_JUDGES: dict[Act, Callable[[Match, Move], None]] = {
+    Act.TURN: layout.turn,
+    Act.STACK: layout.stack,
+    Act.FILL: layout.fill,
+    Act.PICK_UP: layout.pick_up,
+}
+_CENTRE_JUDGES: dict[Act, Callable[[Match, Move], None]] = {
+    Act.FLIP: flips.flip,
+    Act.PLAY: plays.play,
+    Act.TAKE_BACK: plays.take_back,
+    Act.SLAP: slaps.slap,
+    Act.STALEMATE: slaps.stalemate,
+    Act.GATHER: slaps.gather,
+}
+
+
+def referee(
+    steps: Sequence[Step], rules: Rules, start: Mapping[Seat, int], *, complete: bool = False
+) -> Match:
+    """`complete` says that no more steps will come, so nothing is waited for."""
+    match = _run(steps, rules, {1: start}, complete)
+    # Which round a count of the cards belongs to is known only once the game is worked out.
+    told = {
+        event["for_round"]: {seat: event["cards"][seat] for seat in Seat}
+        for event in match.events
+        if event["type"] == COUNTS and "cards" in event
+    }
+    return _run(steps, rules, {1: start} | told, complete) if told else match
+
+
+def _run(
+    steps: Sequence[Step], rules: Rules, starts: Mapping[int, Mapping[Seat, int]], complete: bool
+) -> Match:
+    match = Match(rules, Timeline(steps, complete=complete), starts)
+    match.taken_back = plays.pair_take_backs(match.timeline.steps)
+    for step in match.timeline:
+        if isinstance(step, Move):
+            _move(match, step)
+        else:
+            _note(match, step)
+    match.events.sort(key=lambda event: event["t"])
+    return match
+
+
+def _move(match: Match, move: Move) -> None:
+    if _opens_next_round(match, move):
+        slaps.gather(match, move)
+    if match.round.phase is not Phase.OVER and move.act in (Act.DEAL, Act.FLIP, Act.JOIN):
+        match.round.begun = True
+    stated = dict.fromkeys(STATED.get(move.act, ())) | move.as_data()
+    if id(move) in match.taken_back:
+        stated["taken_back"] = True
+    match.say({"t": move.t, "type": str(move.act), **stated, "id": move.id})
+    if match.round.phase is Phase.OVER:
+        if move.act is Act.FLIP:
+            match.impossible(move, "A card was flipped after the game had ended")
+    elif move.act is Act.DEAL:
+        layout.deal(match, move)
+    elif move.act is Act.JOIN:
+        _join(match, move)
+    elif move.act in _CENTRE_JUDGES:
+        _CENTRE_JUDGES[move.act](match, move)
+    elif move.act in _LAYOUT_JUDGES and not _just_ended(match, move.t):
+        _LAYOUT_JUDGES[move.act](match, move)
+
+
+def _opens_next_round(match: Match, move: Move) -> bool:
+    """Whether the move shows that the piles were gathered unseen."""
+    round_ = match.round
+    if move.act is Act.FLIP:
+        return round_.phase is Phase.CHOOSING
+    if move.act is not Act.DEAL or round_.phase in (Phase.DEALING, Phase.OVER):
+        return False
+    # The slower player's layout may be logged just after the first flip.
+    again = move.player is not None and round_.sides[move.player].dealt
+    return again or round_.last_play_t is not None or round_.early_slap is not None
+
+
+def _just_ended(match: Match, t: float) -> bool:
+    if match.round.begun or match.result is None:
+        return False
+    return bool(t - match.result["t"] < SHORTEST_DEAL_S)
+
+
+def _note(match: Match, note: Note) -> None:
+    event = {**note.data, "t": note.t, "type": note.type, "id": note.id}
+    if note.type == GAP:
+        _gap(match, note.t, max(note.t, note.data.get("until", note.t)))
+    elif note.type == RULE:
+        match.rules = Rules.parse(asdict(match.rules) | {note.data["name"]: note.data["value"]})
+    elif note.type == COUNTS:
+        event["for_round"] = match.round.number
+        _set_counts(match, note)
+    match.say(event)
+
+
+def _gap(match: Match, t: float, until: float) -> None:
+    round_, unseen_s = match.round, until - t
+    if round_.phase is Phase.OVER or _just_ended(match, until):
+        return
+    first = next(match.timeline.ahead(Act.DEAL, Act.FLIP, Act.PLAY, Act.SLAP), None)
+    if round_.phase is Phase.DEALING and (
+        first is None
+        or first.act is Act.DEAL
+        or (first.act is Act.FLIP and unseen_s < SHORTEST_DEAL_S)
+    ):
+        return
+    round_.unsettle(
+        plays=min(LAYOUT_SIZE, math.ceil(unseen_s * FASTEST_PLAYS_PER_S)),
+        flips=min(DECK_SIZE, math.ceil(unseen_s * FASTEST_FLIPS_PER_S)),
+    )
+    _lose_sight(match, until)
+
+
+def _lose_sight(match: Match, until: float) -> None:
+    round_ = match.round
+    round_.unseen_until, round_.unanswered_flip, round_.cleared = until, None, True
+    for side in round_.sides.values():
+        side.showing = []
+    for centre in round_.piles.values():
+        centre.lose_sight(until)
+
+
+def _join(match: Match, move: Move) -> None:
+    round_ = match.round
+    both_piles = round_.unseen_until is not None and move.t - round_.unseen_until < 1
+    if not both_piles:
+        for side in round_.sides.values():
+            side.start = Count(side.start.best, 1, DECK_SIZE - 1)
+            side.left = Count(side.left.best, 0, LAYOUT_SIZE)
+            side.reserve = Count(side.reserve.best, 0, DECK_SIZE - LAYOUT_SIZE)
+        for centre in round_.piles.values():
+            centre.size = Count(centre.size.best, 0, DECK_SIZE)
+        _lose_sight(match, move.t)
+    round_.phase = Phase.PLAYING
+    if move.pile:
+        round_.piles[move.pile].moves.append(move)
+
+
+def _set_counts(match: Match, note: Note) -> None:
+    round_ = match.round
+    for name in ("left", "reserve"):
+        for seat, number in note.data.get(name, {}).items():
+            setattr(round_.sides[Seat(seat)], name, Count.exactly(number))
+    for pile, number in note.data.get("piles", {}).items():
+        round_.piles[Pile(pile)].size = Count.exactly(number)
+    if len(note.data.get("left", ())) == len(Seat):
+        round_.unseen_until = None

@@ -1,0 +1,116 @@
+"""Moves within a player's own layout."""
+
+from spitref.referee.spit.counts import Count
+from spitref.referee.spit.flags import Kind, name_of, rank_doubt
+from spitref.referee.spit.match import Match
+from spitref.referee.spit.moves import Move
+from spitref.referee.spit.rules import LAYOUT_PILES, LAYOUT_SIZE
+from spitref.referee.spit.table import Phase, Side
+
+HAND_SIZES = (4, 5)
+
+
+def deal(match: Match, move: Move) -> None:
+    round_ = match.round
+    round_.begun = round_.cleared = True
+    if move.player is None:
+        return
+    side = round_.sides[move.player]
+    side.dealt = True
+    if move.count is None:
+        return
+    due = side.start.within(0, LAYOUT_PILES)
+    if not due.low <= move.count <= due.high:
+        reason = f"The layout has {move.count} piles, but {side.start} make {due.best}"
+        match.flag(Kind.MISDEAL, move, reason)
+        if move.count < LAYOUT_PILES and side.start.best <= LAYOUT_SIZE:
+            side.left = side.left.widened(fewer=side.left.best - min(move.count, side.left.best))
+    elif not due.exact and round_.phase is Phase.DEALING:
+        # Fewer than five piles can be counted: one card each.
+        most = move.count if move.count < LAYOUT_PILES else side.start.high
+        cards = side.start.within(move.count, most)
+        for seat, held in ((move.player, cards), (move.player.other, cards.rest_of_deck())):
+            fresh, old = Side.holding(held), round_.sides[seat]
+            old.start, old.left, old.reserve = fresh.start, fresh.left, fresh.reserve
+
+
+def turn(match: Match, move: Move) -> None:
+    if move.player and move.card and not rank_doubt(move):
+        check_duplicate(match, move)
+        side = match.round.sides[move.player]
+        side.lift(move.card)
+        side.showing.append([move.card])
+
+
+def stack(match: Match, move: Move) -> None:
+    allowed, under_way = match.rules.stack_equal, match.round.phase is not Phase.DEALING
+    if move.card and move.onto and move.card.rank != move.onto.rank:
+        reason = f"{move.card.pretty} was stacked on {move.onto.pretty}, which is another rank"
+        match.flag(Kind.ILLEGAL_STACK, move, reason, doubt=rank_doubt(move))
+    elif allowed == "never" or (allowed == "setup" and under_way):
+        when = "after the first flip" if allowed == "setup" else "though stacking is not allowed"
+        allow = ("stack_equal", "always" if under_way else "setup")
+        match.flag(Kind.ILLEGAL_STACK, move, f"{name_of(move)} was stacked {when}", allow=allow)
+    if move.player:
+        side = match.round.sides[move.player]
+        side.lift(move.card if move.onto else None)
+        if move.card and move.onto:
+            below = next((s for s in side.showing if move.onto in s), [])
+            side.showing = [s for s in side.showing if s is not below]
+            side.showing.append([*(below or [move.onto]), move.card])
+
+
+def fill(match: Match, move: Move) -> None:
+    allowed = match.rules.fill_space
+    lay = "face_up" if move.face_up else "face_down"
+    if move.count is not None and move.count > LAYOUT_PILES:
+        reason = f"The layout has {move.count} piles, and five is the most"
+        match.flag(Kind.TOO_MANY_PILES, move, reason)
+    elif move.face_up is not None and allowed not in ("either", lay):
+        reason = f"A {lay} card filled an empty place, where only a {allowed} one may"
+        match.flag(
+            Kind.ILLEGAL_FILL, move, reason.replace("_", "-"), allow=("fill_space", "either")
+        )
+    if move.player and (move.card or move.face_up is not False):
+        side = match.round.sides[move.player]
+        side.lift(move.card)
+        if move.card and not rank_doubt(move):
+            side.showing.append([move.card])
+
+
+def pick_up(match: Match, move: Move) -> None:
+    if move.player is None:
+        return
+    round_, limit = match.round, match.rules.hand_size
+    side = round_.sides[move.player]
+    side.picked_up = True
+    left = side.left
+    if left.best <= limit:
+        return
+    if limit and left.low <= limit:
+        # Most likely the plays that might have been missed were indeed missed.
+        side.left = Count(limit, left.low, left.high)
+        return
+    reason = f"The layout was picked up with {left} left, and {limit} is the most"
+    doubt = None
+    if limit == 0:
+        reason = "The layout was picked up, which is not allowed"
+    elif round_.unseen_until is not None:
+        doubt = "part of the round was not seen"
+    enough = next((size for size in HAND_SIZES if size >= left.best), None)
+    allow = ("hand_size", enough) if enough else None
+    match.flag(Kind.EARLY_PICKUP, move, reason, doubt=doubt, allow=allow)
+
+
+def check_duplicate(match: Match, move: Move) -> None:
+    """Each card exists once, so one that lies in the centre is nowhere else."""
+    if move.card is None or not (move.rank_sure and move.suit_sure):
+        return
+    rank = move.card.rank
+    for pile, centre in match.round.piles.items():
+        for other in centre.moves:
+            same = other.card and other.card.rank == rank and other.card == move.card
+            if same and other.rank_sure and other.suit_sure and id(other) not in match.taken_back:
+                reason = f"{move.card.pretty} is already in the {pile} pile"
+                match.flag(Kind.DUPLICATE_CARD, move, reason, since=other)
+                return

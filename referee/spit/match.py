@@ -1,0 +1,69 @@
+"""A game of Spit while it is being worked out from its log."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from spitref.referee.seats import Seat
+from spitref.referee.spit.counts import Count
+from spitref.referee.spit.flags import Flag, Kind
+from spitref.referee.spit.moves import Move
+from spitref.referee.spit.rules import Rules
+from spitref.referee.spit.table import Round
+from spitref.referee.spit.timeline import Timeline
+
+Event = dict[str, Any]
+
+
+class Match:
+    """The round in play, and everything said so far."""
+
+    def __init__(
+        self, rules: Rules, timeline: Timeline, starts: Mapping[int, Mapping[Seat, int]]
+    ) -> None:
+        self.rules = rules
+        self.timeline = timeline
+        self.starts = starts
+        """The cards held at the start of a round, by its number, where people have said."""
+        self.round = Round.dealt_from(1, {s: Count.exactly(n) for s, n in starts[1].items()})
+        self.ended: Round | None = None
+        self.result: Event | None = None
+        """How `ended` came out."""
+        self.winner: Seat | None = None
+        self.events: list[Event] = []
+        self.taken_back: dict[int, Move] = {}
+        """The take-back that undoes a move, by the move's `id()`."""
+
+    def say(self, event: Event) -> None:
+        """What happens between a round's end and the next deal belongs to the round that ended."""
+        event["round"] = self.round.number - (not self.round.begun)
+        self.events.append(event)
+
+    def flag(
+        self,
+        kind: Kind,
+        move: Move,
+        reason: str,
+        *,
+        doubt: str | None = None,
+        since: Move | None = None,
+        allow: tuple[str, str | int] | None = None,
+    ) -> None:
+        """A flag on a doubted move is a query, whatever else it rests on."""
+        unknown = None if move.player else "it is not known whose move this was"
+        undone = self.taken_back.get(id(move))
+        flag = Flag(
+            kind=kind,
+            move=move,
+            reason=reason,
+            doubt=move.doubt or unknown or doubt,
+            times=tuple(other.t for other in (since, undone) if other),
+            taken_back=undone is not None,
+            allow=allow,
+        )
+        self.say(flag.as_event())
+
+    def impossible(self, move: Move, reason: str) -> None:
+        """Said once a round: one thing that the camera missed explains all the repeats."""
+        if reason not in self.round.queried:
+            self.round.queried.add(reason)
+            self.flag(Kind.IMPOSSIBLE_MOVE, move, reason)

@@ -1,0 +1,49 @@
+"""The counts as they stand, for a tracker that has moves in mind but not yet in the log."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from spitref.referee.seats import Pile, Seat
+from spitref.referee.spit.counts import Count
+from spitref.referee.spit.engine import referee
+from spitref.referee.spit.fields import start_cards
+from spitref.referee.spit.rules import Rules
+from spitref.referee.spit.table import Phase
+from spitref.referee.spit.timeline import Step
+
+
+@dataclass(frozen=True, kw_only=True)
+class State:
+    """Once a round has ended, the counts are those of the next one."""
+
+    round: int
+    phase: Phase
+    ended: bool
+    """The last round is over, and neither a deal nor a flip has followed."""
+    start: Mapping[Seat, Count]
+    left: Mapping[Seat, Count]
+    """In the layout and the hand."""
+    reserve: Mapping[Seat, Count]
+    own_pile: Mapping[Seat, Pile | None]
+    winner: Seat | None
+
+
+def state_of(
+    moves: Iterable[Step],
+    rules: Mapping[str, object] | None = None,
+    cards: Mapping[str, int] | None = None,
+) -> State:
+    """`rules` and `cards` are a header's `rules` and `setup["start_cards"]`."""
+    steps = sorted(moves, key=lambda move: move.t)
+    match = referee(steps, Rules.parse(rules or {}), start_cards(cards))
+    sides = match.round.sides
+    return State(
+        round=match.round.number,
+        phase=match.round.phase,
+        ended=not match.round.begun,
+        start={seat: side.start for seat, side in sides.items()},
+        left={seat: side.left for seat, side in sides.items()},
+        reserve={seat: side.reserve for seat, side in sides.items()},
+        own_pile={seat: side.pile for seat, side in sides.items()},
+        winner=match.winner,
+    )

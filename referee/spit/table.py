@@ -1,0 +1,136 @@
+"""Where the cards are in one round, as far as the log tells."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from spitref.referee.cards import Card
+from spitref.referee.seats import Pile, Seat
+from spitref.referee.spit.counts import NONE, Count
+from spitref.referee.spit.moves import Act, Move
+from spitref.referee.spit.rules import LAYOUT_PILES, LAYOUT_SIZE, Rules, fits
+
+
+class Phase(StrEnum):
+    DEALING = "dealing"
+    PLAYING = "playing"
+    CHOOSING = "choosing"
+    """A stalemate: the smaller layout has yet to choose a pile."""
+    OVER = "over"
+
+
+@dataclass
+class Side:
+    """One player's cards."""
+
+    start: Count
+    left: Count
+    """In the layout and the hand."""
+    reserve: Count
+    pile: Pile | None = None
+    dealt: bool = False
+    flips: int = 0
+    flips_owed: int = 0
+    """How many the opponent is ahead by flipping early."""
+    closed_since: Move | None = None
+    """The opponent's lone flip, once there has been one."""
+    picked_up: bool = False
+    showing: list[list[Card]] = field(default_factory=list)
+    """The face-up cards known in each layout pile, top card last."""
+
+    @classmethod
+    def holding(cls, cards: Count) -> "Side":
+        return cls(cards, cards.within(0, LAYOUT_SIZE), cards.plus(-LAYOUT_SIZE))
+
+    def lift(self, card: Card | None) -> None:
+        """Take a card out of those known to show. An unseen one could be any of them."""
+        rest = ([c for c in stack if c != card] for stack in self.showing if card)
+        self.showing = [stack for stack in rest if stack]
+
+    def playable(self) -> list[Card]:
+        if self.picked_up:
+            return [card for stack in self.showing for card in stack]
+        return [stack[-1] for stack in self.showing]
+
+    def all_known(self) -> bool:
+        """Whether `playable` is everything that this player could play."""
+        if self.left.exact and sum(map(len, self.showing)) == self.left.best:
+            return True
+        return not self.picked_up and len(self.showing) == LAYOUT_PILES
+
+
+@dataclass
+class Centre:
+    """One centre pile: the moves that put cards on it, the top one last."""
+
+    moves: list[Move] = field(default_factory=list)
+    size: Count = NONE
+
+    @property
+    def top(self) -> Move | None:
+        return self.moves[-1] if self.moves else None
+
+    def lose_sight(self, t: float) -> None:
+        self.moves.append(Move(t=t, act=Act.JOIN, doubt="the pile was out of view"))
+
+
+@dataclass
+class Round:
+    number: int
+    sides: dict[Seat, Side]
+    piles: dict[Pile, Centre] = field(default_factory=lambda: {pile: Centre() for pile in Pile})
+    phase: Phase = Phase.DEALING
+    begun: bool = False
+    """False from the previous round's end until this one's cards are dealt."""
+    cleared: bool = False
+    """The previous round's piles are known to be gone."""
+    unseen_until: float | None = None
+    """When the last stretch of this round that the camera missed ended."""
+    last_play_t: float | None = None
+    unanswered_flip: Move | None = None
+    early_flip_called: bool = False
+    early_slap: Move | None = None
+    """The slap that ends the round after all if the piles are gathered next."""
+    turned_over_at: float | None = None
+    missed: list[tuple[float, Seat, Card, Pile]] = field(default_factory=list)
+    queried: set[str] = field(default_factory=set)
+
+    @classmethod
+    def dealt_from(cls, number: int, cards: Mapping[Seat, Count]) -> "Round":
+        sides = {seat: Side.holding(cards[seat]) for seat in Seat}
+        return cls(number, sides, begun=number == 1, cleared=number == 1)
+
+    def owner(self, pile: Pile) -> Seat | None:
+        return next((seat for seat in Seat if self.sides[seat].pile is pile), None)
+
+    def is_closed(self, pile: Pile, seat: Seat, rules: Rules) -> bool:
+        side = self.sides[seat]
+        return rules.spent_pile == "closed" and side.closed_since is not None and side.pile is pile
+
+    def possible_play(self, seat: Seat, rules: Rules) -> tuple[Card, Pile] | None:
+        """A play that `seat` is known to have."""
+        for pile, centre in self.piles.items():
+            top = centre.top
+            if top and top.card and top.rank_sure and not self.is_closed(pile, seat, rules):
+                for card in self.sides[seat].playable():
+                    if fits(card, top.card, rules):
+                        return card, pile
+        return None
+
+    def stuck(self, rules: Rules) -> bool | None:
+        """Whether neither player can play; None if that depends on cards not seen."""
+        if self.phase is not Phase.PLAYING or self.unanswered_flip:
+            return None
+        if any(self.possible_play(seat, rules) for seat in Seat):
+            return False
+        tops_known = all(c.top is None or c.top.card for c in self.piles.values())
+        sides_known = all(side.left.low > 0 and side.all_known() for side in self.sides.values())
+        return True if tops_known and sides_known else None
+
+    def unsettle(self, plays: int, flips: int) -> None:
+        """Each player may have made this many moves that are not in the log."""
+        for side in self.sides.values():
+            side.left = side.left.widened(fewer=plays)
+            side.reserve = side.reserve.widened(fewer=flips)
+        for centre in self.piles.values():
+            centre.size = centre.size.widened(more=2 * plays + flips)

@@ -1,0 +1,107 @@
+"""A Spit log as the steps that are refereed, in the order in which they count."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from spitref.referee.log import GAP, VERDICT, Author, Entry
+from spitref.referee.seats import Seat
+from spitref.referee.spit.moves import ACTS, Act, Move
+
+COUNTS = "counts"
+"""A person's word on `cards` (held at the round's start), `left`, `reserve` or `piles`."""
+PHOTO_FINISH_S = 1.0
+"""Slaps this close together are one contest."""
+TOO_CLOSE = "too_close"
+
+
+@dataclass(frozen=True)
+class Note:
+    """A step that is not a player's move: a gap, verdict, count or change of rule."""
+
+    t: float
+    type: str
+    id: str
+    data: Mapping[str, Any]
+    seq: int = 0
+    by_person: bool = False
+
+
+Step = Move | Note
+
+
+def step_of(entry: Entry) -> Step:
+    if entry.type in ACTS:
+        return Move.from_data(entry.t, Act(entry.type), entry.data, entry.move_id)
+    by_person = entry.author is Author.PERSON
+    return Note(entry.t, entry.type, entry.move_id, entry.data, entry.seq, by_person)
+
+
+class Timeline:
+    """Steps with a cursor. A ruling may look ahead, since it is worked out afresh each time."""
+
+    def __init__(self, steps: Sequence[Step], *, complete: bool) -> None:
+        self.steps = list(steps)
+        self.verdicts = sorted(
+            (s for s in steps if isinstance(s, Note) and s.type == VERDICT),
+            key=lambda verdict: (verdict.by_person, verdict.seq),
+        )
+        for verdict in self.verdicts:
+            self._put_first(verdict)
+        last_t = max((step.t for step in steps), default=0.0)
+        self.known_until = float("inf") if complete else last_t
+        """Moves after this time may be yet to come."""
+        self._at = 0
+
+    def __iter__(self) -> Iterator[Step]:
+        for at, step in enumerate(self.steps):
+            self._at = at
+            yield step
+
+    def later(self) -> Iterator[Step]:
+        return (self.steps[i] for i in range(self._at + 1, len(self.steps)))
+
+    def ahead(self, *acts: Act, within_s: float = float("inf")) -> Iterator[Move]:
+        """The coming moves of these kinds."""
+        until = self.steps[self._at].t + within_s
+        for step in self.later():
+            if step.t > until:
+                return
+            if isinstance(step, Move) and step.act in acts:
+                yield step
+
+    def gap_before(self, t: float) -> bool:
+        """Whether the camera loses sight between now and `t`."""
+        for step in self.later():
+            if step.t > t:
+                break
+            if step.type == GAP if isinstance(step, Note) else step.act is Act.JOIN:
+                return True
+        return False
+
+    def too_close(self, slap: Move) -> bool:
+        near = [v for v in self.verdicts if abs(v.t - slap.t) <= PHOTO_FINISH_S]
+        return bool(near) and near[-1].data.get("first") == TOO_CLOSE
+
+    def _put_first(self, verdict: Note) -> None:
+        if verdict.data.get("first") not in tuple(Seat):
+            return
+        first = Seat(verdict.data["first"])
+        slaps = {
+            i: step
+            for i, step in enumerate(self.steps)
+            if abs(step.t - verdict.t) <= PHOTO_FINISH_S
+            and isinstance(step, Move)
+            and step.act is Act.SLAP
+        }
+        if not slaps:
+            return
+        earliest = min(slaps)
+        winner = next((i for i, slap in slaps.items() if slap.player is first), None)
+        if winner is not None:
+            self.steps.insert(earliest, self.steps.pop(winner))
+        elif verdict.by_person:
+            # The camera saw one hand only, and the players say that the other was under it.
+            seen = slaps[earliest]
+            unseen = replace(seen, player=first, doubt=None, shout=None, id=f"{verdict.id}:slap")
+            self.steps.insert(earliest, unseen)
