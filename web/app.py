@@ -18,7 +18,11 @@ if TYPE_CHECKING:
 # Modules of this package that hold a `blueprint`.
 BLUEPRINTS: tuple[str, ...] = (
     "table",
+    "live",
+    "corrections",
+    "set_up",
     "share",
+    "phone",
 )  # fmt: skip
 
 # A page with a longer path is current under the entry whose path starts it.

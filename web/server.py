@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from cheroot import wsgi
-from cheroot.ssl.builtin import BuiltinSSLAdapter
 from flask import Flask
 
 from spitref.errors import SpitrefError
@@ -19,6 +18,7 @@ from spitref.web import network
 from spitref.web.access import EXPOSED, KEY, Access
 from spitref.web.app import create_app
 from spitref.web.streams import CLOSING, MAX_STREAMS
+from spitref.web.tls import use_tls
 
 if TYPE_CHECKING:
     from spitref.pipeline.desk import Desk
@@ -74,7 +74,7 @@ class Listener:
             shutdown_timeout=1,
         )
         if tls:
-            self._cheroot.ssl_adapter = BuiltinSSLAdapter(str(tls[0]), str(tls[1]))
+            use_tls(self._cheroot, *tls)
         try:
             self._cheroot.prepare()
         except (OSError, OverflowError) as error:

@@ -3,14 +3,15 @@
 const RETRY_MS = 1500;
 
 /**
- * Calls `onState` with what `/api/state` holds, now and whenever it changes; `onEvent` once with
- * each thing that happens from now on, even while the link was down; and `onLink` with whether
- * spitref can be reached. Returns a function that stops it.
+ * Calls `onState` with what `/api/state` holds, now and whenever it changes; `onView` with
+ * its quickly changing `t`, `frame` and `view` in between; `onEvent` once with each flag or result
+ * called from now on, even while the link was down; and `onLink` with whether spitref can be
+ * reached. Returns a function that stops it.
  *
  * A browser allows six connections to one server, so a hidden tab gives its own up unless
  * `stayAwake()` says otherwise.
  */
-export function follow({ onState, onEvent, onLink, stayAwake }) {
+export function follow({ onState, onView, onEvent, onLink, stayAwake }) {
   let source = null;
   let lastId = "";
   let retry = null;
@@ -28,7 +29,8 @@ export function follow({ onState, onEvent, onLink, stayAwake }) {
       handler?.(JSON.parse(message.data));
     };
     source.addEventListener("state", reader(onState));
-    source.addEventListener("message", reader(onEvent));
+    source.addEventListener("view", reader(onView));
+    source.addEventListener("call", reader(onEvent));
     source.addEventListener("open", () => onLink?.(true));
     // Left to itself, EventSource gives up for good after one refusal.
     source.addEventListener("error", () => {

@@ -1,0 +1,94 @@
+from unittest.mock import sentinel
+
+import pytest
+
+from spitref.web.access import EXPOSED
+from spitref.web.app import create_app
+
+SCRIPT = "/static/js/dom.js"
+
+
+@pytest.fixture
+def app():
+    """No request here should get as far as the desk."""
+    return create_app(sentinel.desk)
+
+
+def every_route(app):
+    for rule in app.url_map.iter_rules():
+        path = rule.build(dict.fromkeys(rule.arguments, 1), append_unknown=False)[1]
+        for method in rule.methods - {"OPTIONS"}:
+            yield method, path
+
+
+@pytest.mark.parametrize("host", ["localhost", "localhost:7748", "127.0.0.1:7748", "[::1]:7748"])
+def test_this_computer_needs_no_secret(app, host):
+    assert app.test_client().get(SCRIPT, headers={"Host": host}, buffered=True).status_code == 200
+
+
+@pytest.mark.parametrize("host", ["other.example", "localhost.other.example", "127.0.0.1.example"])
+def test_a_foreign_host_is_refused(app, host):
+    assert app.test_client().get(SCRIPT, headers={"Host": host}).status_code == 403
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Origin": "https://other.example"},
+        {"Origin": "null"},
+        {"Origin": "http://localhost:8000"},
+        {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"},
+        {"Sec-Fetch-Site": "same-site"},
+    ],
+)
+def test_no_other_site_can_write(app, headers):
+    writes = [(m, path) for m, path in every_route(app) if m not in ("GET", "HEAD")]
+    assert writes
+    for method, path in writes:
+        assert app.test_client().open(path, method=method, headers=headers).status_code == 403
+
+
+def test_another_site_may_link_to_a_page_but_not_embed_a_picture(app):
+    def status(path, destination):
+        headers = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": destination}
+        return app.test_client().get(path, headers=headers, buffered=True).status_code
+
+    assert status("/static/icon.svg", "document") == 200
+    assert status("/static/icon.svg", "image") == 403
+    assert status("/api/picture.jpg", "document") == 403
+
+
+@pytest.mark.parametrize("key", [None, "", "wrong", "♥"])
+@pytest.mark.parametrize("shared", [True, False], ids=["shared", "from another device"])
+def test_every_route_needs_the_secret(app, shared, key):
+    app.extensions["access"].shared = shared
+    for method, path in every_route(app):
+        response = app.test_client().open(
+            path, method=method, query_string={"key": key}, environ_base={EXPOSED: not shared}
+        )
+        assert (response.status_code, response.headers.get("Set-Cookie")) == (403, None), path
+
+
+def test_the_secret_is_needed_only_once(app):
+    access = app.extensions["access"]
+    access.shared = True
+    client = app.test_client()
+    first = client.get(SCRIPT, query_string={"key": access.secret}, buffered=True)
+    assert "HttpOnly" in first.headers["Set-Cookie"]
+    assert client.get(SCRIPT, buffered=True).status_code == 200
+
+
+def test_a_person_without_the_secret_is_told_how_to_get_it(app):
+    app.extensions["access"].shared = True
+    page = app.test_client().get("/", headers={"Accept": "text/html"})
+    assert page.mimetype == "text/html"
+    assert "Scan the QR code" in page.text
+
+
+def test_even_an_error_page_can_load_nothing_from_elsewhere(app):
+    page = app.test_client().get("/nowhere", headers={"Accept": "text/html"})
+    policy = page.headers["Content-Security-Policy"]
+    sources = {source for directive in policy.split(";") for source in directive.split()[1:]}
+    assert page.status_code == 404
+    assert policy.startswith("default-src 'none'")
+    assert sources == {"'none'", "'self'", "blob:"}

@@ -1,0 +1,106 @@
+// The set-up page. Each change is saved as it is made.
+
+import { patch, post, put, remove } from "../api.js";
+import { byId } from "../dom.js";
+import { follow } from "../events.js";
+import { action, toast } from "../feedback.js";
+import { offerPhone } from "../phone/offer.js";
+import { livePicture } from "../picture.js";
+import { Sound } from "../sound.js";
+import { UNREACHABLE, showTroubles } from "../troubles.js";
+import { listCameras } from "./cameras.js";
+import { coach } from "./coach.js";
+import { ZoneEditor } from "./zones.js";
+
+const ZONE_HELP = {
+  none: "Deal both layouts and flip a card each. The zones appear by themselves.",
+  found: "If a zone is off, drag it or a corner. By keyboard: Tab to it, move it with the arrows, resize it with Shift and the arrows.",
+};
+
+const picture = livePicture(byId("picture"), { zones: false });
+const zones = new ZoneEditor(byId("picture"), (moved) => action(() => put("/api/zones", moved))());
+const on = (id, type, work) => byId(id).addEventListener(type, action(work));
+let state = null;
+
+const start = (source) => post("/api/camera", { source });
+
+function markChosen() {
+  const chosen = state?.camera?.running && state.camera.name;
+  for (const button of byId("cameras").querySelectorAll("button")) {
+    button.setAttribute("aria-pressed", button.dataset.name === chosen);
+  }
+}
+
+async function lookForCameras() {
+  const glimpseEach = await listCameras(byId("cameras"), (source) => action(() => start(source)));
+  markChosen();
+  await glimpseEach();
+}
+
+function showView({ view }) {
+  if (!state) return;
+  picture.showView(view);
+  if (state.camera?.size_wh) zones.show(view.zones, state.camera.size_wh);
+  byId("zone-help").textContent = Object.keys(view.zones).length ? ZONE_HELP.found : ZONE_HELP.none;
+}
+
+function show(next) {
+  state = next;
+  const running = Boolean(state.camera?.running);
+  byId("no-camera").hidden = running;
+  byId("aim").hidden = byId("camera-buttons").hidden = !running;
+  byId("rules-note").hidden = !["playing", "paused"].includes(state.phase);
+  showTroubles(byId("troubles"), state.health.troubles);
+  markChosen();
+  picture.show(state);
+  showView(state);
+}
+
+// In order, so that of two quick changes the later one holds.
+let saving = Promise.resolve();
+
+function saveOnChange(form, changes) {
+  const save = (field) =>
+    action(async () => {
+      await patch("/api/settings", changes(field));
+      toast("Saved.");
+    })();
+  form.addEventListener("submit", (event) => event.preventDefault());
+  form.addEventListener("change", ({ target }) => (saving = saving.then(() => save(target))));
+}
+
+const [players, rules, switches] = ["players", "rules", "switches"].map(byId);
+saveOnChange(players, () => ({ players: { spit: Object.fromEntries(new FormData(players)) } }));
+saveOnChange(rules, ({ name, value }) => ({ rules: { [rules.dataset.game]: { [name]: value } } }));
+saveOnChange(switches, ({ name, checked }) => ({ [name]: checked }));
+
+on("swap", "click", async () => {
+  await saving;
+  await post("/api/swap-seats");
+  const { top, bottom } = players.elements;
+  [top.value, bottom.value] = [bottom.value, top.value];
+});
+on("look-again", "click", lookForCameras);
+on("stream", "submit", () => start(byId("stream-url").value.trim()));
+on("use-phone", "click", async () => {
+  byId("phone").hidden = false;
+  await offerPhone(byId("phone"));
+  await start("phone");
+});
+on("stop", "click", () => remove("/api/camera"));
+on("find-table", "click", () => put("/api/zones", {}));
+
+const sound = Object.assign(new Sound(), { on: true });
+on("try-sound", "click", async () => {
+  await sound.unlock();
+  sound.buzz();
+  sound.say("Foul. Wrong rank.");
+});
+
+follow({
+  onState: show,
+  onView: showView,
+  onLink: (up) => showTroubles(byId("troubles"), up ? (state?.health.troubles ?? []) : [UNREACHABLE]),
+});
+coach(byId("advice"));
+action(lookForCameras)();
