@@ -1,0 +1,68 @@
+"""A card's corner index: where one may be, and what it says."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from spitref.referee.cards import SUITS, Card
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Spot:
+    """A place that may hold an index, in pixels. `score` only ranks spots against each other."""
+
+    rank_xy: Point
+    suit_xy: Point
+    score: float = 1.0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Index:
+    """One reading. Places are in pixels of the picture that was read.
+
+    `presence` is the probability that this is a readable index at all. Given that it is, `rank_p`
+    (ace first) and `suit_p` (clubs, diamonds, hearts, spades) each sum to 1. `corners` is the
+    estimated 4×2 outline of its card, clockwise from the top left as the index is read, and
+    `on_top` the probability, from the surroundings alone, that no other card overlaps that one.
+    `letter` is what is printed, whatever the deck setting; it is empty unless that is plain.
+    """
+
+    rank_xy: Point
+    suit_xy: Point
+    rank_p: np.ndarray
+    suit_p: np.ndarray
+    presence: float
+    centre_xy: Point
+    corners: np.ndarray
+    on_top: float = 0.5
+    letter: str = ""
+
+    @property
+    def card(self) -> Card:
+        return likeliest_card(self.rank_p, self.suit_p)
+
+    @property
+    def confidence(self) -> float:
+        """The probability that this is an index and says `card`."""
+        return self.presence * float(self.rank_p.max() * self.suit_p.max())
+
+    @property
+    def span_px(self) -> float:
+        """From the rank glyph to the suit glyph: about an eighth of a card's length."""
+        return float(np.hypot(*np.subtract(self.suit_xy, self.rank_xy)))
+
+
+def likeliest_card(rank_p: np.ndarray, suit_p: np.ndarray) -> Card:
+    return Card(int(rank_p.argmax()) + 1, SUITS[int(suit_p.argmax())])
+
+
+def as_point(xy: np.ndarray) -> Point:
+    return float(xy[0]), float(xy[1])
+
+
+def keypoints_of(places: "list[Spot] | list[Index]") -> np.ndarray:
+    """N×2×2: the rank point and the suit point of each."""
+    points = [(place.rank_xy, place.suit_xy) for place in places]
+    return np.array(points, np.float32).reshape(-1, 2, 2)

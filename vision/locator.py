@@ -1,0 +1,57 @@
+"""Finds the places in a picture that may hold an index."""
+
+import cv2
+import numpy as np
+
+from spitref.vision.indices import Spot, as_point
+from spitref.vision.runtime import open_model
+
+_CELL_PX = 8
+# Low, since the reader is the better judge and a spot that is never offered is lost for good.
+_LEAST_SCORE = 0.1
+# Two spots are one when both their points are this close, in spans. Fanned indices are about a
+# span apart.
+_SAME_SPOT_SPANS = 0.45
+# No glyph can be read below this.
+_LEAST_SPAN_PX = 4.0
+
+
+class Locator:
+    """Works on cards 90 to 210 px long, in a picture of any size."""
+
+    def __init__(self, threads: int = 1) -> None:
+        self._network = open_model("locator", threads)
+
+    def locate(self, image_bgr: np.ndarray) -> list[Spot]:
+        """The best first."""
+        height, width = image_bgr.shape[:2]
+        if min(height, width) < _CELL_PX:
+            return []
+        padded = cv2.copyMakeBorder(
+            image_bgr, 0, -height % _CELL_PX, 0, -width % _CELL_PX, cv2.BORDER_REPLICATE
+        )
+        cells = self._network.run(None, {"image": padded[None]})[0][0]
+        rows, columns = np.nonzero(cells[0] > np.log(_LEAST_SCORE / (1 - _LEAST_SCORE)))
+        scores = 1 / (1 + np.exp(-cells[0, rows, columns]))
+        offsets = cells[1:, rows, columns].T.reshape(-1, 2, 2)
+        keypoints = (2 * offsets + np.column_stack([columns, rows])[:, None]) * _CELL_PX
+        spots = []
+        for group in same_places(keypoints, scores):
+            rank, suit = np.tensordot(scores[group] ** 2, keypoints[group], 1)
+            rank, suit = np.array([rank, suit]) / (scores[group] ** 2).sum()
+            if np.hypot(*(suit - rank)) >= _LEAST_SPAN_PX:
+                spots.append(Spot(as_point(rank), as_point(suit), float(scores[group[0]])))
+        return spots
+
+
+def same_places(keypoints: np.ndarray, scores: np.ndarray) -> list[np.ndarray]:
+    """Groups of rows of N×2×2 `keypoints` that mark one index. The best comes first throughout."""
+    groups = []
+    left = np.argsort(-scores, kind="stable")
+    while len(left):
+        best = keypoints[left[0]]
+        reach = _SAME_SPOT_SPANS * np.hypot(*(best[1] - best[0]))
+        near = np.linalg.norm(keypoints[left] - best, axis=2).max(axis=1) <= reach
+        groups.append(left[near])
+        left = left[~near]
+    return groups

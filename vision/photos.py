@@ -1,0 +1,120 @@
+"""Reads a still photo, in which cards may be of any size."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from spitref.vision.indices import Index, Spot, as_point, keypoints_of
+from spitref.vision.letters import Letters, suggest_letters
+from spitref.vision.locator import same_places
+from spitref.vision.reader import CardReader
+from spitref.vision.whole_cards import WholeCard, whole_cards
+
+LEAST_CONFIDENCE = 0.8
+"""Below this a card is left out, since a wrong card is worse than a missing one."""
+
+# Larger photos are reduced to this. A card of 90 px then fills a thirtieth of the width.
+_LONGEST_SIDE_PX = 2800
+# The locator covers a range of sizes wider than one step, so each card is seen at least twice.
+_PYRAMID_STEP = 0.62
+_SMALLEST_SIDE_PX = 130
+# Small pictures are also searched enlarged, for cards at the lower limit.
+_ENLARGE_BELOW_PX = 1400
+# The reader is best at about this span, in pixels, and is given the level nearest above it.
+_BEST_SPAN_PX = 17.0
+_WORTH_A_SECOND_LOOK = 0.03
+# Nudges of the rank and suit points, in spans. A true index reads the same under all of them.
+_NUDGES = np.array(
+    [
+        [(0, 0), (0, 0)],
+        [(0.05, -0.06), (-0.05, 0.06)],
+        [(-0.05, 0.05), (0.05, -0.05)],
+    ]
+)
+
+
+@dataclass(frozen=True, slots=True)
+class PhotoReading:
+    """`cards` holds each card once, surest first; `unsure` holds those that fell short."""
+
+    cards: list[WholeCard]
+    unsure: list[WholeCard]
+    suggested_letters: Letters | None
+
+
+def read_photo(image_bgr: np.ndarray, reader: CardReader) -> PhotoReading:
+    indices = find_at_any_size(image_bgr, reader)
+    cards: list[WholeCard] = []
+    unsure: list[WholeCard] = []
+    for card in whole_cards(indices):
+        if card.confidence < LEAST_CONFIDENCE:
+            unsure.append(card)
+        elif all(card.card != other.card for other in cards):
+            cards.append(card)
+    letters = suggest_letters((index.letter for index in indices), reader.letters)
+    return PhotoReading(cards, unsure, letters)
+
+
+def find_at_any_size(image_bgr: np.ndarray, reader: CardReader) -> list[Index]:
+    """Each index once, in pixels of `image_bgr`, doubtful ones included."""
+    levels = list(_pyramid(image_bgr))
+    glimpses = [
+        _scaled(index, 1 / scale)
+        for scale, level in levels
+        for index in reader.find(level)
+        if index.presence >= _WORTH_A_SECOND_LOOK or index.letter
+    ]
+    indices = [_second_look(index, levels, reader) for index in _each_once(glimpses)]
+    return _each_once(indices)
+
+
+def _pyramid(image: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
+    longest = max(image.shape[:2])
+    if longest < _ENLARGE_BELOW_PX:
+        scale = 1 / _PYRAMID_STEP
+        yield scale, cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
+    scale = step = min(_LONGEST_SIDE_PX / longest, 1)
+    while min(image.shape[:2]) * step >= 1:
+        image = cv2.resize(image, None, fx=step, fy=step, interpolation=cv2.INTER_AREA)
+        yield scale, image
+        scale, step = scale * _PYRAMID_STEP, _PYRAMID_STEP
+        if longest * scale < _SMALLEST_SIDE_PX:
+            return
+
+
+def _scaled(index: Index, factor: float) -> Index:
+    def moved(xy: object) -> np.ndarray:
+        return (np.asarray(xy) + 0.5) * factor - 0.5
+
+    return replace(
+        index,
+        rank_xy=as_point(moved(index.rank_xy)),
+        suit_xy=as_point(moved(index.suit_xy)),
+        centre_xy=as_point(moved(index.centre_xy)),
+        corners=moved(index.corners),
+    )
+
+
+def _each_once(indices: list[Index]) -> list[Index]:
+    groups = same_places(keypoints_of(indices), np.array([index.presence for index in indices]))
+    return [indices[group[0]] for group in groups]
+
+
+def _second_look(index: Index, levels: list[tuple[float, np.ndarray]], reader: CardReader) -> Index:
+    """Read again at the best size, from the reader's own better aim, and average a few tries."""
+    large_enough = [level for level in levels if level[0] * index.span_px >= _BEST_SPAN_PX]
+    scale, level = large_enough[-1] if large_enough else levels[0]
+    there = _scaled(index, scale)
+    aims = keypoints_of([there]) + _NUDGES * there.span_px
+    tries = reader.read(level, [Spot(as_point(rank), as_point(suit)) for rank, suit in aims])
+    weights = np.array([attempt.presence for attempt in tries]) + 1e-9
+    average = replace(
+        tries[0],
+        rank_p=np.average([attempt.rank_p for attempt in tries], axis=0, weights=weights),
+        suit_p=np.average([attempt.suit_p for attempt in tries], axis=0, weights=weights),
+        presence=float(np.mean([attempt.presence for attempt in tries])),
+        corners=np.mean([attempt.corners for attempt in tries], axis=0),
+    )
+    return _scaled(average, 1 / scale)

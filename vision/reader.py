@@ -1,0 +1,94 @@
+"""Finds and reads the corner indices of cards."""
+
+import numpy as np
+
+from spitref.vision.crops import GLYPHS, NO_GLYPH, cut_crops, frames_of
+from spitref.vision.indices import Index, Spot, as_point, keypoints_of
+from spitref.vision.locator import Locator, same_places
+from spitref.vision.profiles import Correction, Profile
+from spitref.vision.runtime import open_model
+
+# Training shows other countries' letters far more often than they turn up in a deck that is set
+# not to have them. What is left of their probability counts as "no index".
+_STRAY_LETTER_ODDS = 0.1
+_PLAIN_LETTER = 0.95
+_LEAST_PRESENCE = 0.05
+# Larger batches fall out of the processor's cache, and are slower.
+_CROPS_AT_ONCE = 32
+_CORNER_SIGNS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+
+
+class CardReader:
+    """Works on BGR pictures in which cards are 90 to 210 px long. Threads may share one."""
+
+    def __init__(self, profile: Profile | None = None, threads: int = 1) -> None:
+        profile = profile or Profile()
+        self.letters = profile.letters
+        self._locator = Locator(threads)
+        self._network = open_model("reader", threads)
+        self._ranks_of_glyphs = profile.letters.ranks_of_glyphs()
+        self._doubt_of_glyphs = (1 - self._ranks_of_glyphs.sum(axis=1)) * _STRAY_LETTER_ODDS
+        self._doubt_of_glyphs[NO_GLYPH] = 1
+        self._corrections: tuple[Correction, Correction] | None = None
+        if len(profile.crops):
+            glyph, suit, _, _, features = self._run(profile.crops)
+            self._corrections = (
+                Correction(features, glyph, profile.glyphs),
+                Correction(features, suit, profile.suits),
+            )
+
+    def locate(self, image_bgr: np.ndarray) -> list[Spot]:
+        """Places that may hold an index, the best first."""
+        return self._locator.locate(image_bgr)
+
+    def read(self, image_bgr: np.ndarray, spots: list[Spot]) -> list[Index]:
+        """One reading for each spot, in order, however low its `presence`."""
+        if not spots:
+            return []
+        frames = frames_of(keypoints_of(spots))
+        glyph, suit, geometry, on_top, features = self._run(cut_crops(image_bgr, frames))
+        if self._corrections:
+            glyph = self._corrections[0].applied(features, glyph)
+            suit = self._corrections[1].applied(features, suit)
+        glyph_p, suit_p = _softmax(glyph), _softmax(suit)
+        rank_p = glyph_p @ self._ranks_of_glyphs + 1e-12
+        readable = rank_p.sum(axis=1)
+        presence = readable / (readable + glyph_p @ self._doubt_of_glyphs)
+        on_top_p = (1 + np.tanh(on_top[:, 0] / 2)) / 2
+        geometry = geometry @ frames[:, :2]
+        geometry[:, :3] += frames[:, 2:]
+        plain = glyph_p[:, :NO_GLYPH].max(axis=1) > _PLAIN_LETTER
+        return [
+            Index(
+                rank_xy=as_point(geometry[i, 0]),
+                suit_xy=as_point(geometry[i, 1]),
+                rank_p=rank_p[i] / readable[i],
+                suit_p=suit_p[i],
+                presence=float(presence[i]),
+                centre_xy=as_point(geometry[i, 2]),
+                corners=geometry[i, 2] + _CORNER_SIGNS @ geometry[i, 3:],
+                on_top=float(on_top_p[i]),
+                letter=GLYPHS[glyph_p[i].argmax()] if plain[i] else "",
+            )
+            for i in range(len(spots))
+        ]
+
+    def find(self, image_bgr: np.ndarray) -> list[Index]:
+        """Each index in the picture once, doubtful ones included: check `presence`."""
+        indices = self.read(image_bgr, self.locate(image_bgr))
+        indices = [index for index in indices if index.presence >= _LEAST_PRESENCE or index.letter]
+        groups = same_places(keypoints_of(indices), np.array([i.confidence for i in indices]))
+        return [indices[group[0]] for group in groups]
+
+    def _run(self, crops: np.ndarray) -> list[np.ndarray]:
+        batches = [
+            self._network.run(None, {"crops": crops[start : start + _CROPS_AT_ONCE]})
+            for start in range(0, len(crops), _CROPS_AT_ONCE)
+        ]
+        return [np.concatenate(parts) for parts in zip(*batches, strict=True)]
+
+
+def _softmax(logits: np.ndarray) -> np.ndarray:
+    odds = np.exp(logits.astype(float) - logits.max(axis=1, keepdims=True))
+    probabilities: np.ndarray = odds / odds.sum(axis=1, keepdims=True)
+    return probabilities

@@ -1,0 +1,157 @@
+"""Joins indices into whole cards, and tells which card lies on top."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from spitref.referee.cards import Card
+from spitref.vision.indices import Index, Point, as_point, likeliest_card
+
+_LEAST_PRESENCE = 0.2
+# How far two corners of one card disagree about its centre, in card lengths, and its direction.
+_CENTRE_SPREAD = 0.075
+_DIRECTION_SPREAD_DEG = 11.0
+# Two indices nearer than this, in card lengths, are not different corners of one card.
+_LEAST_CORNER_GAP = 0.35
+# The cost, in nats, beyond which two indices are taken for different cards.
+_JOINING_LIMIT = 7.0
+# Even a confident reading has the other suit of its colour this often; a wrong rank is rarer.
+_SUIT_SLIPS = 0.97 * np.eye(4) + 0.03 * np.eye(4)[::-1]
+# Corners of one card share a print, a lamp and a camera, so their errors are not independent.
+_CORNER_DEPENDENCE = 0.35
+# Log-odds against a card being on top, for each corner of a pair that is not seen and for each
+# other card's index that shows this deep (in card lengths) inside its outline.
+_MISSING_CORNER = 3.0
+_INTRUDER = 6.0
+_INTRUDER_DEPTH = (-0.02, 0.06)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class WholeCard:
+    """A card as all its visible indices tell it. The fields are as in `Index`."""
+
+    indices: tuple[Index, ...]
+    rank_p: np.ndarray
+    suit_p: np.ndarray
+    presence: float
+    centre_xy: Point
+    corners: np.ndarray
+
+    @property
+    def card(self) -> Card:
+        return likeliest_card(self.rank_p, self.suit_p)
+
+    @property
+    def confidence(self) -> float:
+        return self.presence * float(self.rank_p.max() * self.suit_p.max())
+
+    @property
+    def length_px(self) -> float:
+        return _length(self.corners)
+
+    @property
+    def angle_deg(self) -> float:
+        """Clockwise from upright, from -90 to 90: a card looks the same either way up."""
+        x, y = self.corners[3] - self.corners[0]
+        return float((np.degrees(np.arctan2(-x, y)) + 90) % 180 - 90)
+
+
+def whole_cards(indices: list[Index]) -> list[WholeCard]:
+    """Each card once, the surest first."""
+    indices = [index for index in indices if index.presence >= _LEAST_PRESENCE]
+    costs = _joining_costs(indices)
+    groups = [[number] for number in range(len(indices))]
+    close = np.argwhere(np.triu(costs < _JOINING_LIMIT, 1))
+    for first, second in sorted(close.tolist(), key=lambda pair: costs[pair[0], pair[1]]):
+        one, other = groups[first], groups[second]
+        if one is not other and costs[np.ix_(one, other)].mean() < _JOINING_LIMIT:
+            one += other
+            for number in other:
+                groups[number] = one
+    distinct = [group for number, group in enumerate(groups) if group[0] == number]
+    cards = [_joined([indices[number] for number in group]) for group in distinct]
+    return sorted(cards, key=lambda card: -card.confidence)
+
+
+def top_card(cards: list[WholeCard]) -> WholeCard | None:
+    """The uppermost of the cards of one pile."""
+    return max(cards, key=lambda card: _odds_on_top(card, cards), default=None)
+
+
+def _odds_on_top(card: WholeCard, pile: list[WholeCard]) -> float:
+    looks = np.clip([index.on_top for index in card.indices], 0.002, 0.998)
+    odds = float(np.log(looks / (1 - looks)).sum() + np.log(card.presence))
+    odds -= _MISSING_CORNER * (len(card.indices) % 2)
+    outline = card.corners.astype(np.float32)
+    for other in pile:
+        if other is not card:
+            for index in other.indices:
+                depth = cv2.pointPolygonTest(outline, index.rank_xy, True) / card.length_px
+                odds -= (
+                    _INTRUDER * index.presence * float(np.interp(depth, _INTRUDER_DEPTH, (0, 1)))
+                )
+    return odds
+
+
+def _length(corners: np.ndarray) -> float:
+    return max(float(np.hypot(*(corners[3] - corners[0]))), 1.0)
+
+
+def _joining_costs(indices: list[Index]) -> np.ndarray:
+    """How unlikely each pair is to be two corners of one card."""
+    if not indices:
+        return np.zeros((0, 0))
+    lengths = np.array([_length(index.corners) for index in indices])
+    length = (lengths[:, None] + lengths) / 2
+
+    def gaps(points: list[Point]) -> np.ndarray:
+        apart: np.ndarray = np.linalg.norm(np.array(points)[:, None] - points, axis=2) / length
+        return apart
+
+    axes = np.array([index.corners[3] - index.corners[0] for index in indices]) / lengths[:, None]
+    turn_deg = np.degrees(np.arccos(np.clip(np.abs(axes @ axes.T), 0, 1)))
+    ranks = np.array([index.rank_p for index in indices])
+    suits = np.array([index.suit_p for index in indices])
+    agreement = (ranks @ ranks.T) * (suits @ _SUIT_SLIPS @ suits.T)
+    costs: np.ndarray = (
+        (gaps([index.centre_xy for index in indices]) / _CENTRE_SPREAD) ** 2 / 2
+        + (turn_deg / _DIRECTION_SPREAD_DEG) ** 2 / 2
+        - np.log(agreement + 1e-9)
+    )
+    costs[gaps([index.rank_xy for index in indices]) < _LEAST_CORNER_GAP] = np.inf
+    return costs
+
+
+def _joined(indices: list[Index]) -> WholeCard:
+    indices.sort(key=lambda index: -index.confidence)
+    presence = np.array([index.presence for index in indices])
+    weights = presence / presence.max()
+    weights /= weights.sum() ** _CORNER_DEPENDENCE
+
+    def vote(opinions: list[np.ndarray]) -> np.ndarray:
+        odds: np.ndarray = np.exp(weights @ np.log(np.array(opinions) + 1e-9))
+        return odds / float(odds.sum())
+
+    corners = _outline(indices)
+    return WholeCard(
+        tuple(indices),
+        vote([index.rank_p for index in indices]),
+        vote([index.suit_p for index in indices]),
+        float(1 - np.prod(1 - presence)),
+        as_point(corners.mean(axis=0)),
+        corners,
+    )
+
+
+def _outline(indices: list[Index]) -> np.ndarray:
+    """Each index places its own corner well and the far ones roughly, so weigh by nearness."""
+    down = indices[0].corners[3] - indices[0].corners[0]
+    outlines, weights = [], []
+    for index in indices:
+        same_way_up = (index.corners[3] - index.corners[0]) @ down > 0
+        outline = index.corners if same_way_up else np.roll(index.corners, 2, axis=0)
+        outlines.append(outline)
+        weights.append(1 / (np.square(outline - index.rank_xy).sum(axis=1, keepdims=True) + 1))
+    corners: np.ndarray = (np.multiply(outlines, weights)).sum(axis=0) / np.sum(weights, axis=0)
+    return corners
