@@ -15,7 +15,7 @@ Spots = Mapping[Pile, tuple[float, float]]
 SHARP_PX_PER_CARD = 2 * PX_PER_CARD
 _SIDE_CARDS = 6
 _SIDE_PX = _SIDE_CARDS * SHARP_PX_PER_CARD
-_SHORTEST_STEP_S = 1 / 135
+SHORTEST_STEP_S = 1 / 135
 """Frames closer together than this cost more time than they add precision."""
 _OUTLINE_RADIUS_CARDS = 1.7
 _ZOOM_MARGIN_CARDS = 1.6
@@ -30,7 +30,7 @@ class CloseUp:
     def __init__(
         self, frames: Sequence[Frame], to_table: np.ndarray, spots: Spots, finder: HandFinder
     ) -> None:
-        self.frames = [frames[i] for i in spaced([frame.t for frame in frames], _SHORTEST_STEP_S)]
+        self.frames = [frames[i] for i in spaced([frame.t for frame in frames], SHORTEST_STEP_S)]
         self.times = np.array([frame.t for frame in self.frames])
         self.finder = finder
         corner = np.mean(list(spots.values()), axis=0) - _SIDE_CARDS / 2

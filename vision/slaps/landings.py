@@ -19,7 +19,8 @@ _LANDING_CARDS = 0.09
 _PATH_S = 0.065
 _PATH_FRAMES = 3
 _SETTLED_S = 0.045
-_LOOK_BACK_S = 0.25
+_LOOK_BACK_S = 0.8
+"""A rest can seem to begin late, when a second hand lands and the palm is seen to shift."""
 _ARM_NOISE_CARDS = 0.012
 _FINGERTIP_NOISE_CARDS = 0.06
 _FINGERTIP_REACH_CARDS = 0.8
@@ -63,14 +64,14 @@ def time_slap(close_up: CloseUp, seat: Seat, rest: Rest, until: int) -> Landing 
             break
     if landed is not None:
         return Landing(_fit(times, path, landed), rest.pile, rest.at)
-    if rest.start == 0:
+    if rest.start == 0 or path[-1][0] == 0:
         return None
     # The arm could not be followed, but the network saw it arrive.
     return Landing(Stop(float(times[rest.start]), _STRIDE_S / 2), rest.pile, rest.at)
 
 
 def time_card(close_up: CloseUp, seat: Seat, about_t: float) -> Landing | None:
-    """When the fingertips got furthest in. They leave at once, so there is no rest to start from."""
+    """When the fingertips got furthest in. They leave at once, so no rest can be used."""
     times = close_up.times
     seen = [
         (times[index], *found)

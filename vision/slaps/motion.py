@@ -40,6 +40,9 @@ class Motion:
     def then(self, later: "Motion") -> "Motion":
         return Motion(later.turn * self.turn, later.turn * self.shift + later.shift)
 
+    def undone(self) -> "Motion":
+        return Motion(1 / self.turn, -self.shift / self.turn)
+
 
 class ArmFollower:
     """Follows one player's arm from frame to frame."""
@@ -65,10 +68,14 @@ class ArmFollower:
         elapsed = abs(self._close_up.times[index] - self._close_up.times[to_index])
         reach_px = min(_FASTEST_PX_PER_S * elapsed, _WIDEST_SEARCH_PX)
         shift = _search(source, target, points[:_SEARCH_POINTS], reach_px)
-        return _refine(source, target, points, shift).then(self._camera(to_index, index))
+        moved, camera = _refine(source, target, points, shift), self._camera(to_index, index)
+        # The mask flickers when another hand comes near, so the pixels have the last word.
+        if not _explains_more(moved, camera.undone(), source, target, points):
+            return Motion()
+        return moved.then(camera)
 
     def _layers(self, index: int) -> np.ndarray:
-        """The arm's mask, its detail, and where it is not hidden or beyond the picture."""
+        """The arm's mask, its detail, where it is not hidden, and the whole picture's detail."""
         if index not in self._known:
             grey = cv2.cvtColor(self._close_up.picture(index), cv2.COLOR_BGR2GRAY)
             arm = self._close_up.arm(index, self._seat)
@@ -76,9 +83,10 @@ class ArmFollower:
             light = cv2.GaussianBlur(np.log(grey + np.float32(12)), (5, 5), 0.9)
             local = cv2.blur(light * inside, (11, 11)) / (cv2.blur(inside, (11, 11)) + 1e-3)
             detail = np.tanh((light - local) * _DETAIL_GAIN) * inside
+            plain = np.tanh((light - cv2.blur(light, (7, 7))) * _DETAIL_GAIN)
             hidden = np.maximum(self._close_up.arm(index, self._seat.other), grey == 0)
             clear = 1 - cv2.dilate(hidden, np.ones((7, 7)))
-            self._known[index] = cv2.merge([cv2.blur(arm, (3, 3)), detail, clear])
+            self._known[index] = cv2.merge([cv2.blur(arm, (3, 3)), detail, clear, plain])
         return self._known[index]
 
     def _camera(self, index: int, to_index: int) -> Motion:
@@ -105,6 +113,16 @@ class ArmFollower:
 def _sample(layers: np.ndarray, points: np.ndarray) -> np.ndarray:
     x, y = (np.atleast_2d(part).astype(np.float32) for part in (points.real, points.imag))
     return cv2.remap(layers, x, y, cv2.INTER_LINEAR).reshape(*points.shape, -1)
+
+
+def _explains_more(
+    moved: Motion, still: Motion, source: np.ndarray, target: np.ndarray, points: np.ndarray
+) -> bool:
+    wanted = _sample(source, points)
+    if_moved, if_still = _sample(target, moved(points)), _sample(target, still(points))
+    weight = (wanted[:, 0] > 0.7) * if_moved[:, 2] * if_still[:, 2]
+    gain = (if_still[:, 3] - wanted[:, 3]) ** 2 - (if_moved[:, 3] - wanted[:, 3]) ** 2
+    return bool(weight @ gain >= 0)
 
 
 def _search(source: np.ndarray, target: np.ndarray, points: np.ndarray, reach_px: float) -> complex:
@@ -135,7 +153,7 @@ def _refine(source: np.ndarray, target: np.ndarray, points: np.ndarray, shift: c
         spun = slope * spokes.conj()[:, None] / SHARP_PX_PER_CARD
         jacobian = np.stack([slope.real, slope.imag, spun.real, spun.imag], axis=-1).reshape(-1, 4)
         error = wanted - here[:, :2]
-        weighted = jacobian.T * (here[:, 2:] / (1 + (error / _OUTLIER) ** 2)).ravel()
+        weighted = jacobian.T * (here[:, 2:3] / (1 + (error / _OUTLIER) ** 2)).ravel()
         step = np.linalg.solve(weighted @ jacobian + 0.05 * np.eye(4), weighted @ error.ravel())
         shift += complex(*step[:2])
         turn += complex(*step[2:]) / SHARP_PX_PER_CARD

@@ -6,8 +6,10 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from spitref.media.frames import Sound
+from spitref.media.sound import join
 from spitref.vision.slaps.verdict import Waveform
 
+_LEAST_HEARD_S = 0.2
 _HOP_S = 0.001
 _QUIET_HOPS = 11
 """Longer than the time between a voice's pulses, so that none of them passes for an impact."""
@@ -29,21 +31,9 @@ _DEAD_MICROPHONE = 1e-5
 
 
 def excerpt(sounds: Sequence[Sound], start: float, end: float) -> Sound | None:
-    """The part of `start` to `end` that was heard, in one piece, with silence in any holes."""
-    heard = [s for s in sounds if s.t < end and s.t + len(s.samples) / s.rate_hz > start]
-    if not heard:
-        return None
-    rate = heard[0].rate_hz
-    start = max(start, min(sound.t for sound in heard))
-    samples, filled = np.zeros(round((end - start) * rate), np.float32), 0
-    for sound in (sound for sound in heard if sound.rate_hz == rate):
-        offset = round((sound.t - start) * rate)
-        if abs(offset - filled) <= 2 * _HOP_S * rate:
-            offset = filled  # Rounded timestamps would otherwise put a click at every join.
-        part = sound.samples[max(-offset, 0) : max(len(samples) - offset, 0)]
-        samples[max(offset, 0) :][: len(part)] = part
-        filled = max(filled, max(offset, 0) + len(part))
-    return Sound(start, samples[:filled], rate) if filled > 0.1 * rate else None
+    """What was heard between two times, if it is enough to go on."""
+    sound = join(sounds, start, end)
+    return sound if sound and len(sound.samples) > _LEAST_HEARD_S * sound.rate_hz else None
 
 
 def impacts(sound: Sound) -> list[float]:

@@ -37,7 +37,7 @@ class Contact:
 
 @dataclass(frozen=True)
 class Waveform:
-    """The loudest sample of each step from `t`, scaled to at most 1, and when impacts were heard."""
+    """The loudest sample of each step from `t`, scaled to at most 1, and the impacts heard."""
 
     t: float
     step_s: float

@@ -1,0 +1,159 @@
+"""Finds the scale, the seats and the centre piles in a clip that has no game around it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from spitref.media.frames import Frame
+from spitref.referee.seats import Pile, Seat
+from spitref.vision.hands import (
+    BACK,
+    BOTTOM_ARM,
+    FACE,
+    PX_PER_CARD,
+    STRIDE,
+    TOP_ARM,
+    HandFinder,
+    HandView,
+)
+
+_CARDS_ACROSS = (4.5, 6.5, 9.5, 13.5, 19)
+"""Guesses at the long side of the picture, close enough that the network can read one of them."""
+_CARD_HALF_WIDTH = 0.39
+"""In card lengths: 0.36, and a little for untidy piles."""
+_SAMPLES = 10
+_ARM_SLANT_DEG = 40
+_TIE_DEG = 8
+"""Rows this near to upright count as a tie, which is turned clockwise."""
+_PILE_GAP_CARDS = (0.8, 2.8)
+_USUAL_GAP_CARDS = 1.6
+_SAME_ROW_CARDS = 0.6
+
+
+@dataclass(frozen=True)
+class Bearings:
+    """`to_table` takes frame pixels to card lengths, with the top seat at negative y."""
+
+    to_table: np.ndarray
+    spots: dict[Pile, tuple[float, float]]
+
+
+@dataclass(frozen=True)
+class _Look:
+    """Frames turned and scaled, and what the network saw. `to_view` starts from frame pixels."""
+
+    to_view: np.ndarray
+    views: list[HandView]
+
+    def cards(self, *kinds: int) -> np.ndarray:
+        """Where such cards lie in the frames that show the place best."""
+        seen = [view.classes[list(kinds)].sum(axis=0) for view in self.views]
+        return np.asarray(np.quantile(seen, 0.8, axis=0), np.float32)
+
+
+def find_bearings(frames: Sequence[Frame], finder: HandFinder) -> Bearings | None:
+    """None if no cards can be seen. The camera is taken to look roughly straight down."""
+    picks = np.unique(np.linspace(0, len(frames) - 1, _SAMPLES).round().astype(int))
+    samples = [frames[i] for i in picks]
+    card_px = _card_length_px([frames[0], frames[-1]], finder)
+    if card_px is None:
+        return None
+    look = _look(samples, card_px, 0, finder)
+    if turn := _turn_deg(look):
+        look = _look(samples, card_px, turn, finder)
+    spots = _centre_piles(look)
+    if spots is None:
+        return None
+    return Bearings(np.diag([1 / PX_PER_CARD, 1 / PX_PER_CARD, 1]) @ look.to_view, spots)
+
+
+def _look(frames: Sequence[Frame], card_px: float, turn_deg: float, finder: HandFinder) -> _Look:
+    width, height = frames[0].size_wh
+    scale = PX_PER_CARD / card_px
+    turn = cv2.getRotationMatrix2D((0, 0), -turn_deg, 1)
+    corners = turn[:, :2] @ [[0, width, width, 0], [0, 0, height, height]] * scale
+    turn[:, 2] = -corners.min(axis=1)
+    size = np.ptp(corners, axis=1).round().clip(16).astype(int).tolist()
+    views = [
+        finder.find(cv2.warpAffine(frame.thumbnail(max(1, round(width * scale))), turn, size))
+        for frame in frames
+    ]
+    return _Look(np.vstack([turn * (scale, scale, 1), (0, 0, 1)]), views)
+
+
+def _piles(cards: np.ndarray) -> list[tuple[np.ndarray, float]]:
+    """The middle of each pile and half its width, in card lengths."""
+    per_card = PX_PER_CARD / STRIDE
+    depth = cv2.distanceTransform(np.pad(cards > 0.5, 1).astype(np.uint8), cv2.DIST_L2, 5)[
+        1:-1, 1:-1
+    ]
+    middles, found = cv2.GaussianBlur(depth, (0, 0), 1.5), []
+    while True:
+        _, best, _, (x, y) = cv2.minMaxLoc(middles)
+        if best < 0.12 * per_card:
+            return found
+        found.append(((np.array([x, y]) + 0.25) / per_card, float(depth[y, x]) / per_card))
+        cv2.circle(middles, (x, y), round(max(0.8 * per_card, 1.6 * depth[y, x])), 0, -1)
+
+
+def _card_length_px(frames: Sequence[Frame], finder: HandFinder) -> float | None:
+    """Try several scales, and keep the one at which cards are seen surely and at their size."""
+    guesses = []
+    for across in _CARDS_ACROSS:
+        guess = max(frames[0].size_wh) / across
+        cards = _look(frames, guess, 0, finder).cards(FACE, BACK)
+        if piles := _piles(cards):
+            ratio = float(np.median([half for _, half in piles])) / _CARD_HALF_WIDTH
+            sure = float((cards**4).sum() / cards.sum())
+            fit = math.exp(-((math.log(ratio) / 0.45) ** 2))
+            guesses.append((sure * fit * min(len(piles), 4), guess * ratio))
+    return max(guesses)[1] if guesses else None
+
+
+def _turn_deg(look: _Look) -> float:
+    """The smallest clockwise turn that levels the rows; arms reach in across them."""
+    stretch = 0j
+    for view in look.views:
+        arms = (view.classes[TOP_ARM] + view.classes[BOTTOM_ARM] > 0.5).astype(np.uint8)
+        for outline in cv2.findContours(arms, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            shape = cv2.moments(outline)
+            stretch += complex(shape["mu20"] - shape["mu02"], 2 * shape["mu11"])
+    across_arms = np.degrees(np.angle(stretch)) / 2 + 90 if stretch else 0
+    middles = np.array([complex(*at) for at, _ in _piles(look.cards(FACE, BACK))])
+    pairs = (middles[:, None] - middles)[np.triu_indices(len(middles), 1)]
+    angles = across_arms + np.arange(-_ARM_SLANT_DEG, _ARM_SLANT_DEG + 1)
+    off_row = (pairs * np.exp(-1j * np.radians(angles))[:, None]).imag
+    in_rows = np.exp(-((off_row / 0.3) ** 2)).sum(axis=1) - 1e-3 * np.abs(angles - across_arms)
+    turn = (-angles[np.argmax(in_rows)] + 90 - _TIE_DEG) % 180 - 90 + _TIE_DEG
+    return float(turn) if abs(turn) > 3 else 0
+
+
+def _centre_piles(look: _Look) -> dict[Pile, tuple[float, float]] | None:
+    """The face-up pile that both players come nearest, and its neighbour or the empty spot."""
+    faces = [at for at, _ in _piles(look.cards(FACE))]
+    if not faces:
+        return None
+    palms = [
+        np.array([p[:2] for view in look.views for p in view.palms[seat]]).reshape(-1, 2)
+        / PX_PER_CARD
+        for seat in Seat
+    ]
+
+    def remoteness(at: np.ndarray) -> float:
+        near, far = sorted(np.linalg.norm(own - at, axis=1).min(initial=5) for own in palms)
+        return float(2 * near + far)
+
+    def beside(at: np.ndarray) -> bool:
+        dx, dy = np.abs(at - pile)
+        return bool(dy < _SAME_ROW_CARDS and _PILE_GAP_CARDS[0] < dx < _PILE_GAP_CARDS[1])
+
+    pile = min(faces, key=remoteness)
+    neighbours = [*filter(beside, faces)] or [*filter(beside, np.vstack(palms)[::-1])][:1]
+    middle_x = look.views[0].classes.shape[2] * STRIDE / PX_PER_CARD / 2
+    empty = pile + np.array([math.copysign(_USUAL_GAP_CARDS, middle_x - pile[0]), 0])
+    other = min(neighbours, key=lambda at: abs(at[0] - pile[0]), default=empty)
+    left, right = sorted((pile.tolist(), other.tolist()))
+    return {Pile.LEFT: (left[0], left[1]), Pile.RIGHT: (right[0], right[1])}
