@@ -1,0 +1,98 @@
+"""What vision reports of a table.
+
+Positions are in card lengths from the table's centre; the top seat is at negative y.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from spitref.referee.seats import Seat
+
+Point = tuple[float, float]
+
+CARD_WIDTH = 0.7
+"""Between bridge size, 0.64, and poker size, 0.71."""
+
+
+class Surface(IntEnum):
+    TABLE = 0
+    FACE = 1
+    BACK = 2
+    TOP_ARM = 3
+    BOTTOM_ARM = 4
+    OUT_OF_VIEW = 5
+
+
+ARM = {Seat.TOP: Surface.TOP_ARM, Seat.BOTTOM: Surface.BOTTOM_ARM}
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """One reading of a corner index. Later looks repeat the same object until it is read again."""
+
+    xy: Point
+    """The rank's glyph."""
+    heading: float
+    """From the suit's glyph to the rank's, in radians."""
+    centre: Point
+    """Of the whole card."""
+    rank_p: np.ndarray
+    suit_p: np.ndarray
+    presence: float
+    """The probability that this is a readable index at all."""
+
+
+@dataclass(frozen=True, eq=False)
+class Cover:
+    """The `Surface` that shows in each cell of a coarse grid centred on the table."""
+
+    cells: np.ndarray
+    cells_per_card: float
+
+    def window(self, xy: Point, half_width: float, half_height: float) -> np.ndarray:
+        rows, columns = self.cells.shape
+        x, y = xy[0] * self.cells_per_card + columns / 2, xy[1] * self.cells_per_card + rows / 2
+        dx, dy = half_width * self.cells_per_card, half_height * self.cells_per_card
+        return self.cells[
+            max(int(y - dy), 0) : max(int(y + dy) + 1, 0),
+            max(int(x - dx), 0) : max(int(x + dx) + 1, 0),
+        ]
+
+    def shares(self, xy: Point, reach: float) -> np.ndarray:
+        """How much of the square round `xy` each surface takes."""
+        window = self.window(xy, reach, reach)
+        if not window.size:
+            return np.eye(len(Surface))[Surface.OUT_OF_VIEW]
+        return np.bincount(window.ravel(), minlength=len(Surface)) / window.size
+
+    def hidden(self, xy: Point, reach: float) -> float:
+        """The share of that square that lies under an arm or outside the picture."""
+        window = self.window(xy, reach, reach)
+        return np.count_nonzero(window > Surface.BACK) / window.size if window.size else 1.0
+
+    def points(self, surface: Surface) -> np.ndarray:
+        """The middle of every cell that shows `surface`, as [n, 2]."""
+        cells = np.argwhere(self.cells == surface) + 0.5 - np.array(self.cells.shape) / 2
+        return cells[:, ::-1] / self.cells_per_card
+
+
+@dataclass(frozen=True, kw_only=True)
+class Look:
+    """The table at one moment."""
+
+    t: float
+    sightings: Sequence[Sighting]
+    cover: Cover
+    palms: Mapping[Seat, Sequence[Point]]
+
+
+@dataclass(frozen=True)
+class SecondLook:
+    """A request to read every buffered frame of a stretch, closely, round one point."""
+
+    xy: Point
+    start_t: float
+    end_t: float

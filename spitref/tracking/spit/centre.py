@@ -1,0 +1,91 @@
+"""Learns where the centre piles and the reserves lie."""
+
+import math
+from statistics import fmean
+
+import numpy as np
+
+from spitref.referee.seats import Pile
+from spitref.tracking.sightings import Look, Point, Surface
+from spitref.tracking.spit.rests import Rest
+
+PILE_REACH = 0.62
+"""Card lengths from a pile's middle within which a card's centre is on that pile."""
+_USUAL_OFFSET = 0.75
+"""Card lengths from the table's middle to a pile's, until a card has landed there."""
+_FARTHEST_FROM_MIDDLE = 2.0
+_RESERVE_AREA = 0.4
+"""Square card lengths of backs; a whole one is 0.7."""
+
+
+class Centre:
+    """The band between the two layouts, whose rows lie at y = ±`row_y`."""
+
+    def __init__(self, row_y: float) -> None:
+        self.half_height = row_y / 2
+        self.middle_x = 0.0
+        self.piles: dict[Pile, Point] = {}
+        """Those on which a card has landed."""
+        self.reserves: dict[Pile, Point] = {}
+        """Face-down piles, by the side of the table that they are on."""
+        self.had_reserve = False
+
+    def holds(self, xy: Point) -> bool:
+        return abs(xy[1]) < self.half_height
+
+    def spot(self, pile: Pile) -> Point:
+        """Where the pile is, or where it would be."""
+        if pile in self.piles:
+            return self.piles[pile]
+        side = -1 if pile is Pile.LEFT else 1
+        if pile.other not in self.piles:
+            return self.middle_x + side * _USUAL_OFFSET, 0.0
+        x, y = self.piles[pile.other]
+        return x + side * min(max(2 * abs(x - self.middle_x), 1.2), 2.0), y
+
+    def nearest(self, xy: Point) -> tuple[Pile, float]:
+        distance, pile = min((math.dist(xy, self.spot(pile)), pile) for pile in Pile)
+        return pile, distance
+
+    def place_piles(self, rests: list[Rest]) -> None:
+        """A pile is where its last few cards lie, so it may creep or be pushed."""
+        heaps: list[list[Point]] = []
+        for rest in rests:
+            x = rest.centre[0] - self.middle_x
+            if rest.released and self.holds(rest.centre) and abs(x) < _FARTHEST_FROM_MIDDLE:
+                near = (heap for heap in heaps if math.dist(_middle(heap), rest.centre) < 0.7)
+                if (heap := next(near, None)) is None:
+                    heaps.append([rest.centre])
+                else:
+                    heap.append(rest.centre)
+        middles = sorted(_middle(heap) for heap in sorted(heaps, key=len, reverse=True)[:2])
+        if len(middles) == 1:
+            self.piles = {Pile.LEFT if middles[0][0] < self.middle_x else Pile.RIGHT: middles[0]}
+        else:
+            self.piles = dict(zip(Pile, middles, strict=False))
+
+    def place_reserves(self, look: Look) -> None:
+        backs = look.cover.points(Surface.BACK)
+        backs = backs[np.abs(backs[:, 1]) < self.half_height + 0.1]
+        for side, sign in zip(Pile, (-1, 1), strict=True):
+            cells = backs[sign * (backs[:, 0] - self.middle_x) > 0]
+            if len(cells) >= _RESERVE_AREA * look.cover.cells_per_card**2:
+                x, y = np.median(cells, axis=0)
+                if not look.cover.hidden((x, y), 0.6):
+                    self.reserves[side], self.had_reserve = (float(x), float(y)), True
+            elif side in self.reserves and not look.cover.hidden(self.reserves[side], 0.5):
+                del self.reserves[side]
+
+    def is_bare(self, look: Look) -> bool:
+        """Whether every pile's place is in view with no face-up card on it."""
+        for xy in self.piles.values():
+            shares = look.cover.shares(xy, 0.3)
+            if shares[Surface.TABLE] + shares[Surface.BACK] < 0.7:
+                return False
+        return not any(
+            s.presence > 0.5 and self.nearest(s.centre)[1] < PILE_REACH for s in look.sightings
+        )
+
+
+def _middle(heap: list[Point]) -> Point:
+    return fmean(x for x, _ in heap[-8:]), fmean(y for _, y in heap[-8:])

@@ -1,0 +1,64 @@
+"""All that has been seen of one round."""
+
+from statistics import fmean
+
+from spitref.referee.seats import Seat
+from spitref.tracking.sightings import Look
+from spitref.tracking.spit.arms import Arms
+from spitref.tracking.spit.centre import Centre
+from spitref.tracking.spit.rests import Rest, rests_of
+from spitref.tracking.spit.row import Row
+from spitref.tracking.spit.stays import Stays
+
+_GATHERED_S = 0.7
+
+
+class RoundEvidence:
+    def __init__(self, row_y: float, start_t: float) -> None:
+        self.start_t = self.now = start_t
+        self.stays = Stays()
+        self.centre = Centre(row_y)
+        self.arms = Arms(self.centre)
+        self.rows = {Seat.TOP: Row(-row_y), Seat.BOTTOM: Row(row_y)}
+        self.dealt_piles = dict.fromkeys(Seat, 0)
+        """The most piles that each layout showed before the first flip."""
+        self.deal_seen = dict.fromkeys(Seat, False)
+        """Whether that was with no arm in the way."""
+        self.bare_since: float | None = None
+        """Since when the centre piles have been gone."""
+
+    @property
+    def gathered(self) -> bool:
+        return self.bare_since is not None and self.now - self.bare_since >= _GATHERED_S
+
+    def see(self, look: Look) -> None:
+        self.now = look.t
+        self.stays.see(look)
+        self.centre.place_reserves(look)
+        self.arms.see(look)
+        for seat, row in self.rows.items():
+            row.see(look)
+            if not self.centre.piles:
+                self.dealt_piles[seat], self.deal_seen[seat] = row.most_piles, row.wholly_seen
+        if not (self.centre.piles and self.centre.is_bare(look)):
+            self.bare_since = None
+        elif self.bare_since is None:
+            self.bare_since = look.t
+
+    def rests(self) -> list[Rest]:
+        """Every card's places so far, which also show where the piles are."""
+        rests = rests_of(self.stays.all)
+        if not self.centre.piles:
+            self.centre.middle_x = self._middle_x(rests)
+        self.centre.place_piles(rests)
+        return rests
+
+    def _middle_x(self, rests: list[Rest]) -> float:
+        rows = [
+            [r.centre[0] for r in rests if r.released and abs(r.centre[1] - row.y) < 0.6]
+            for row in self.rows.values()
+        ]
+        spans = [(max(xs) - min(xs), (max(xs) + min(xs)) / 2) for xs in rows if xs]
+        # A short row may lie anywhere along the table.
+        widest = max((width for width, _ in spans), default=0.0)
+        return fmean([x for width, x in spans if width > widest - 0.5] or [0.0])

@@ -1,0 +1,87 @@
+"""Tells flips from plays: a flip comes from the reserve, and need not fit."""
+
+from spitref.referee.seats import Pile, Seat
+from spitref.referee.spit.rules import Rules, fits
+from spitref.tracking.spit.arms import Arms
+from spitref.tracking.spit.landings import Evidence, Landing
+
+_FROM_RESERVE_S = 1.3
+"""The longest that a hand takes from the reserve to the pile."""
+TOGETHER_S = 1.2
+"""Both players flip within this."""
+_STUCK_S = 1.2
+"""Players take at least this long to agree that they are stuck."""
+
+
+def mark_flips(
+    landings: list[Landing], arms: Arms, rules: Rules, *, joined: bool, reserves_seen: bool
+) -> dict[Pile, Seat]:
+    """Mark the flips among `landings`, which are in time order, and return each pile's owner."""
+    owners: dict[Pile, Seat] = {}
+    tops: dict[Pile | None, Landing] = {}
+    unfit = set()
+    for landing in landings:
+        below, pile = tops.get(landing.pile), landing.pile
+        tops[pile] = landing
+        if below and landing.card and below.card and not fits(landing.card, below.card, rules):
+            unfit.add(landing)
+        if landing.evidence is not Evidence.TOLD:
+            if landing.left_layout and landing.source and landing.source.released:
+                continue
+            bringer = _from_reserve(landing, landings, arms)
+            landing.from_reserve = bringer is not None
+            landing.player = bringer or landing.player
+            mine = pile is not None and owners.get(pile, landing.player) is landing.player
+            landing.flip = (below is None and not joined) or (landing.from_reserve and mine)
+        if landing.flip and pile and landing.player and not owners:
+            owners = {pile: landing.player, pile.other: landing.player.other}
+    for landing in landings:
+        if landing.evidence is Evidence.TOLD or landing.pile is None:
+            continue
+        if not landing.flip and not landing.left_layout:
+            _flip_by_timing(landing, landings, unfit, reserves_seen)
+        if landing.flip:
+            landing.player = owners.get(landing.pile, landing.player)
+    return owners
+
+
+def _from_reserve(landing: Landing, landings: list[Landing], arms: Arms) -> Seat | None:
+    """The player who has just been to a reserve, and has put down nothing since."""
+    for visit in reversed(arms.reserve_visits):
+        if not visit.overlaps(landing.earliest - _FROM_RESERVE_S, landing.latest):
+            continue
+        if landing.player not in (None, visit.player):
+            continue
+        if not any(
+            other.player is visit.player
+            and other.from_reserve
+            and visit.start_t < other.latest <= landing.latest
+            for other in landings
+        ):
+            return visit.player
+    return None
+
+
+def _flip_by_timing(
+    landing: Landing, landings: list[Landing], unfit: set[Landing], reserves_seen: bool
+) -> None:
+    """For a reserve that is held in the hand, or whose touch was missed."""
+    beside = [
+        o for o in landings if o is not landing and abs(o.latest - landing.latest) < TOGETHER_S
+    ]
+    if any(other.flip and other.pile is landing.pile for other in beside):
+        return
+    partners = [o for o in beside if o.pile is not landing.pile and not o.left_layout]
+    if any(partner.flip and partner.player is not landing.player for partner in partners):
+        paired = any(abs(partner.latest - landing.latest) < 0.5 for partner in partners)
+        landing.flip = paired or landing in unfit
+        return
+    start_t = min(other.latest for other in (landing, *partners))
+    if any(0 < start_t - other.latest < _STUCK_S for other in landings):
+        return
+    pair = [landing, *(p for p in partners if p.player is not landing.player)]
+    if len(pair) > 1 and any(each in unfit for each in pair):
+        for each in pair[:2]:
+            each.flip = True
+    elif landing in unfit and not reserves_seen:
+        landing.flip, landing.doubt = True, "the card may have come from the reserve or the hand"

@@ -1,0 +1,286 @@
+"""A round's moves, worked out afresh from all its evidence, so that later sights revise them."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from spitref.referee.seats import Pile, Seat
+from spitref.referee.spit.moves import Act, Move, Origin
+from spitref.referee.spit.rules import LAYOUT_PILES, Rules
+from spitref.tracking.spit.evidence import RoundEvidence
+from spitref.tracking.spit.landings import CARRY_S, Evidence, Landing, landings_of, seat_of
+from spitref.tracking.spit.layout import Layout
+from spitref.tracking.spit.piles import Piles, Told
+from spitref.tracking.spit.slaps import Slap, SlapFinder
+from spitref.tracking.spit.take_backs import lifted_of
+
+_ALREADY_THERE_S = 0.25
+"""A card that shows this soon after the table was found was lying there before."""
+_MOST_MISSED = 2
+"""More cards than this unaccounted for are likelier to be hidden in a hand."""
+_EMPTY_HANDS_S = 0.6
+_STUCK_S = 2.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opening:
+    """How things stood when the evidence began."""
+
+    rules: Rules
+    left: Mapping[Seat, int]
+    reserve: Mapping[Seat, int]
+    counted: bool = True
+    """Whether those numbers can be trusted."""
+    fresh_deal: bool = True
+
+
+class Inference:
+    def __init__(self, evidence: RoundEvidence, opening: Opening, told: Told) -> None:
+        self._evidence, self._opening = evidence, opening
+        self._rests = rests = evidence.rests()
+        self._candidates = landings_of(rests, evidence.centre, evidence.now)
+        self._in_rows = [rest for rest in rests if not evidence.centre.holds(rest.centre)]
+        self._told = told
+        self.layouts = {
+            seat: Layout(seat, row, [r for r in self._in_rows if seat_of(r) is seat], evidence.now)
+            for seat, row in evidence.rows.items()
+        }
+        self._emptied = {seat: layout.emptied_t() for seat, layout in self.layouts.items()}
+        self._found = self._already_there()
+        self.piles = self._piles(until_t=evidence.bare_since or math.inf)
+        self.slaps = self._slaps()
+        if ending := self.ending:
+            self._close(ending)
+
+    @property
+    def ending(self) -> Slap | None:
+        return next((slap for slap in self.slaps if slap.ends_round), None)
+
+    def moves(self) -> list[Move]:
+        """In time order, with no ids. Nothing is said until a card is on a pile."""
+        landings = self.piles.landings
+        if not landings:
+            return []
+        end_t = self.ending.t if self.ending else self._evidence.bare_since or math.inf
+        moves = self._opening_moves()
+        moves += [self._move(each) for each in landings if each.evidence is not Evidence.TOLD]
+        moves += [m for m in self._lifted() + self._layout_moves(landings) if m.t < end_t]
+        moves += [
+            Move(t=slap.t, act=Act.SLAP, player=slap.player, pile=slap.pile, doubt=slap.doubt)
+            for slap in self.slaps
+        ]
+        return sorted(moves + self._closing_moves(landings[-1].t), key=lambda move: move.t)
+
+    def left(self, player: Seat, t: float) -> int:
+        """In the layout and the hand, by the plays so far."""
+        plays = (each for each in self.piles.landings if each.t <= t and each.player is player)
+        spent = sum(not (each.flip or each.from_reserve or self._was_there(each)) for each in plays)
+        return self._opening.left[player] - spent
+
+    def _already_there(self) -> list[Landing]:
+        """Cards on the piles from the start, if they are more than one pair of flips."""
+        by_t = self._evidence.start_t + _ALREADY_THERE_S
+        there = [c for c in self._candidates if c.evidence is Evidence.SEEN and c.latest <= by_t]
+        lone_flips = len({each.pile for each in there}) == len(there)
+        full_rows = all(
+            self._evidence.rows[seat].most_piles >= min(left, LAYOUT_PILES)
+            for seat, left in self._opening.left.items()
+        )
+        return [] if self._opening.fresh_deal and lone_flips and full_rows else there
+
+    def _was_there(self, landing: Landing) -> bool:
+        return any(landing.rest is each.rest for each in self._found)
+
+    def _piles(self, until_t: float) -> Piles:
+        """What shows after `until_t` was uncovered by gathering, not played."""
+        tops = [_top([c for c in self._found if c.pile is pile]) for pile in Pile]
+        candidates = [
+            replace(each, evidence=min(each.evidence, Evidence.GLIMPSED))
+            if each.latest > until_t and each.rest and not each.left_layout
+            else replace(each, rank_sure=each.rank_sure and each not in self._found)
+            for each in self._candidates
+            if each.earliest <= until_t and (each in tops or each not in self._found)
+        ]
+        piles = Piles(candidates, self._evidence.arms, self._opening.rules, self._holds_cards)
+        piles.set_aside(
+            [each for each in lifted_of(piles.seen, self._in_rows) if each.t < until_t - 0.5]
+        )
+        piles.obey(self._told)
+        reserves_seen = self._evidence.centre.had_reserve
+        piles.work_out(self._evidence.now, joined=bool(self._found), reserves_seen=reserves_seen)
+        return piles
+
+    def _holds_cards(self, player: Seat, t: float) -> bool:
+        emptied_t = self._emptied[player]
+        if emptied_t is not None:
+            return emptied_t - _STUCK_S / 4 <= t
+        return not any(rest.last_t >= t - 1 for rest in self.layouts[player].lain)
+
+    def _slaps(self) -> list[Slap]:
+        landings = self.piles.landings
+        if not landings:
+            return []
+        finder = SlapFinder(
+            self._evidence.arms, landings, self._may_slap, self._shifted, self._evidence.now
+        )
+        return finder.find(after_t=landings[0].latest + 0.3)
+
+    def _looks_out(self, player: Seat, t: float) -> bool:
+        """No pile on the table, no card in the hand, and no play afterwards."""
+        emptied_t, row = self._emptied[player], self._evidence.rows[player]
+        later = (each for each in self.piles.landings if each.player is player and each.t > t)
+        return (
+            emptied_t is not None
+            and emptied_t <= t
+            and not any(t < seen_t < t + _EMPTY_HANDS_S for seen_t in row.backs_seen)
+            and self._evidence.now >= t + _EMPTY_HANDS_S
+            and not any(each.t < t + 3 * CARRY_S for each in later)
+        )
+
+    def _may_slap(self, player: Seat, t: float) -> bool:
+        if self._play_went_on(t):
+            return False
+        trusted = self._opening.counted and not self._found
+        left = {seat: self.left(seat, t) for seat in Seat}
+        if self._opening.rules.who_may_slap == "either":
+            near_end = (left[seat] <= 1 or self._looks_out(seat, t) for seat in Seat)
+            return any(near_end)
+        if left[player] <= 0:
+            return True
+        return (left[player] <= _MOST_MISSED or not trusted) and self._looks_out(player, t)
+
+    def _play_went_on(self, t: float) -> bool:
+        gather_t = self._evidence.bare_since or math.inf
+        later = (each for each in self.piles.landings if t + 0.5 < each.t < gather_t - 3)
+        return sum(each.rank_sure and each.doubt is None and each.left_layout for each in later) > 2
+
+    def _shifted(self, pile: Pile, start_t: float, end_t: float) -> bool:
+        """Whether a card that was already on the pile came to lie elsewhere on it."""
+        old = {each.card: each.rest for each in self.piles.chains[pile] if each.latest < start_t}
+        return any(
+            rest.card in old and rest.rested and start_t < stay.first_t < end_t and stay.rested
+            for rest in self._rests
+            if self._evidence.centre.holds(rest.centre)
+            for stay in rest.stays
+            if stay.reads > 1 or stay.released
+        )
+
+    def _close(self, ending: Slap) -> None:
+        self.piles = self._piles(until_t=ending.t + 0.1)
+        for chain in self.piles.chains.values():
+            for at, landing in enumerate(chain):
+                if landing.player is ending.player:
+                    landing.t = min(landing.t, ending.t - 0.002 * (len(chain) - at))
+        if self._opening.counted and not self._found and self._looks_out(ending.player, ending.t):
+            for _ in range(min(self.left(ending.player, ending.t), _MOST_MISSED)):
+                self.piles.add_owed(ending.player, ending.t)
+
+    def _opening_moves(self) -> list[Move]:
+        if self._found or not self._opening.fresh_deal:
+            return []
+        # An arm that hid a pile throughout must not look like a misdeal.
+        piles = self._evidence.dealt_piles
+        due = {seat: min(left, LAYOUT_PILES) for seat, left in self._opening.left.items()}
+        shown = self._evidence.deal_seen
+        return [
+            Move(
+                t=self._evidence.start_t,
+                act=Act.DEAL,
+                player=seat,
+                count=piles[seat] if piles[seat] == due[seat] or shown[seat] else None,
+            )
+            for seat in Seat
+        ]
+
+    def _move(self, landing: Landing) -> Move:
+        act, origin = Act.PLAY, None
+        if self._was_there(landing):
+            act = Act.JOIN
+        elif landing.flip:
+            act = Act.FLIP
+        elif landing.left_layout:
+            origin = Origin.LAYOUT
+        elif landing.player and self._holds_cards(landing.player, landing.t):
+            origin = Origin.HAND
+        elif landing.from_reserve:
+            origin = Origin.RESERVE
+        return Move(
+            t=landing.t,
+            act=act,
+            player=None if act is Act.JOIN else landing.player,
+            card=landing.card,
+            pile=landing.pile,
+            origin=origin,
+            doubt=landing.doubt,
+            rank_sure=landing.rank_sure,
+            suit_sure=landing.suit_sure,
+        )
+
+    def _lifted(self) -> list[Move]:
+        moves, stayed = [], {(each.card, each.pile) for each in self.piles.landings}
+        for lifted in self.piles.lifted:
+            landed = replace(self._move(lifted.landing), suit_sure=False)
+            back = Move(t=lifted.t, act=Act.TAKE_BACK, card=landed.card, pile=landed.pile)
+            back = replace(back, player=landed.player)
+            if lifted.had_landed:
+                again = (each for each in self.piles.landings if each.card == landed.card)
+                if not any(each.evidence is Evidence.GLIMPSED for each in again):
+                    moves += [landed, back]
+            elif (landed.card, landed.pile) not in stayed:
+                moves.append(replace(back, act=Act.WITHDRAW))
+        return moves
+
+    def _layout_moves(self, landings: list[Landing]) -> list[Move]:
+        moves = []
+        for seat, layout in self.layouts.items():
+            moves += layout.moves(landings)
+            emptied_t = self._emptied[seat]
+            if emptied_t is None or self.left(seat, emptied_t + CARRY_S / 2) <= 0:
+                continue
+            # Cards played as the rest were lifted count in the player's favour.
+            t = emptied_t + CARRY_S / 4
+            inferred = any(each.doubt or not each.rank_sure for each in landings if each.t < t)
+            held = any(t - 0.5 < seen_t < t + CARRY_S for seen_t in layout.row.backs_seen)
+            doubt = "a play may have been missed" if inferred or not held else None
+            moves.append(Move(t=t, act=Act.PICK_UP, player=seat, doubt=doubt))
+        return moves
+
+    def _closing_moves(self, last_t: float) -> list[Move]:
+        gather_t = self._evidence.bare_since
+        if gather_t is None or not self._evidence.gathered:
+            return []
+        player, pile = self._taker(gather_t)
+        moves = [Move(t=gather_t, act=Act.GATHER, player=player, pile=pile)]
+        if self.ending or not self._reserves_spent():
+            return moves
+        stuck = Move(t=last_t + 0.01, act=Act.STALEMATE)
+        left = [self.left(seat, gather_t) for seat in Seat]
+        if min(left) <= 0:
+            return moves
+        turned_over = self._opening.rules.stalemate == "turn_over" and not any(
+            self._emptied.values()
+        )
+        return [stuck] if turned_over else [stuck, *moves]
+
+    def _reserves_spent(self) -> bool:
+        flips = [each.player for each in self.piles.landings if each.flip]
+        return all(flips.count(seat) >= cards for seat, cards in self._opening.reserve.items())
+
+    def _taker(self, gather_t: float) -> tuple[Seat | None, Pile | None]:
+        """Who took which pile, if each pile was last held by a different player."""
+        takers = {
+            pile: max(visits, key=lambda visit: visit.depth).player
+            for pile in self._evidence.centre.piles
+            if (visits := self._evidence.arms.over(pile, gather_t - CARRY_S, gather_t))
+        }
+        if not takers or len(set(takers.values())) < len(takers):
+            return None, None
+        pile, player = next(iter(takers.items()))
+        return player, pile
+
+
+def _top(landings: list[Landing]) -> Landing | None:
+    """Of cards found lying together, the one that no other hides a corner of."""
+    rests = [(each, each.rest) for each in landings if each.rest]
+    best = max(rests, key=lambda pair: (pair[1].two_corners, pair[1].weight), default=None)
+    return best[0] if best else None

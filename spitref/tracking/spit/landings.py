@@ -1,0 +1,241 @@
+"""Works out which cards may have landed on the centre piles, whose they were, and when."""
+
+import math
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from spitref.referee.cards import Card
+from spitref.referee.seats import Pile, Seat
+from spitref.tracking.spit.centre import PILE_REACH, Centre
+from spitref.tracking.spit.rests import Rest, likeliest, look_alike
+
+CARRY_S = 2.0
+"""The longest that a card usually takes from the layout to a pile."""
+_LAYOUT_LAG_S = 0.3
+"""Layouts are read less often than piles, so a card may seem to be in both for this long."""
+_FLIGHT_REACH = 1.1
+"""Card lengths from a pile within which a moving card may be on its way there."""
+_CLEAR_WEIGHT = 1.5
+"""Two good readings."""
+_SURE_WEIGHT = 1.7
+_SURE_SHARE = 0.88
+
+
+class Evidence(IntEnum):
+    """Why a card is thought to have landed, from the weakest reason to the strongest."""
+
+    BURIED = 0
+    """It was last seen long ago, and may lie under a stack or be held in the hand."""
+    GLIMPSED = 1
+    """It was read for a moment, or poorly, by a pile."""
+    MISSING = 2
+    """It has just left a layout and is nowhere else."""
+    CARRIED = 3
+    """It has just left a layout and was glimpsed by a pile."""
+    SEEN = 4
+    """It was seen at rest on the pile."""
+    TOLD = 5
+    """A person says so."""
+
+
+@dataclass(eq=False, kw_only=True)
+class Landing:
+    """A card that landed, or may have, between `earliest` and `latest`."""
+
+    card: Card | None
+    evidence: Evidence
+    earliest: float
+    latest: float
+    pile: Pile | None = None
+    player: Seat | None = None
+    rank_p: np.ndarray | None = None
+    rest: Rest | None = None
+    """Its best-seen place on the pile."""
+    source: Rest | None = None
+    """The place in a layout where it was last seen."""
+    last_t: float = 0.0
+    t: float = 0.0
+    flip: bool = False
+    from_reserve: bool = False
+    rank_sure: bool = False
+    suit_sure: bool = False
+    doubt: str | None = None
+
+    @property
+    def left_layout(self) -> bool:
+        """Whether it was seen in a layout just before."""
+        if self.source is None:
+            return False
+        return self.latest - (self.source.gone_t or self.latest) <= CARRY_S
+
+
+def seat_of(rest: Rest) -> Seat:
+    return Seat.TOP if rest.centre[1] < 0 else Seat.BOTTOM
+
+
+def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
+    """Every candidate: those seen on a pile, and those that could explain a jump in one."""
+    in_rows = [rest for rest in rests if not centre.holds(rest.centre) and rest.weight > 0.6]
+    by_piles = [
+        rest
+        for rest in rests
+        if centre.holds(rest.centre) and centre.nearest(rest.centre)[1] < _FLIGHT_REACH
+    ]
+    taken: set[Rest] = set()
+    landings = []
+    for trail in _trails(by_piles, in_rows, centre):
+        landing = _landing(trail, in_rows, taken, centre)
+        if landing.source:
+            taken.add(landing.source)
+        landings.append(landing)
+        landings += _look_alikes(trail, landing, centre)
+    return landings + _missing(in_rows, landings, now)
+
+
+def _on_pile(rest: Rest, centre: Centre) -> bool:
+    pile, distance = centre.nearest(rest.centre)
+    # Until a card has been let go on it, a pile's place is only a guess.
+    return rest.rested and distance < (PILE_REACH if pile in centre.piles else _FLIGHT_REACH)
+
+
+def _trails(by_piles: list[Rest], in_rows: list[Rest], centre: Centre) -> list[list[Rest]]:
+    """The places of each card on its way to a pile and on it. A card exists once, so a later
+    sighting is the same card moved, unless it has been to a layout or the other pile since."""
+    trails: list[list[Rest]] = []
+    latest: dict[Card, list[Rest]] = {}
+    for rest in by_piles:
+        trail = latest.get(rest.card)
+        if trail is None or _comes_anew(rest, trail, in_rows, centre):
+            trail = latest[rest.card] = []
+            trails.append(trail)
+        trail.append(rest)
+    return trails
+
+
+def _comes_anew(rest: Rest, trail: list[Rest], in_rows: list[Rest], centre: Centre) -> bool:
+    landed = next((r for r in trail if _on_pile(r, centre) and r.weight >= _CLEAR_WEIGHT), None)
+    if landed is None:
+        return rest.first_t - max(r.last_t for r in trail) > CARRY_S and not any(
+            math.dist(r.centre, rest.centre) < 0.2 for r in trail
+        )
+    if not _on_pile(rest, centre):
+        return False
+    if centre.nearest(rest.centre)[0] is not centre.nearest(landed.centre)[0]:
+        return True
+    return any(
+        row.card == rest.card
+        and row.rested
+        and landed.first_t + _LAYOUT_LAG_S < row.last_t < rest.first_t + _LAYOUT_LAG_S
+        for row in in_rows
+    )
+
+
+def _source(card: Card, t: float, in_rows: list[Rest], taken: set[Rest], sure: bool) -> Rest | None:
+    """The layout place that the card left last before `t`."""
+    left = [
+        r for r in in_rows if r.last_t <= t + _LAYOUT_LAG_S and r.first_t < t and r not in taken
+    ]
+    same = [rest for rest in left if rest.card == card]
+    if not same and not sure:
+        same = [r for r in left if look_alike(r.card, card) and t - r.last_t < CARRY_S]
+    return max(same, key=lambda rest: rest.last_t, default=None)
+
+
+def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: Centre) -> Landing:
+    resting = [rest for rest in trail if _on_pile(rest, centre)]
+    best = max(resting or trail, key=lambda rest: rest.weight)
+    first = min(resting, key=lambda rest: rest.first_t) if resting else trail[-1]
+    weight = sum(rest.weight for rest in trail)
+    ranks, suits = sum(r.rank_votes for r in trail), sum(r.suit_votes for r in trail)
+    assert isinstance(ranks, np.ndarray) and isinstance(suits, np.ndarray)
+    plain = suits.max() >= 0.97 * weight and weight >= 2 * _SURE_WEIGHT
+    source = _source(best.card, first.first_t, in_rows, taken, plain)
+    earliest = min(first.first.absent_t, first.first_t)
+    if source:
+        earliest = max(earliest, min(source.last_t, first.first_t))
+        seen = [r for r in in_rows if r.card == source.card and r.last_t <= source.last_t]
+        # A long stay in the layout must not drown what the pile itself shows.
+        scale = min(1.0, max(weight, 2.0) / sum(rest.weight for rest in seen))
+        for rest in seen:
+            ranks, suits = ranks + scale * rest.rank_votes, suits + scale * rest.suit_votes
+            weight += scale * rest.weight
+    arms = {seat: sum(rest.first.arms[seat] for rest in (trail[0], first)) for seat in Seat}
+    landing = Landing(
+        card=likeliest(ranks, suits),
+        evidence=Evidence.GLIMPSED,
+        earliest=earliest,
+        latest=first.first_t if resting else first.last_t + 0.3,
+        pile=centre.nearest(best.centre if resting else first.centre)[0],
+        player=max(Seat, key=lambda seat: arms[seat]) if any(arms.values()) else None,
+        rank_p=ranks / weight,
+        rest=best,
+        source=source,
+        last_t=max(rest.last_t for rest in trail),
+        rank_sure=bool(weight >= _SURE_WEIGHT and ranks.max() >= _SURE_SHARE * weight),
+        suit_sure=bool(weight >= 2 * _SURE_WEIGHT and suits.max() >= 0.97 * weight),
+    )
+    if source and (source.rested or landing.player is None):
+        landing.player = seat_of(source)
+    if landing.left_layout:
+        landing.evidence = Evidence.SEEN if resting else Evidence.CARRIED
+    elif resting and weight >= _CLEAR_WEIGHT and _stands_alone(best, weight, ranks):
+        landing.evidence = Evidence.SEEN
+    return landing
+
+
+def _stands_alone(rest: Rest, weight: float, ranks: np.ndarray) -> bool:
+    """Whether a card that no layout showed is more than a half-covered old one, misread."""
+    if rest.two_corners:
+        return True
+    if all(stay.replaces for stay in rest.stays):
+        return False
+    return bool(ranks.max() >= 0.7 * weight and rest.weight >= 0.6 * rest.reads)
+
+
+def _look_alikes(trail: list[Rest], landing: Landing, centre: Centre) -> list[Landing]:
+    """A card that seems to have moved on its pile may be its twin, with the suit misread."""
+    return [
+        Landing(
+            card=rest.card,
+            evidence=Evidence.GLIMPSED,
+            earliest=rest.first.absent_t,
+            latest=rest.first_t,
+            pile=landing.pile,
+            player=max(Seat, key=lambda seat: rest.first.arms[seat]),
+            last_t=rest.last_t,
+        )
+        for rest in trail
+        if _on_pile(rest, centre) and rest.first_t > landing.latest + 0.25
+    ]
+
+
+def _missing(in_rows: list[Rest], landings: list[Landing], now: float) -> list[Landing]:
+    last: dict[Card, Rest] = {}
+    weights: dict[Card, float] = {}
+    for rest in sorted(in_rows, key=lambda rest: rest.last_t):
+        last[rest.card] = rest
+        weights[rest.card] = weights.get(rest.card, 0) + rest.weight
+    played = {landing.source for landing in landings}
+    spares = []
+    for card, rest in last.items():
+        if rest in played or rest.last_t >= now:
+            continue
+        for evidence, latest in (
+            (Evidence.MISSING, (rest.gone_t or now) + CARRY_S / 2),
+            (Evidence.BURIED, math.inf),
+        ):
+            # With its place never in view again, it may only be under a resting hand.
+            plainly_left = rest.gone_t is not None and weights[card] >= _CLEAR_WEIGHT
+            spares.append(
+                Landing(
+                    card=card,
+                    evidence=evidence if plainly_left else Evidence.BURIED,
+                    earliest=rest.last_t,
+                    latest=latest,
+                    player=seat_of(rest),
+                    source=rest,
+                )
+            )
+    return spares

@@ -1,0 +1,181 @@
+"""Infers what a player did within their own layout."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from spitref.referee.cards import Card
+from spitref.referee.seats import Seat
+from spitref.referee.spit.moves import Act, Move
+from spitref.tracking.spit.landings import CARRY_S, Landing
+from spitref.tracking.spit.rests import Rest, look_alike
+from spitref.tracking.spit.row import NewPile, Row
+
+_SAME_PILE = 0.45
+"""Card lengths between the centres of two cards on one layout pile."""
+_LAIN_S = 0.25
+_SURE_WEIGHT = 2.5
+_EMPTY_S = 0.8
+"""A layout that shows nothing for this long has been picked up, or played out."""
+_UNSEEN = "the layout was partly hidden"
+
+
+@dataclass(frozen=True)
+class Layout:
+    player: Seat
+    row: Row
+    rests: list[Rest]
+    """Everything read on this player's side, in the order first seen."""
+    now: float
+
+    @cached_property
+    def lain(self) -> list[Rest]:
+        """The cards that lay in the row, as against those carried over it or held."""
+        return [
+            rest
+            for rest in self.rests
+            if rest.released
+            and rest.last_t - rest.first_t >= _LAIN_S
+            and abs(rest.centre[1] - self.row.y) < 0.75
+        ]
+
+    def showing(self) -> list[Card]:
+        """The top cards, from left to right."""
+        tops: list[Rest] = []
+        for rest in reversed(self.lain):
+            clear = all(math.dist(rest.centre, top.centre) > _SAME_PILE for top in tops)
+            if rest.gone_t is None and clear and all(rest.card != top.card for top in tops):
+                tops.append(rest)
+        return [rest.card for rest in sorted(tops, key=lambda rest: rest.centre[0])]
+
+    def emptied_t(self) -> float | None:
+        """When the last pile left the table; None while one is, or may be, there."""
+        lain = self.lain
+        if not lain:
+            return None
+        last = {rest.card: rest for rest in sorted(lain, key=lambda rest: rest.last_t)}
+        t = max(self.row.pile_seen_t, *(rest.last_t for rest in lain))
+        recent = [rest for rest in last.values() if t - rest.last_t < CARRY_S]
+        if self.now - t < _EMPTY_S or any(rest.gone_t is None for rest in recent):
+            return None
+        return t
+
+    def moves(self, landings: list[Landing]) -> list[Move]:
+        """Turns, stacks and fills, given what landed on the centre piles."""
+        lain, moves = self.lain, []
+        for at, rest in enumerate(lain):
+            before = _last_place(rest, lain[:at])
+            if before is None:
+                moves.append(
+                    Move(
+                        t=rest.first_t,
+                        act=Act.TURN,
+                        player=self.player,
+                        card=rest.card,
+                        rank_sure=_rank_sure(rest),
+                        suit_sure=False,
+                    )
+                )
+            elif math.dist(before.centre, rest.centre) > _SAME_PILE:
+                moves += self._stack(rest, before, lain[:at], landings)
+        # Until the first flip a new pile may still be part of the deal.
+        fills = (self._fill(pile, lain) for pile in self.row.new_piles if pile.t > landings[0].t)
+        return moves + [fill for fill in fills if fill]
+
+    def _stack(
+        self, rest: Rest, before: Rest, earlier: list[Rest], landings: list[Landing]
+    ) -> list[Move]:
+        there = [r for r in earlier if math.dist(r.centre, rest.centre) < _SAME_PILE]
+        onto = max(there, key=lambda r: min(r.last_t, rest.first_t), default=None)
+        if onto is None or onto.card == rest.card or rest.first_t - before.last_t > 2 * CARRY_S:
+            return []
+        if (onto.gone_t or math.inf) < before.last_t or self._left(onto, rest.first_t, landings):
+            return []
+        if any(
+            abs(pile.x - rest.centre[0]) < _SAME_PILE and onto.first_t < pile.t < rest.first_t + 1
+            for pile in self.row.new_piles
+            if pile.bare_t > onto.first_t
+        ):
+            return []
+        # Only the lower card showing again, in its old place, proves that it had not left.
+        proven = onto.last_t > rest.first_t + _LAIN_S and self._went(before, rest)
+        if onto.card.rank != rest.card.rank and not proven and self.now - rest.first_t < CARRY_S:
+            return []
+        unread = not (_rank_sure(rest) and _rank_sure(onto) and _rank_sure(before))
+        return [
+            Move(
+                t=rest.first_t,
+                act=Act.STACK,
+                player=self.player,
+                card=rest.card,
+                onto=onto.card,
+                doubt=_UNSEEN
+                if unread or not (proven or self._watched(onto, before, landings))
+                else None,
+                suit_sure=False,
+            )
+        ]
+
+    @staticmethod
+    def _went(before: Rest, rest: Rest) -> bool:
+        """Whether the card really left its old place, and is not a twin with a misread suit."""
+        return before.gone_t is not None and before.last_t < rest.first_t
+
+    @staticmethod
+    def _watched(onto: Rest, before: Rest, landings: list[Landing]) -> bool:
+        """Whether the lower card still showed as the other was lifted, and cannot have been
+        played since."""
+        hidden = (landing for landing in landings if landing.rest is None)
+        return (
+            before.gone_t is not None
+            and onto.last_t >= before.last_t - 0.1
+            and not any(abs(landing.t - onto.last_t) < CARRY_S for landing in hidden)
+        )
+
+    def _left(self, rest: Rest, by_t: float, landings: list[Landing]) -> bool:
+        """Whether the card turned up elsewhere so soon that it cannot have been buried."""
+        times = [each.t for each in landings if _alike(each.card, rest.card)]
+        times += [
+            other.first_t
+            for other in self.rests
+            if other.card == rest.card and math.dist(other.centre, rest.centre) > _SAME_PILE
+        ]
+        return any(rest.last_t - _LAIN_S <= t <= by_t + 0.5 for t in times)
+
+    def _fill(self, pile: NewPile, lain: list[Rest]) -> Move | None:
+        there = (
+            rest
+            for rest in lain
+            if abs(rest.centre[0] - pile.x) < _SAME_PILE and rest.first_t > pile.bare_t - _LAIN_S
+        )
+        rest = next(there, None)
+        if rest is None:
+            return None
+        before = _last_place(rest, lain[: lain.index(rest)])
+        if before and math.dist(before.centre, rest.centre) < _SAME_PILE:
+            return None
+        # A card that lay face up only under the hand that moved it was never read there.
+        glimpsed = any(r.card == rest.card and r.last_t < pile.bare_t for r in self.rests)
+        return Move(
+            t=pile.t,
+            act=Act.FILL,
+            player=self.player,
+            card=rest.card,
+            count=pile.piles or None,
+            face_up=before is not None if before or not glimpsed else None,
+            doubt=None if _rank_sure(rest) and (not before or before.gone_t) else _UNSEEN,
+            suit_sure=False,
+        )
+
+
+def _last_place(rest: Rest, earlier: list[Rest]) -> Rest | None:
+    same = (r for r in earlier if r.card == rest.card and r.last_t < rest.first_t + _LAIN_S)
+    return max(same, key=lambda r: r.last_t, default=None)
+
+
+def _alike(card: Card | None, other: Card) -> bool:
+    return card is not None and look_alike(card, other)
+
+
+def _rank_sure(rest: Rest) -> bool:
+    return bool(rest.weight >= _SURE_WEIGHT and rest.rank_votes.max() >= 0.9 * rest.weight)

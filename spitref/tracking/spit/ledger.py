@@ -1,0 +1,64 @@
+"""Turns each fresh inference into the few log entries that differ from what was committed."""
+
+import secrets
+from collections.abc import Collection
+from dataclasses import replace
+
+from spitref.referee.log import RETRACT, Draft
+from spitref.referee.spit.moves import Act, Move
+
+_SAME_MOVE_S = 0.35
+_SAME_CARD_S = 3.0
+_WORTH_RETIMING_S = 0.25
+_LANDINGS = (Act.FLIP, Act.PLAY)
+
+
+class Ledger:
+    """The camera's moves of one round, as the log has them."""
+
+    def __init__(self) -> None:
+        self.moves: list[Move] = []
+
+    def update(self, moves: list[Move], overruled: Collection[str]) -> list[Draft]:
+        """A person has had the last word on the ids in `overruled`, so those are left alone."""
+        free = [move for move in self.moves if move.id not in overruled]
+        pairs: dict[int, Move] = {}
+        for same in (_same_card, _same_moment):
+            for at, move in enumerate(moves):
+                near = [] if at in pairs else [old for old in free if same(old, move)]
+                if near:
+                    pairs[at] = min(near, key=lambda old: abs(old.t - move.t))
+                    free.remove(pairs[at])
+        kept = [_kept(pairs.get(at), move) for at, move in enumerate(moves)]
+        if sorted(kept, key=lambda move: move.t) != kept:
+            # The order decides rulings, so a small change of time now matters.
+            kept = [replace(held, t=move.t) for held, move in zip(kept, moves, strict=True)]
+        drafts = [Draft(move_id=old.id, type=RETRACT, t=old.t) for old in free]
+        drafts += [
+            Draft(move_id=move.id, type=move.act, t=move.t, data=move.as_data())
+            for at, move in enumerate(kept)
+            if move != pairs.get(at)
+        ]
+        self.moves = kept + [move for move in self.moves if move.id in overruled]
+        return drafts
+
+
+def _kept(old: Move | None, move: Move) -> Move:
+    if old is None:
+        # Not a counter: an interrupted game goes on with a new ledger in the same log.
+        return replace(move, id=f"m{secrets.token_hex(4)}")
+    return replace(move, id=old.id, t=old.t if abs(old.t - move.t) < _WORTH_RETIMING_S else move.t)
+
+
+def _same_kind(old: Move, move: Move) -> bool:
+    if old.act in _LANDINGS and move.act in _LANDINGS:
+        return old.pile is move.pile
+    return old.act is move.act and old.player is move.player
+
+
+def _same_card(old: Move, move: Move) -> bool:
+    return _same_kind(old, move) and old.card == move.card and abs(old.t - move.t) < _SAME_CARD_S
+
+
+def _same_moment(old: Move, move: Move) -> bool:
+    return _same_kind(old, move) and abs(old.t - move.t) < _SAME_MOVE_S

@@ -1,0 +1,226 @@
+"""The likeliest history of both centre piles."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from spitref.referee.seats import Pile, Seat
+from spitref.referee.spit.moves import Act, Move
+from spitref.referee.spit.rules import Rules
+from spitref.tracking.spit.arms import Arms
+from spitref.tracking.spit.chain import Chain, Mender
+from spitref.tracking.spit.flips import TOGETHER_S, mark_flips
+from spitref.tracking.spit.landings import Evidence, Landing
+from spitref.tracking.spit.take_backs import Lifted
+
+_SAME_MOVE_S = 0.5
+_SHOWS_WITHIN_S = 0.15
+"""A card is usually read this soon after it lands; any longer and a hand was in the way."""
+_LET_GO_S = 1.5
+"""A card that is still under its hand may yet be taken away, so it is not accused before this."""
+
+
+@dataclass(frozen=True)
+class Told:
+    """What people have said: `moves` stand, and the camera's `overruled` ones do not."""
+
+    moves: Sequence[Move] = ()
+    overruled: Sequence[Move] = ()
+
+    def covers(self, move: Move) -> bool:
+        """Whether a person has already added, changed or removed this move."""
+        return any(
+            (said.act, said.player, said.pile) == (move.act, move.player, move.pile)
+            and (said.card == move.card or move.card is None)
+            and abs(said.t - move.t) < 2 * _SAME_MOVE_S
+            for said in (*self.moves, *self.overruled)
+        )
+
+
+class Piles:
+    def __init__(
+        self,
+        candidates: list[Landing],
+        arms: Arms,
+        rules: Rules,
+        holds_cards: Callable[[Seat, float], bool],
+    ) -> None:
+        self._rules, self._arms = rules, arms
+        self._seen = sorted(
+            (each for each in candidates if each.evidence is Evidence.SEEN), key=lambda c: c.latest
+        )
+        self._spares = [each for each in candidates if each.evidence < Evidence.SEEN]
+        self._menders = {
+            pile: Mender(pile, rules, arms, self._spares, holds_cards) for pile in Pile
+        }
+        self.chains: dict[Pile, Chain] = {pile: [] for pile in Pile}
+        self.lifted: list[Lifted] = []
+        self.owners: dict[Pile, Seat] = {}
+
+    @property
+    def seen(self) -> list[Landing]:
+        return self._seen
+
+    @property
+    def landings(self) -> list[Landing]:
+        return sorted((each for chain in self.chains.values() for each in chain), key=lambda c: c.t)
+
+    def set_aside(self, lifted: list[Lifted]) -> None:
+        self.lifted = lifted
+        for each in lifted:
+            self._seen.remove(each.landing)
+            # Should the next card fit only this one, then it was never lifted.
+            self._spares.append(replace(each.landing, evidence=Evidence.GLIMPSED))
+
+    def obey(self, told: Told) -> None:
+        for move in (*told.overruled, *told.moves):
+            near = [
+                each
+                for each in self._seen
+                if each.pile is move.pile
+                and (abs(each.latest - move.t) < _SAME_MOVE_S or move in told.moves)
+                and each.card == move.card
+            ] or [
+                each
+                for each in self._seen
+                if move in told.overruled
+                and each.pile is move.pile
+                and each.earliest <= move.t <= each.latest
+            ]
+            if near and move.act in (Act.FLIP, Act.PLAY):
+                self._seen.remove(near[0])
+        self._seen += [
+            Landing(
+                card=move.card,
+                evidence=Evidence.TOLD,
+                earliest=move.t,
+                latest=move.t,
+                pile=move.pile,
+                player=move.player,
+                flip=move.act is Act.FLIP,
+                rank_sure=True,
+            )
+            for move in told.moves
+            if move.act in (Act.FLIP, Act.PLAY) and move.pile
+        ]
+        self._seen.sort(key=lambda each: each.latest)
+
+    def work_out(self, now: float, *, joined: bool, reserves_seen: bool) -> None:
+        self.owners = mark_flips(
+            self._seen, self._arms, self._rules, joined=joined, reserves_seen=reserves_seen
+        )
+        self._add_unseen_flips(now)
+        for pile, mender in self._menders.items():
+            chain = mender.mend([each for each in self._seen if each.pile is pile])
+            if len(chain) > 1 and _still_held(chain[-1], now) and not mender.follows(*chain[-2:]):
+                chain.pop()
+            self.chains[pile] = _timed(chain)
+        for each in self.lifted:
+            self._judge_lifted(each.landing)
+
+    def unclear(self) -> Iterator[tuple[Pile, float, float]]:
+        """The stretches in which a card may have landed unseen."""
+        for pile, chain in self.chains.items():
+            for below, landing in pairwise(chain):
+                if below.rest is None or not self._menders[pile].follows(below, landing):
+                    start_t = self._arms.busy_since(pile, landing.latest)
+                    yield pile, start_t, landing.latest
+
+    def add_owed(self, player: Seat, before_t: float) -> bool:
+        """The player has no cards left, yet one is not in the record: put it where it fits."""
+        spares = [s for s in self._spares if s.player is player and s.source]
+        for spare in sorted(spares, key=lambda spare: (-spare.evidence, -spare.earliest)):
+            if any(self._fit_in(spare, pile, before_t) for pile in Pile):
+                self._spares[:] = [other for other in self._spares if other.card != spare.card]
+                return True
+        visits = [
+            (visit, pile)
+            for pile in Pile
+            for visit in self._arms.over(pile, -math.inf, before_t - 0.05)
+            if visit.player is player and self.chains[pile]
+        ]
+        idle = [
+            (visit, pile)
+            for visit, pile in visits
+            if not any(
+                each.player is player and visit.overlaps(each.earliest, each.latest)
+                for each in self.chains[pile]
+            )
+        ]
+        if not visits:
+            return False
+        visit, pile = max(idle or visits, key=lambda each: each[0].end_t)
+        t = min(visit.end_t, before_t - 0.05)
+        unknown = Landing(
+            card=None,
+            evidence=Evidence.BURIED,
+            earliest=t,
+            latest=t,
+            t=t,
+            pile=pile,
+            player=player,
+            doubt="the card was not seen on the pile",
+        )
+        self.chains[pile] = sorted([*self.chains[pile], unknown], key=lambda each: each.t)
+        return True
+
+    def _fit_in(self, spare: Landing, pile: Pile, before_t: float) -> bool:
+        chain, mender = self.chains[pile], self._menders[pile]
+        for at in range(len(chain), 0, -1):
+            below, above = chain[at - 1], chain[at : at + 1]
+            window = below.t, min([before_t - 0.05, *(each.t for each in above)])
+            if not mender.could_land(spare, *window) or not mender.follows(below, spare):
+                continue
+            if all(mender.follows(spare, each) for each in above):
+                self.chains[pile] = _timed(
+                    [*chain[:at], mender.placed(spare, *window), *chain[at:]]
+                )
+                return True
+        return False
+
+    def _add_unseen_flips(self, now: float) -> None:
+        """One flip with no partner, while the other hand also went from its reserve to its pile."""
+        for flip in [each for each in self._seen if each.flip and each.pile and each.player]:
+            assert flip.pile and flip.player
+            pile, player = flip.pile.other, flip.player.other
+            around = flip.latest - TOGETHER_S, flip.latest + TOGETHER_S
+            there = [each for each in self._seen if each.pile is pile]
+            if now < around[1] or any(e.flip and abs(e.latest - flip.latest) < 3 for e in there):
+                continue
+            touches = (v for v in self._arms.reserve_visits if v.overlaps(around[0], flip.latest))
+            visits = [v for v in self._arms.over(pile, *around) if v.player is player]
+            if visits and any(touch.player is player for touch in touches):
+                t = min(visits[0].start_t, flip.latest)
+                unseen = Landing(
+                    card=None,
+                    evidence=Evidence.BURIED,
+                    earliest=t,
+                    latest=t,
+                    pile=pile,
+                    player=player,
+                    flip=True,
+                )
+                self._seen.append(unseen)
+        self._seen.sort(key=lambda each: each.latest)
+
+    def _judge_lifted(self, landing: Landing) -> None:
+        assert landing.pile
+        landing.t = landing.latest
+        below = [each for each in self.chains[landing.pile] if each.t <= landing.t]
+        if below and not self._menders[landing.pile].follows(below[-1], landing):
+            landing.doubt = self._menders[landing.pile].doubt([*below, landing], len(below), 1)
+
+
+def _still_held(landing: Landing, now: float) -> bool:
+    let_go = landing.rest is None or landing.rest.released or now - landing.last_t > _LET_GO_S
+    return not let_go
+
+
+def _timed(chain: Chain) -> Chain:
+    """Give each card a moment of contact, in the chain's order."""
+    before_t = math.inf
+    for landing in reversed(chain):
+        guess = max(landing.earliest + _SHOWS_WITHIN_S, landing.latest - 0.4)
+        before_t = landing.t = min(guess, landing.latest, before_t - 0.01)
+    return chain

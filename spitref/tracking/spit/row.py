@@ -1,0 +1,90 @@
+"""Which places of a player's layout hold a pile, whatever its cards are."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from spitref.tracking.sightings import CARD_WIDTH, Look, Surface
+
+_HALF_HEIGHT = 0.5
+_PILE_SHARE = 0.45
+"""Of a column through the row; piles are never in a perfect line."""
+_ARM_SHARE = 0.25
+_STEADY_S = 0.25
+"""Longer than a carried card takes to pass."""
+_NARROWEST_PILE = 0.45
+_PILE_PITCH = CARD_WIDTH + 0.1
+_CLEAR_OF_HANDS = 0.75
+"""Cards nearer than this to a hand may be held in it."""
+
+
+@dataclass(eq=False)
+class NewPile:
+    """A pile where the table had been bare since `bare_t`."""
+
+    t: float
+    bare_t: float
+    x: float
+    piles: int
+    """The most that lay in plain view soon afterwards, this one included."""
+
+
+class Row:
+    def __init__(self, y: float) -> None:
+        self.y = y
+        self.new_piles: list[NewPile] = []
+        self.piles = 0
+        """How many have lain in plain view for a while; arms may hide more."""
+        self.most_piles = 0
+        self.pile_seen_t = -np.inf
+        """When a pile last lay there with no hand near it."""
+        self.backs_seen: list[float] = []
+        """The times at which a card's back showed on this side, on the table or in a hand."""
+        self.wholly_seen = False
+        """Whether the row has lain for a while with no arm over it."""
+        self._showing = self._since = self._bare_t = np.empty(0)
+        self._counts: list[tuple[float, int]] = []
+
+    def see(self, look: Look) -> None:
+        cover = look.cover
+        band = cover.window((0, self.y), cover.cells.shape[1], _HALF_HEIGHT)
+        if not band.size:
+            return
+        cards = ((band == Surface.FACE) | (band == Surface.BACK)).mean(axis=0) >= _PILE_SHARE
+        arms = ((band == Surface.TOP_ARM) | (band == Surface.BOTTOM_ARM)).mean(axis=0)
+        showing = np.where(arms > _ARM_SHARE, -1, cards)
+        if not self._showing.size:
+            self._showing, self._since = showing, np.full(len(showing), look.t)
+            self._bare_t = np.full(len(showing), np.nan)
+        self._since = np.where(showing == self._showing, self._since, look.t)
+        self._showing = showing
+        steady = look.t - self._since >= _STEADY_S
+        bare = (showing == 0) & (look.t - self._since >= _STEADY_S / 2)
+        self._bare_t[bare] = look.t
+        self._count(look, steady & (showing == 1))
+        side = cover.window((0, 2 * self.y), cover.cells.shape[1], 1.4 * abs(self.y))
+        if np.count_nonzero(side == Surface.BACK) > 0.15 * cover.cells_per_card**2:
+            self.backs_seen.append(look.t)
+        self.wholly_seen |= bool(steady.all() and (showing >= 0).all())
+
+    def _count(self, look: Look, lying: np.ndarray) -> None:
+        per_card = look.cover.cells_per_card
+        edges = np.flatnonzero(np.diff(lying, prepend=False, append=False)).reshape(-1, 2)
+        piles = 0
+        for start, end in edges:
+            width, x = (end - start) / per_card, ((start + end) - len(lying)) / 2 / per_card
+            if width < _NARROWEST_PILE:
+                continue
+            piles += max(1, int(width / _PILE_PITCH + 0.3))
+            if look.cover.hidden((x, self.y), _CLEAR_OF_HANDS) < 0.02:
+                self.pile_seen_t = look.t
+            was_bare = ~np.isnan(self._bare_t[start:end])
+            if was_bare.sum() >= _NARROWEST_PILE * per_card and was_bare.mean() > 0.7:
+                bare_t = float(np.nanmedian(self._bare_t[start:end]))
+                self.new_piles.append(NewPile(look.t - _STEADY_S, bare_t, float(x), 0))
+            self._bare_t[start:end] = np.nan
+        self._counts = [*(c for c in self._counts if look.t - c[0] <= _STEADY_S), (look.t, piles)]
+        self.piles = min(count for _, count in self._counts)
+        self.most_piles = max(self.most_piles, self.piles)
+        if self.new_piles and look.t - self.new_piles[-1].t < 2:
+            self.new_piles[-1].piles = max(self.new_piles[-1].piles, self.piles)

@@ -1,0 +1,132 @@
+"""Tells slaps from plays, hovering and tidying."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from spitref.referee.seats import Pile, Seat
+from spitref.tracking.spit.arms import Arms, Press
+from spitref.tracking.spit.landings import Landing
+
+_SHORTEST_S = 0.2
+"""A hand that lays a card is gone sooner."""
+_ON_THE_PILE = 0.55
+"""Card lengths from the pile's middle to the palm's."""
+_AFTER_LAST_CARD_S = 0.6
+"""A hand that stays on its last card for this long has slapped it."""
+_ANSWER_S = 1.2
+"""Later than this, the other hand has come to gather a pile."""
+_TOO_CLOSE_S = 0.2
+"""Within this only a photo finish can order two slaps, so the one that was allowed goes first."""
+_COVERS_PILE = 0.3
+_ACCUSING_S = 0.3
+_ACCUSING_REACH = 0.4
+_STRIKE = 0.5
+"""Card lengths in the quarter second before contact; a hovering hand drifts in."""
+_SETTLE_S = 0.3
+"""After the hand lifts: time to see whether it left a card or moved the pile."""
+_LONG_HOLD_S = 1.5
+
+
+@dataclass(frozen=True)
+class Slap:
+    t: float
+    player: Seat
+    pile: Pile
+    doubt: str | None = None
+    ends_round: bool = False
+
+
+@dataclass(frozen=True)
+class SlapFinder:
+    arms: Arms
+    landings: list[Landing]
+    may_slap: Callable[[Seat, float], bool]
+    shifted: Callable[[Pile, float, float], bool]
+    """Whether a pile's cards were moved in that time."""
+    now: float
+
+    def find(self, after_t: float) -> list[Slap]:
+        """The slaps that came too early, then the one that ends the round and its answer."""
+        presses = [press for press in self.arms.presses if press.start_t > after_t]
+        held = [p for p in presses if p.held_s >= _SHORTEST_S and p.off_centre <= _ON_THE_PILE]
+        allowed = [slap for press in held if (slap := self._allowed(press))]
+        allowed += [s for s in self._covered(after_t) if not _any_near(allowed, s.player, s.t)]
+        first = min(allowed, key=lambda slap: slap.t, default=None)
+        early: list[Slap] = []
+        for press in held:
+            in_play = first is None or press.start_t < first.t - _TOO_CLOSE_S
+            if (
+                in_play
+                and self._struck(press)
+                and not _any_near(early, press.player, press.start_t)
+            ):
+                early.append(Slap(press.start_t, press.player, press.pile, _doubt(press)))
+        if first is None:
+            return early
+        answers = [
+            Slap(max(press.start_t, first.t + 0.001), press.player, press.pile)
+            for press in held
+            if press.player is not first.player
+            and -_TOO_CLOSE_S <= press.start_t - first.t <= _ANSWER_S
+            and not self._laid(press)
+        ]
+        return [*early, first, *answers[:1]]
+
+    def _laid(self, press: Press) -> Landing | None:
+        for landing in reversed(self.landings):
+            same_hand = landing.player is press.player and landing.pile is press.pile
+            if same_hand and press.start_t - 0.15 <= landing.t <= press.end_t + 0.1:
+                return landing
+        return None
+
+    def _allowed(self, press: Press) -> Slap | None:
+        t = press.start_t
+        if laid := self._laid(press):
+            t = laid.t + 0.1
+            if press.end_t - laid.t < _AFTER_LAST_CARD_S:
+                return None
+        if not self.may_slap(press.player, t):
+            return None
+        return Slap(t, press.player, press.pile, ends_round=True)
+
+    def _covered(self, after_t: float) -> list[Slap]:
+        """A palm that the other hand lands on at once is never found, but its arm stays."""
+        return [
+            Slap(visit.start_t + 0.05, visit.player, pile, ends_round=True)
+            for pile in Pile
+            for visit in self.arms.over(pile, after_t, self.now)
+            if visit.end_t - visit.start_t >= _AFTER_LAST_CARD_S
+            and visit.start_t > after_t
+            and self.may_slap(visit.player, visit.start_t - 0.1)
+            and (
+                visit.depth >= _COVERS_PILE
+                or any(
+                    press.pile is pile and visit.overlaps(press.start_t, press.end_t)
+                    for press in self.arms.presses
+                    if press.held_s >= _SHORTEST_S
+                )
+            )
+        ]
+
+    def _struck(self, press: Press) -> bool:
+        decided = self.now - press.end_t >= _SETTLE_S or press.held_s >= _LONG_HOLD_S
+        return (
+            decided
+            and press.held_s >= _ACCUSING_S
+            and press.approach >= _STRIKE
+            and not self._laid(press)
+            and not self.shifted(press.pile, press.start_t, press.end_t + _SETTLE_S)
+        )
+
+
+def _any_near(slaps: list[Slap], player: Seat, t: float) -> bool:
+    return any(slap.player is player and abs(slap.t - t) < _LONG_HOLD_S for slap in slaps)
+
+
+def _doubt(press: Press) -> str | None:
+    settled = press.path[1:-1] or press.path
+    wander = max(math.dist(xy, settled[len(settled) // 2]) for xy in settled)
+    if press.off_centre > _ACCUSING_REACH or wander > 0.1:
+        return "the hand may only have hovered or tidied the pile"
+    return None

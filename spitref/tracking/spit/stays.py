@@ -1,0 +1,163 @@
+"""Follows each corner index for as long as it keeps its place."""
+
+import math
+from collections import deque
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from spitref.referee.seats import Seat
+from spitref.tracking.sightings import ARM, Look, Point, Sighting
+
+SAME_PLACE = 0.04
+"""Card lengths: a little over the jitter of a glyph's position, a third of its height."""
+_SAME_HEADING = math.radians(20)
+_LEAST_PRESENCE = 0.3
+_CLEAR_READING = 0.6
+"""Two readings this sure that disagree are two cards, however neatly one lies on the other."""
+_REST_S = 0.05
+"""A carried card does not keep its place for this long."""
+_GLIMPSE_MEMORY_S = 0.6
+_HISTORY_S = 3.0
+_GLYPH_REACH = 0.08
+_CARD_REACH = 0.4
+_ARM_MEMORY_S = 0.35
+"""How long before a card is first read the arm that brought it may have left."""
+_TOUCHED = 0.03
+"""The share of a card that a fingertip hides."""
+
+
+def turn_between(heading: float, other: float) -> float:
+    return abs(math.remainder(heading - other, math.tau))
+
+
+@dataclass(eq=False)
+class Stay:
+    """An index in one place. One that was seen for a moment only is a glimpse."""
+
+    xy: Point
+    heading: float
+    centre: Point
+    first_t: float
+    last_t: float
+    absent_t: float
+    """The last time, before it came, that its place was in plain view."""
+    arms: dict[Seat, float]
+    """How much of the card each player hid as it came."""
+    replaces: "Stay | None" = None
+    """An earlier, different index in the very same place."""
+    rank_votes: np.ndarray = field(default_factory=lambda: np.zeros(13))
+    suit_votes: np.ndarray = field(default_factory=lambda: np.zeros(4))
+    weight: float = 0.0
+    """The sum of its readings' presence."""
+    reads: int = 0
+    released: bool = False
+    """Whether the card was ever seen with no hand on it."""
+    gone_t: float | None = None
+    """Since when its place has been in plain view without it."""
+
+    @property
+    def rested(self) -> bool:
+        return self.last_t - self.first_t >= _REST_S
+
+    @property
+    def misread(self) -> bool:
+        """The index that it seemed to replace was seen again afterwards, and better."""
+        before = self.replaces
+        return before is not None and before.last_t > self.last_t and before.weight > self.weight
+
+    def vote(self, sighting: Sighting) -> None:
+        self.rank_votes += sighting.presence * sighting.rank_p
+        self.suit_votes += sighting.presence * sighting.suit_p
+        self.weight += sighting.presence
+        self.reads += 1
+        # Later readings of the outline are better, once the fingers have gone.
+        share = max(sighting.presence / self.weight, 0.2)
+        (x, y), (new_x, new_y) = self.centre, sighting.centre
+        self.centre = (x + share * (new_x - x), y + share * (new_y - y))
+        self.xy = sighting.xy
+
+    def lies_at(self, sighting: Sighting) -> bool:
+        return (
+            math.dist(self.xy, sighting.xy) <= SAME_PLACE
+            and turn_between(self.heading, sighting.heading) <= _SAME_HEADING
+        )
+
+    def agreement(self, sighting: Sighting) -> float:
+        """How alike the readings are; zero if they are plainly of different cards."""
+        alike = 1.0
+        pairs = ((self.rank_votes, sighting.rank_p), (self.suit_votes, sighting.suit_p))
+        for votes, p in pairs:
+            held = votes / self.weight
+            if held.argmax() != p.argmax() and min(held.max(), p.max()) >= _CLEAR_READING:
+                return 0.0
+            alike *= float(held @ p) + 1e-6
+        return alike
+
+
+class Stays:
+    """Every stay of a round."""
+
+    def __init__(self) -> None:
+        self.all: list[Stay] = []
+        self._open: list[Stay] = []
+        self._known: dict[Sighting, Stay] = {}
+        self._history: deque[Look] = deque()
+
+    def see(self, look: Look) -> None:
+        known = {}
+        for sighting in look.sightings:
+            if sighting.presence >= _LEAST_PRESENCE:
+                stay = self._known.get(sighting) or self._file(sighting, look)
+                stay.last_t, stay.gone_t = look.t, None
+                stay.released = stay.released or (
+                    stay.rested and look.cover.hidden(stay.centre, _CARD_REACH) < _TOUCHED
+                )
+                known[sighting] = stay
+        self._known = known
+        for stay in self._open:
+            unseen = stay.last_t < look.t and stay.gone_t is None
+            if unseen and not look.cover.hidden(stay.xy, _GLYPH_REACH):
+                stay.gone_t = look.t
+        self._open = [s for s in self._open if s.rested or look.t - s.last_t < _GLIMPSE_MEMORY_S]
+        self._history.append(look)
+        while self._history[0].t < look.t - _HISTORY_S:
+            self._history.popleft()
+
+    def see_again(self, t: float, sighting: Sighting) -> None:
+        """Take in a reading from a second look at an earlier frame."""
+        if sighting.presence < _LEAST_PRESENCE or not self._history:
+            return
+        near = [s for s in self.all if s.lies_at(sighting) and s.agreement(sighting)]
+        stay = max(near, key=lambda s: s.agreement(sighting), default=None)
+        if stay is None:
+            stay = self._begin(t, sighting, min(self._history, key=lambda look: abs(look.t - t)))
+        stay.vote(sighting)
+        stay.first_t, stay.last_t = min(stay.first_t, t), max(stay.last_t, t)
+        stay.absent_t = min(stay.absent_t, t)
+
+    def _file(self, sighting: Sighting, look: Look) -> Stay:
+        near = [stay for stay in self._open if stay.lies_at(sighting)]
+        stay = max(near, key=lambda s: (s.agreement(sighting) > 0, s.last_t), default=None)
+        if stay is None or not stay.agreement(sighting):
+            stay, before = self._begin(look.t, sighting, look), stay
+            stay.replaces = before if before and before.rested else None
+            self._open.append(stay)
+        stay.vote(sighting)
+        return stay
+
+    def _begin(self, t: float, sighting: Sighting, look: Look) -> Stay:
+        earlier = [past for past in reversed(self._history) if past.t < look.t]
+        in_view = (past.t for past in earlier if not past.cover.hidden(sighting.xy, _GLYPH_REACH))
+        arms = dict.fromkeys(Seat, 0.0)
+        for past in (look, *earlier):
+            recency = 1 - (look.t - past.t) / _ARM_MEMORY_S
+            if recency <= 0:
+                break
+            shares = past.cover.shares(sighting.centre, _CARD_REACH)
+            for seat in Seat:
+                arms[seat] += recency * shares[ARM[seat]]
+        absent_t = next(in_view, earlier[-1].t if earlier else t)
+        stay = Stay(sighting.xy, sighting.heading, sighting.centre, t, t, absent_t, arms)
+        self.all.append(stay)
+        return stay
