@@ -1,0 +1,53 @@
+"""`spitref play`: the dashboard, already refereeing."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from spitref.cli.options import rule_option
+from spitref.cli.refereeing import game_option, run_dashboard, server_options, start_cards_option
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+    from spitref.pipeline.desk import Desk
+
+
+@click.command("play")
+@click.option(
+    "--source",
+    metavar="S",
+    help="A camera's number or name, a stream's URL, a video file, or `phone`. "
+    "Default: the last one used, or camera 0.",
+)
+@click.option("--continue", "game_id", metavar="ID", help="Go on with an interrupted game.")
+@game_option
+@start_cards_option
+@rule_option
+@server_options
+def command(
+    source: str | None,
+    game_id: str | None,
+    game: str | None,
+    setup: dict[str, Any],
+    rules: dict[str, str],
+    **server: Any,
+) -> None:
+    """Open the dashboard and referee a camera, a stream, a phone or a video as it plays."""
+    if game_id and (game or setup or rules):
+        raise click.UsageError("a game that is continued keeps its own rules and cards")
+
+    def begin(desk: "Desk", app: "Flask") -> None:
+        from spitref.pipeline.desk import is_phone
+        from spitref.web.phone import invite
+
+        if game_id:
+            desk.continue_game(game_id)
+        else:
+            desk.new_game(game, rules=rules, setup=setup)
+        chosen = (desk.settings.camera or "0") if source is None else source
+        desk.start(chosen)
+        if is_phone(chosen):
+            click.echo(f"On the phone, open {invite(app)} and tap Start camera")
+
+    run_dashboard(begin, **server)

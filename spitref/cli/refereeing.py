@@ -1,0 +1,79 @@
+"""What the commands that referee have in common: their options, and running the dashboard."""
+
+import signal
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from spitref.cli.options import library_option
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+    from spitref.pipeline.desk import Desk
+
+_Command = TypeVar("_Command", bound=Callable[..., None])
+
+
+def _setup(_ctx: click.Context, _param: object, text: str | None) -> dict[str, Any]:
+    if text is None:
+        return {}
+    counts = [count.strip() for count in text.split(",")]
+    if len(counts) != 2 or not all(count.isdecimal() and len(count) < 4 for count in counts):
+        raise click.BadParameter(f"{text[:30]!r} is not two numbers, as in 34,18")
+    return {"start_cards": {"top": int(counts[0]), "bottom": int(counts[1])}}
+
+
+game_option = click.option("--game", metavar="NAME", help="spit or super-spit.")
+start_cards_option = click.option(
+    "--start-cards",
+    "setup",
+    metavar="TOP,BOTTOM",
+    callback=_setup,
+    help="The cards each player of Spit starts with. Default: 26,26.",
+)
+
+
+def server_options(command: _Command) -> _Command:
+    """Their values go to `run_dashboard`."""
+    options = (
+        library_option,
+        click.option("--lan", is_flag=True, help="Let phones on this network follow the game."),
+        click.option("--no-browser", is_flag=True, help="Do not open a browser."),
+        click.option("--port", type=click.IntRange(0, 65535), help="Default: 7748; 0 takes any."),
+    )
+    for option in options:
+        command = option(command)
+    return command
+
+
+def run_dashboard(
+    begin: Callable[["Desk", "Flask"], None],
+    *,
+    library_dir: Path,
+    port: int | None,
+    no_browser: bool,
+    lan: bool,
+) -> None:
+    """Serve until interrupted. `begin` runs on the main thread, once the server answers."""
+    from spitref.archive.library import Library
+    from spitref.pipeline.desk import Desk
+    from spitref.web.server import DEFAULT_PORT, serve
+
+    # Being shut down ends the recording as tidily as Ctrl+C does.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt), Library(library_dir) as library, Desk(library) as desk:
+            serve(
+                desk,
+                port=DEFAULT_PORT if port is None else port,
+                lan=lan,
+                open_browser=not no_browser,
+                ready=lambda server: begin(desk, server.app),
+                say=click.echo,
+            )
+    finally:
+        signal.signal(signal.SIGTERM, previous)

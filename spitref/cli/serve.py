@@ -1,0 +1,36 @@
+"""`spitref` with no command: the dashboard, ready to pick a camera."""
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from spitref.cli.options import rule_option
+from spitref.cli.refereeing import game_option, run_dashboard, server_options
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+    from spitref.pipeline.desk import Desk
+
+
+@click.command("serve")
+@game_option
+@rule_option
+@server_options
+def command(game: str | None, rules: dict[str, str], **server: Any) -> None:
+    """Open the dashboard, ready to pick a camera. This is what `spitref` alone does."""
+
+    def begin(desk: "Desk", _app: "Flask") -> None:
+        desk.new_game(game, rules=rules)
+        if sys.platform == "darwin":
+            _ask_for_the_camera()
+
+    run_dashboard(begin, **server)
+
+
+def _ask_for_the_camera() -> None:
+    """macOS asks its user only if a camera is first opened on the main thread."""
+    import cv2
+
+    cv2.VideoCapture(0, cv2.CAP_AVFOUNDATION).release()

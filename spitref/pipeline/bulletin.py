@@ -1,0 +1,72 @@
+"""Makes the desk's snapshots, and tells the feed whenever one differs from the last."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+
+from spitref.archive.library import Library
+from spitref.pipeline.feed import Feed, Topic
+from spitref.pipeline.game_log import GameLog
+from spitref.pipeline.live import Live
+from spitref.pipeline.series import Series
+from spitref.pipeline.snapshot import Health, Phase, Snapshot, Trouble
+from spitref.pipeline.watching import View
+from spitref.referee.games import Json
+
+
+class Bulletin:
+    """Takes no lock but its own, so it may be called while any other is held."""
+
+    def __init__(self, library: Library, series: Series, feed: Feed) -> None:
+        self.live: Live | None = None
+        self._library, self._series, self._feed = library, series, feed
+        self._lock = threading.Lock()
+        self._last: Snapshot | None = None
+
+    def snapshot(self) -> Snapshot:
+        log, live = self._series.shown, self.live
+        ruling = log.ruling
+        health = live.health() if live else Health()
+        if unsaved := self._library.warning:
+            health = replace(health, troubles={**health.troubles, Trouble.NOT_SAVED: unsaved})
+        return Snapshot(
+            header=ruling.header,
+            record=ruling.record,
+            table=ruling.table,
+            phase=_phase(log, live),
+            camera=live.camera() if live else None,
+            view=live.view if live else View(),
+            health=health,
+            t=log.now(),
+            frame=live.frame_number if live else None,
+            can_undo=ruling.can_undo,
+        )
+
+    def publish(self, log: GameLog | None = None, calls: Sequence[Json] = ()) -> None:
+        """Say what has changed, and then the `calls` just made in `log`."""
+        with self._lock:
+            last, now = self._last, self.snapshot()
+            self._last = now
+            if last is None or last.record is not now.record or _gist(last) != _gist(now):
+                self._feed.publish(Topic.STATE, now.as_json())
+            elif last.view != now.view:
+                self._feed.publish(Topic.VIEW, now.view_json())
+            if log is self._series.shown:
+                for call in calls:
+                    self._feed.publish(Topic.CALL, call | {"game_id": log.id})
+
+
+def _gist(snapshot: Snapshot) -> tuple[object, ...]:
+    """Leaves out the figures that change with every frame."""
+    return (snapshot.phase, snapshot.camera, snapshot.health.troubles, snapshot.health.shed)
+
+
+def _phase(log: GameLog, live: Live | None) -> Phase:
+    filming = live is not None and live.running
+    if live and filming and live.paused:
+        return Phase.PAUSED
+    if log.ruling.over:
+        return Phase.FINISHED
+    if log.saved:
+        return Phase.PLAYING if log.open else Phase.STOPPED
+    return Phase.WAITING if filming else Phase.IDLE

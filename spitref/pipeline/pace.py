@@ -1,0 +1,60 @@
+"""Decides what to give up when refereeing falls behind the camera, and when to take it back."""
+
+from collections import deque
+
+from spitref.pipeline.snapshot import Shed
+
+_BEHIND_S = 0.5
+"""Later than this, a call no longer feels tied to its move."""
+_CAUGHT_UP_S = 0.15
+_STEP_UP_S = 1.5
+"""Time for one step to take effect before the next is taken."""
+_STEP_DOWN_S = 10.0
+"""Longer than a lull between bursts, so that the steps do not flicker."""
+_RATE_WINDOW_S = 2.0
+
+SHED_MESSAGES = {
+    Shed.PREVIEW: "This computer is behind, so the live picture is slowed.",
+    Shed.LAYOUT: "This computer is behind, so the live picture is slowed and only the centre is "
+    "watched closely.",
+    Shed.VIDEO: "This computer is behind, so the live picture is slowed, only the centre is "
+    "watched closely and the video is of lower quality. Close other programs, or choose a smaller "
+    "picture.",
+}
+
+
+class Pace:
+    def __init__(self) -> None:
+        self.shed = Shed.NOTHING
+        self._trend = 0
+        self._since = 0.0
+
+    def note(self, behind_s: float, now_s: float) -> Shed:
+        """What to shed, given how long the frame just watched had to wait."""
+        trend = (behind_s > _BEHIND_S) - (behind_s < _CAUGHT_UP_S)
+        if trend != self._trend:
+            self._trend, self._since = trend, now_s
+        elif trend and now_s - self._since >= (_STEP_UP_S if trend > 0 else _STEP_DOWN_S):
+            self.shed = Shed(min(max(self.shed + trend, Shed.NOTHING), Shed.VIDEO))
+            self._since = now_s
+        return self.shed
+
+
+class FrameRate:
+    """The rate at which frames really come, by their own timestamps."""
+
+    def __init__(self) -> None:
+        self.fps: float | None = None
+        self._times: deque[float] = deque()
+
+    def note(self, t: float) -> None:
+        self._times.append(t)
+        while len(self._times) > 2 and t - self._times[1] >= _RATE_WINDOW_S:
+            self._times.popleft()
+        span_s = t - self._times[0]
+        if span_s >= _RATE_WINDOW_S / 2:
+            self.fps = (len(self._times) - 1) / span_s
+
+    def restart(self) -> None:
+        """After a gap, which says nothing about the rate."""
+        self._times.clear()

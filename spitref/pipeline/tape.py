@@ -1,0 +1,89 @@
+"""Keeps the last seconds of a source, and records it while a game is under way."""
+
+import math
+import threading
+
+from spitref.archive.library import Library
+from spitref.media.buffer import FrameBuffer
+from spitref.media.frames import Frame, Gap, Sound
+from spitref.media.recorder import Recorder
+from spitref.pipeline.clock import Clock
+from spitref.pipeline.game_log import GameLog
+
+_LEAD_IN_S = 1.5
+"""Shows the first move. The encoder has to catch up on this while new frames keep coming."""
+
+
+class Tape:
+    """`put` is the capture thread's, and waits for neither recognition nor the disk."""
+
+    def __init__(self, library: Library, buffer: FrameBuffer) -> None:
+        self.buffer = buffer
+        self.warning: str | None = None
+        self._library = library
+        self._lock = threading.Lock()
+        self._rolling: tuple[GameLog, Clock, Recorder] | None = None
+        self._closing: list[threading.Thread] = []
+        self._recorded: tuple[str, float] = ("", 0.0)
+        self._dropped = 0
+
+    @property
+    def dropped(self) -> int:
+        """Frames left out of the video."""
+        rolling = self._rolling
+        return self._dropped + (rolling[2].dropped if rolling else 0)
+
+    def put(self, item: Frame | Sound | Gap) -> None:
+        with self._lock:
+            self.buffer.put(item)
+            if self._rolling:
+                self._record(item, *self._rolling)
+
+    def roll(self, log: GameLog, clock: Clock, t: float) -> None:
+        """See that this game is being recorded; if it was not, start a little before `t`."""
+        if (rolling := self._rolling) and rolling[0] is log:
+            return
+        self.stop()
+        with self._lock:
+            self._rolling = (log, clock, self._library.recorder(log.id))
+            self.warning = None
+            start = t - _LEAD_IN_S
+            if self._recorded[0] == log.id:
+                start = max(start, math.nextafter(self._recorded[1], math.inf))
+            for item in self.buffer.recall_all(*clock.source_span(start, math.inf)):
+                self._record(item, *self._rolling)
+
+    def pause(self) -> None:
+        if rolling := self._rolling:
+            rolling[2].pause()
+
+    def economise(self, on: bool) -> None:
+        if rolling := self._rolling:
+            rolling[2].economise(on)
+
+    def stop(self) -> None:
+        """End the recording, if there is one. What is still queued is written in the background."""
+        if self._rolling is None:
+            return
+        with self._lock:
+            if self._rolling:
+                recorder, self._rolling = self._rolling[2], None
+                self._dropped += recorder.dropped
+                self._closing = [thread for thread in self._closing if thread.is_alive()]
+                self._closing.append(threading.Thread(target=recorder.close, name="last frames"))
+                self._closing[-1].start()
+
+    def close(self) -> None:
+        """Stop, and wait until everything is on the disk."""
+        self.stop()
+        for thread in self._closing:
+            thread.join()
+
+    def _record(
+        self, item: Frame | Sound | Gap, log: GameLog, clock: Clock, recorder: Recorder
+    ) -> None:
+        timed = clock.timed(item)
+        recorder.add(timed)
+        self.warning = recorder.warning
+        if isinstance(timed, Frame):
+            self._recorded = (log.id, timed.t)

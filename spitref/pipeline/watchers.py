@@ -1,0 +1,24 @@
+"""Which eyes watch which game. Each is imported when it is first needed, as that takes time."""
+
+import pkgutil
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from spitref.pipeline.watching import Recall, Watcher, WatcherFactory
+from spitref.referee.log import Header
+
+if TYPE_CHECKING:
+    from spitref.vision.reader import CardReader
+
+
+def _lazily(name: str) -> WatcherFactory:
+    def make(header: Header, reader: "CardReader", recall: Recall) -> Watcher:
+        factory: WatcherFactory = pkgutil.resolve_name(name)
+        return factory(header, reader, recall)
+
+    return make
+
+
+WATCHERS: Mapping[str, WatcherFactory] = {
+    "spit": _lazily("spitref.pipeline.spit.watcher:SpitWatcher"),
+}
