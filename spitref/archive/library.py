@@ -157,6 +157,11 @@ class Library(Logbook):
         self._videos.keep(game_id, path, progress, start, end)
         self.tidy()
 
+    def copy_video(self, from_id: str, to_id: str) -> None:
+        """Give a game another's video. Where the disk has hard links, that takes no more room."""
+        self._check_free(to_id)
+        self._videos.copy(self.segments(from_id), to_id)
+
     def owns(self, file: Path) -> bool:
         """Whether writing this file would damage the library."""
         root = self.path.resolve()

@@ -96,6 +96,18 @@ class Videos:
             )
         return self.path(game_id, number)
 
+    def copy(self, segments: "list[Segment]", game_id: str) -> None:
+        from spitref.media.whole import written_whole
+
+        for segment in segments:
+            path = self.add(game_id, segment.start_t)
+            try:
+                path.hardlink_to(segment.path)
+            except OSError:
+                with written_whole(path) as draft:
+                    shutil.copyfile(segment.path, draft)
+            self.measure(path)
+
     def adopt(self, game_id: str, segments: "list[Segment]") -> None:
         try:
             for segment in segments:

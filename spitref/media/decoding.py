@@ -72,14 +72,20 @@ class Decoder:
         self._early_sound: list[Sound] = []
         self.count = 0
         self.t = 0.0
+        self.reached_s = 0.0
+        """Where the last packet of any track ended, by the container's clock."""
         self.damaged = False
         """Whether some packet could not be read or decoded."""
 
     def __iter__(self) -> Iterator[YuvFrame | Sound]:
         tracks = [self._track, self._sound] if self._sound else [self._track]
         try:
-            for packet in self._container.demux(tracks):
-                if packet.size:
+            for packet in self._container.demux():
+                if packet.pts is not None and packet.time_base:
+                    end_s = float((packet.pts + (packet.duration or 0)) * packet.time_base)
+                    self.reached_s = max(self.reached_s, end_s)
+                if packet.size and packet.stream in tracks:
+                    self.damaged |= packet.is_corrupt
                     yield from self._decode(packet.stream, packet)
         except (av.FFmpegError, OSError, IndexError):
             # PyAV raises IndexError when damage makes a new track appear in mid-file.
@@ -126,6 +132,6 @@ class Decoder:
 
 
 def stamp_s(picture: av.VideoFrame, track: av.VideoStream) -> float | None:
-    # AVI stores no presentation times; FFmpeg's best effort puts reordered frames right.
-    ticks = picture.best_effort_timestamp
+    # AVI stores only the order of decoding, and FFmpeg's guess at the order of showing is wrong.
+    ticks = picture.dts if track.container.format.name == "avi" else picture.best_effort_timestamp
     return None if ticks is None or not track.time_base else float(ticks * track.time_base)

@@ -1,8 +1,11 @@
 """Writing frames and sound as an MP4 that every browser plays: H.264 and AAC."""
 
+import io
+from contextlib import nullcontext
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import av
 import cv2
@@ -46,12 +49,30 @@ _CRASH_SAFE = {
     "frag_duration": "500000",
     "flush_packets": "1",
 }
-STREAMABLE = {"movflags": "faststart"}
 
 
-def open_mp4(path: Path, options: dict[str, str]) -> OutputContainer:
+def open_mp4(path: Path) -> OutputContainer:
+    """An ordinary MP4 with its index in front, so that it plays while it downloads."""
     # Without the prefix FFmpeg takes a colon in the name for a protocol.
-    return av.open(f"file:{path}", "w", format="mp4", container_options=options)
+    return av.open(f"file:{path}", "w", format="mp4", container_options={"movflags": "faststart"})
+
+
+class _Tape(io.FileIO):
+    """A file that hides a failed write from FFmpeg, and takes no more after it.
+
+    Whatever the muxer went on to do, its closing touches included, would spoil what is there.
+    """
+
+    failure: OSError | None = None
+
+    def write(self, data: Any, /) -> int:
+        rest = memoryview(data)
+        try:
+            while rest and not self.failure:
+                rest = rest[super().write(rest) :]
+        except OSError as error:
+            self.failure = error
+        return len(data)
 
 
 class SoundTrack:
@@ -105,13 +126,17 @@ class Mp4Writer:
     ) -> None:
         self.start_t = first.t
         self.duration_s = 0.0
-        self._crash_safe = crash_safe
+        self._broken = False
         self._last_pts, self._key_t = -1, first.t
         scale = min(1, quality.longest_side / max(first.size_wh))
         width, height = (max(2, int(side * scale + 0.5) // 2 * 2) for side in first.size_wh)
         colour = planes_of(first).colour
         self._matrix = BT709 if colour.matrix == BT709 and not colour.hdr else BT601
-        self._container = open_mp4(path, _CRASH_SAFE if crash_safe else STREAMABLE)
+        self._tape = _Tape(path, "w") if crash_safe else None
+        if self._tape:
+            self._container = av.open(self._tape, "w", "mp4", container_options=_CRASH_SAFE)
+        else:
+            self._container = open_mp4(path)
         self._track = self._container.add_stream("libx264", rate=30, width=width, height=height)
         codec = self._track.codec_context
         self._track.time_base = codec.time_base = Fraction(1, _TICKS)
@@ -131,10 +156,26 @@ class Mp4Writer:
         self._sound = SoundTrack(self._container, first.t) if sound else None
 
     def write(self, item: Frame | Sound) -> None:
-        if isinstance(item, Sound):
-            if self._sound:
+        try:
+            if isinstance(item, Frame):
+                self._write_frame(item)
+            elif self._sound:
                 self._sound.write(item)
-            return
+        except av.FFmpegError:
+            self._broken = True
+            raise
+        if self._tape and self._tape.failure:
+            raise self._tape.failure
+
+    def close(self) -> None:
+        with self._tape or nullcontext(), self._container:
+            # A muxer that has failed crashes the process if it is given another packet.
+            if not self._broken:
+                self._container.mux(self._track.encode(None))
+                if self._sound:
+                    self._sound.flush()
+
+    def _write_frame(self, item: Frame) -> None:
         pts = round((item.t - self.start_t) * _TICKS)
         if pts <= self._last_pts:
             return
@@ -144,14 +185,8 @@ class Mp4Writer:
             picture.pict_type, self._key_t = PictureType.I, item.t
         self._container.mux(self._track.encode(picture))
         self._last_pts, self.duration_s = pts, item.t - self.start_t
-        if self._sound and self._crash_safe:
+        if self._sound and self._tape:
             self._sound.pad(item.t - _SOUND_LATE_S)
-
-    def close(self) -> None:
-        with self._container:
-            self._container.mux(self._track.encode(None))
-            if self._sound:
-                self._sound.flush()
 
     def _picture(self, frame: Frame) -> av.VideoFrame:
         width, height = self._track.width, self._track.height

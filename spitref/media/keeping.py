@@ -10,7 +10,7 @@ from av.container import InputContainer
 
 from spitref.media.containers import main_sound, open_video, stated_duration_s
 from spitref.media.decoding import Mono
-from spitref.media.encoding import KEPT, STREAMABLE, Mp4Writer, SoundTrack, open_mp4
+from spitref.media.encoding import KEPT, Mp4Writer, SoundTrack, open_mp4
 from spitref.media.errors import VideoError
 from spitref.media.frames import Frame, Sound
 from spitref.media.video import VideoFile
@@ -59,7 +59,7 @@ def _copy(
 ) -> float:
     sound, mono = main_sound(container), Mono()
     whole_s = min(span[1], stated_duration_s(container, track) or math.inf)
-    with open_mp4(out, STREAMABLE) as mp4:
+    with open_mp4(out) as mp4:
         picture = mp4.add_stream_from_template(track)
         packets = _packets(container, [track, sound] if sound else [track])
         origin_s, first_s, lead_in = _find_start(packets, track, span[0])

@@ -64,7 +64,7 @@ class VideoFile:
         self._closed.set()
 
     def _note_damage(self, decoder: Decoder) -> None:
-        if self.duration_s and decoder.t < self.duration_s - _SHORTFALL_S:
+        if self.duration_s and max(decoder.t, decoder.reached_s) < self.duration_s - _SHORTFALL_S:
             self.warning = (
                 f"{self.name} is cut short (truncated): only {decoder.t:.1f} s "
                 f"of {self.duration_s:.1f} s could be read"
