@@ -23,12 +23,20 @@ BLUEPRINTS: tuple[str, ...] = (
     "set_up",
     "share",
     "phone",
+    "library",
+    "replay",
+    "statistics",
+    "uploads",
+    "photo_finish",
 )  # fmt: skip
 
 # A page with a longer path is current under the entry whose path starts it.
 NAVIGATION = (
     ("Table", "/"),
     ("Set-up", "/setup"),
+    ("Library", "/library"),
+    ("Statistics", "/statistics"),
+    ("Upload", "/upload"),
 )
 
 # A route that takes files raises its own `request.max_content_length`.

@@ -1,0 +1,35 @@
+// Sending files with progress, and saving the ones that spitref makes.
+
+import { ApiError } from "./api.js";
+import { h } from "./dom.js";
+
+const NOT_ANSWERING = "spitref is not answering. Check that it is still running.";
+const KEEP_BLOB_MS = 60_000;
+
+/** Resolves to the answer, or to null if `signal` cancels it. `onProgress` gets 0 to 1. */
+export function upload(path, file, { query = {}, onProgress, signal } = {}) {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", `${path}?${new URLSearchParams({ name: file.name, ...query })}`);
+    request.responseType = "json";
+    request.upload.onprogress = ({ loaded, total }) => onProgress?.(total ? loaded / total : 0);
+    request.onabort = () => resolve(null);
+    request.onerror = () => reject(new ApiError(`The upload was cut off. ${NOT_ANSWERING}`));
+    request.onload = () => {
+      if (request.status < 400) resolve(request.response);
+      else reject(new ApiError(request.response?.error ?? `spitref answered ${request.status}.`));
+    };
+    signal?.addEventListener("abort", () => request.abort());
+    request.send(file);
+  });
+}
+
+/** Download a file that takes a while to make. Unlike a plain link, a refusal is thrown. */
+export async function save(path) {
+  const response = await fetch(path).catch(() => Promise.reject(new ApiError(NOT_ANSWERING)));
+  if (!response.ok) throw new ApiError((await response.json()).error);
+  const [, download] = response.headers.get("Content-Disposition").match(/filename="?([^";]+)/);
+  const href = URL.createObjectURL(await response.blob());
+  h("a", { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEEP_BLOB_MS);
+}

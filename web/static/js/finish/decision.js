@@ -1,0 +1,73 @@
+// Accepting or overruling a verdict, and the counts that follow from it.
+
+import { post } from "../api.js";
+import { fill, h } from "../dom.js";
+import { action } from "../feedback.js";
+import { who } from "../sentences.js";
+import { TOO_CLOSE } from "./evidence.js";
+
+const SEATS = ["top", "bottom"];
+// As in the rules: what happens this close to a verdict is the same contest.
+export const CONTEST_S = 1;
+const JUST_BEFORE_S = 0.002;
+
+const near = (record, verdict, type) =>
+  record.events.filter((event) => event.type === type && Math.abs(event.t - verdict.t) <= CONTEST_S);
+
+const rivals = (record, verdict) => record.events.filter((event) => verdict.moves?.includes(event.id));
+
+// The rules order two slaps by a verdict, but a card by its time alone.
+function ruling(record, verdict, first) {
+  if (verdict.kind === "slaps") return { action: "overrule", first, t: verdict.t };
+  const moves = rivals(record, verdict);
+  const move = moves.find((event) => event.player === first).id;
+  return { action: "change", move, t: Math.max(0, moves[0].t - JUST_BEFORE_S) };
+}
+
+function standing(record, verdict) {
+  if (verdict.kind === "slaps") return near(record, verdict, "verdict").findLast((event) => event.corrected) ?? verdict;
+  const moves = rivals(record, verdict);
+  return moves.some((event) => event.corrected) ? { first: moves[0].player, corrected: true } : verdict;
+}
+
+function outcome(record, verdict) {
+  const [end] = near(record, verdict, "round_end");
+  const count = (seat) => h("span", null, who(record, seat), ` ${end.exact ? "" : "about "}`, h("b", { class: "display" }, end.cards[seat]));
+  return end && [h("span", { class: "muted" }, "Cards now"), SEATS.map(count)];
+}
+
+/** `close` is called on accepting, and `done` with the record whenever it is ruled afresh. */
+export function decision(record, verdict, close, done) {
+  const buttons = h("div", { class: "row" });
+  const counts = h("p", { class: "counts", role: "status" });
+  let shown;
+
+  const overrule = (first) =>
+    action(async () => {
+      update(await post(`/api/games/${encodeURIComponent(record.id)}/corrections`, ruling(record, verdict, first)));
+      done?.(record);
+    });
+
+  function update(current) {
+    record = current;
+    const { first, corrected } = standing(record, verdict);
+    const open = verdict.kind === "slaps" || rivals(record, verdict).length === SEATS.length;
+    const now = JSON.stringify([first, corrected, open, near(record, verdict, "round_end")]);
+    if (now === shown) return;
+    shown = now;
+    const decided = first !== TOO_CLOSE;
+    const choice = (seat) =>
+      h("button", { type: "button", "data-key": "overrule", onclick: overrule(seat) },
+        h("span", null, decided ? "Overrule: " : "", who(record, seat), " was first"));
+    fill(
+      buttons,
+      corrected && decided && h("p", { class: "notice good" }, "You have ruled that ", who(record, first), " was first."),
+      decided && h("button", { type: "button", class: "primary", "data-key": "accept", onclick: close }, "Accept"),
+      open && SEATS.filter((seat) => seat !== first).map(choice),
+    );
+    fill(counts, outcome(record, verdict));
+  }
+
+  update(record);
+  return { element: h("div", { class: "stack decision" }, buttons, counts), update };
+}

@@ -1,0 +1,67 @@
+// Opens the photo finish over a page: by itself after a contested slap, or when asked.
+
+import { get } from "../api.js";
+import { openDialog, toast } from "../feedback.js";
+import { useStyles } from "../styles.js";
+import { CONTEST_S, decision } from "./decision.js";
+import { evidence } from "./evidence.js";
+import { review } from "./review.js";
+
+const styles = useStyles("finish");
+const sourceOf = (gameId) => `/api/games/${encodeURIComponent(gameId)}`;
+let showing = null;
+let known = null;
+
+async function present(title, view, about) {
+  await styles;
+  showing?.dialog.close();
+  const dialog = openDialog(title, view.element, { wide: true });
+  dialog.classList.add("finish-dialog");
+  dialog.addEventListener("keydown", (event) => view.player.pressed(event));
+  dialog.addEventListener("close", () => showing?.dialog === dialog && (showing = null));
+  showing = { dialog, ...about };
+  view.element.focus({ preventScroll: true });
+  view.start();
+}
+
+/** Show a `verdict` event of `record`. `done` is called with the record if it is overruled. */
+export async function openVerdict(record, event, done, { unasked = false } = {}) {
+  // Once overruled, the record has the players' word; the camera's evidence is still in the log.
+  const address = `${sourceOf(record.id)}/verdicts/${encodeURIComponent(event.id)}.json`;
+  const seen = event.contacts ? event : await get(address).catch((error) => toast(error.message, "warn"));
+  if (!seen) return;
+  const verdict = { ...seen, id: event.id, t: event.t };
+  const choice = decision(record, verdict, () => showing?.dialog.close(), done);
+  const view = evidence(sourceOf(record.id), verdict, record, choice.element);
+  return present("Photo finish", view, { gameId: record.id, verdict, choice, unasked });
+}
+
+/** Show the verdict on an uploaded clip. */
+export const openDispute = (verdict) =>
+  present("Photo finish", evidence(`/api/disputes/${verdict.id}`, verdict, {}));
+
+export async function openReview(gameId) {
+  const state = await get("/api/state");
+  if (state.id !== gameId || !state.t) return toast("There is nothing to review until the camera runs.", "warn");
+  const view = review(sourceOf(gameId), state, (verdict) => openVerdict(state, verdict));
+  return present("Review", view);
+}
+
+// Two cards racing to a pile do not stop the play, so they must not cover the table.
+const endsRound = (verdict) => verdict.kind !== "cards" && verdict.contacts?.length > 1;
+
+/** Call with each state of the live table. Verdicts from before the first call stay closed. */
+export function noticeVerdicts(state) {
+  const verdicts = state.events.filter((event) => event.type === "verdict" && endsRound(event));
+  const key = (verdict) => `${state.id} ${verdict.id}`;
+  const fresh = known && verdicts.findLast((verdict) => !known.has(key(verdict)));
+  known = new Set([...(known ?? []), ...verdicts.map(key)]);
+  if (fresh) return openVerdict(state, fresh, null, { unasked: true });
+  if (!showing?.choice) return;
+  if (showing.gameId === state.id) showing.choice.update(state);
+  // Nobody should have to leave their cards to get the score back.
+  const since = showing.gameId === state.id ? showing.verdict.t + CONTEST_S : 0;
+  if (showing.unasked && state.events.some((event) => event.type === "flip" && event.t > since)) {
+    showing.dialog.close();
+  }
+}

@@ -1,0 +1,81 @@
+// The videos being refereed, each with its picture, its progress and its latest moves.
+
+import { ApiError, get, remove } from "../api.js";
+import { clock, h, redraw } from "../dom.js";
+import { action } from "../feedback.js";
+
+const BUSY_POLL_MS = 500;
+const IDLE_POLL_MS = 4000;
+const STATES = {
+  waiting: ["", "Waiting"],
+  running: ["good", "Refereeing"],
+  done: ["good", "Done"],
+  failed: ["foul", "Failed"],
+  cancelled: ["", "Cancelled"],
+};
+
+const unfinished = (job) => job.state === "waiting" || job.state === "running";
+
+function jobCard({ id, name }) {
+  const canvas = h("canvas", { role: "img", "aria-label": "The frame being refereed", hidden: true });
+  const badge = h("span", { role: "status" });
+  const progress = h("progress", { "aria-label": `Progress of ${name}` });
+  const cancel = h("button", { type: "button", class: "small", onclick: action(() => remove(`/api/jobs/${id}`)) }, "Cancel");
+  const working = h("div", { class: "row sending" }, progress, cancel);
+  const news = h("div", { class: "stack" });
+  const title = h("div", { class: "row" }, h("h2", null, h("bdi", null, name)), badge);
+  const element = h("li", { class: "panel job" }, canvas, h("div", { class: "stack" }, title, working, news));
+
+  async function paint() {
+    const response = await fetch(`/api/jobs/${id}/picture.jpg`).catch(() => null);
+    if (response?.status !== 200) return;
+    const image = await createImageBitmap(await response.blob());
+    Object.assign(canvas, { width: image.width, height: image.height, hidden: false });
+    canvas.getContext("2d").drawImage(image, 0, 0);
+    image.close();
+  }
+
+  async function show(job) {
+    redraw(badge, STATES[job.state], ([tone, word]) => h("span", { class: `badge ${tone}` }, word));
+    progress.value = job.progress;
+    working.hidden = !unfinished(job);
+    const running = job.state === "running";
+    const line = ({ t, text }) => h("li", null, h("span", { class: "muted number" }, `${clock(t, 1)} `), text);
+    const link = (gameId, n, all) =>
+      h("a", { class: "button primary", href: `/library/${gameId}` }, all.length > 1 ? `Replay game ${n + 1}` : "Replay the game");
+    const shown = [job.message, running && job.view.message, running ? job.latest : [], job.game_ids];
+    redraw(news, shown, ([message, seeing, latest, games]) => [
+      message !== "" && h("p", { class: `notice ${job.state === "failed" ? "foul" : "warn"}` }, message),
+      Boolean(seeing) && h("p", { class: "muted" }, seeing),
+      latest.length > 0 && h("ol", { class: "list" }, latest.map(line)),
+      games.length > 0 && h("div", { class: "row" }, games.map(link)),
+    ]);
+    if (running) await paint();
+    else canvas.hidden = true;
+  }
+  return { element, show };
+}
+
+/** Keep `list` up to date. Returns a function that looks again at once. */
+export function followJobs(list) {
+  const cards = new Map();
+  let timer = null;
+
+  async function look() {
+    const { jobs } = await get("/api/jobs").catch((error) => {
+      if (error instanceof ApiError) return { jobs: [] };
+      throw error;
+    });
+    for (const job of jobs.reverse()) {
+      if (!cards.has(job.id)) {
+        cards.set(job.id, jobCard(job));
+        list.prepend(cards.get(job.id).element);
+      }
+      await cards.get(job.id).show(job);
+    }
+    clearTimeout(timer);
+    timer = setTimeout(look, jobs.some(unfinished) && !document.hidden ? BUSY_POLL_MS : IDLE_POLL_MS);
+  }
+  look();
+  return look;
+}

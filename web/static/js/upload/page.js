@@ -1,0 +1,53 @@
+// The two upload forms.
+
+import { ApiError } from "../api.js";
+import { byId, fill, h } from "../dom.js";
+import { action } from "../feedback.js";
+import { upload } from "../files.js";
+import { openDispute } from "../finish/open.js";
+import { followJobs } from "./jobs.js";
+
+const GIB = 2 ** 30;
+const lookAtJobs = followJobs(byId("jobs"));
+
+function sendOnSubmit(form, path, waitingWords, sent) {
+  const [sending, progress, note] = [".sending", "progress", ".notice"].map((part) => form.querySelector(part));
+  const say = (tone, ...content) => {
+    Object.assign(note, { className: `notice ${tone}`, hidden: content.length === 0 });
+    fill(note, content);
+  };
+  const onProgress = (share) => {
+    progress.value = share;
+    if (share === 1) say("", h("span", { class: "loading" }, waitingWords));
+  };
+  form.addEventListener("submit", action(async () => {
+    const { file, ...query } = Object.fromEntries(new FormData(form));
+    const limit = form.dataset.limitGib;
+    if (file.size > limit * GIB) return say("foul", `That file is larger than ${limit} GiB.`);
+    const cancel = new AbortController();
+    sending.querySelector("button").onclick = () => cancel.abort();
+    say("");
+    sending.hidden = false;
+    try {
+      const answer = await upload(path, file, { query, onProgress, signal: cancel.signal });
+      say("");
+      form.file.value = "";
+      if (answer) await sent(answer, say);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      say("foul", error.message);
+    } finally {
+      sending.hidden = true;
+    }
+  }));
+}
+
+sendOnSubmit(byId("video"), "/api/jobs", "Opening the video", async () => {
+  await lookAtJobs();
+  byId("jobs").scrollIntoView({ block: "nearest" });
+});
+
+sendOnSubmit(byId("dispute"), "/api/disputes", "Looking at the hands", (verdict, say) => {
+  say("", h("button", { type: "button", onclick: () => openDispute(verdict) }, "Show the verdict again"));
+  return openDispute(verdict);
+});

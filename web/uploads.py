@@ -1,0 +1,90 @@
+"""Videos sent to be refereed: whole games in the background, and disputes at once."""
+
+import json
+import threading
+from typing import Any
+
+from flask import Blueprint, Response, render_template, request
+
+from spitref.pipeline.jobs import Job
+from spitref.pipeline.settings import checked_names
+from spitref.referee.games import GAMES
+from spitref.web import transfers
+from spitref.web.context import desk
+
+blueprint = Blueprint("uploads", __name__)
+
+MAX_VIDEO_BYTES = 32 * transfers.GIB
+"""Over an hour of a phone's 4K at 60 frames a second."""
+MAX_CLIP_BYTES = 2 * transfers.GIB
+_LATEST_EVENTS = 5
+
+# Judging holds a clip's frames in memory, so clips take turns.
+_judging = threading.Lock()
+
+
+@blueprint.get("/upload")
+def page() -> str:
+    return render_template(
+        "upload.html",
+        video_gib=MAX_VIDEO_BYTES // transfers.GIB,
+        clip_gib=MAX_CLIP_BYTES // transfers.GIB,
+    )
+
+
+@blueprint.post("/api/jobs")
+def referee() -> dict[str, Any]:
+    names = checked_names({seat: request.args.get(seat, "") for seat in ("top", "bottom")})
+    path = transfers.receive(MAX_VIDEO_BYTES)
+    with transfers.named(path):
+        job = desk().jobs.analyze(
+            path, game="spit", players=names, name=transfers.sent_name(), delete_after=True
+        )
+    return _shown(job)
+
+
+@blueprint.post("/api/games/<game_id>/again")
+def referee_again(game_id: str) -> dict[str, Any]:
+    return _shown(desk().jobs.referee_again(game_id))
+
+
+@blueprint.get("/api/jobs")
+def jobs() -> dict[str, Any]:
+    return {"jobs": [_shown(job) for job in reversed(desk().jobs.all())]}
+
+
+@blueprint.delete("/api/jobs/<job_id>")
+def cancel(job_id: str) -> dict[str, Any]:
+    desk().jobs.get(job_id).cancel()
+    return {}
+
+
+@blueprint.get("/api/jobs/<job_id>/picture.jpg")
+def picture(job_id: str) -> Response:
+    newest = desk().jobs.get(job_id).preview()
+    return Response(newest.jpeg, mimetype="image/jpeg") if newest else Response(status=204)
+
+
+@blueprint.post("/api/disputes")
+def dispute() -> dict[str, Any]:
+    from spitref.pipeline.disputes import judge_clip
+
+    path = transfers.receive(MAX_CLIP_BYTES)
+    try:
+        with _judging, transfers.named(path):
+            verdict = judge_clip(path).as_json()
+        path.with_suffix(".json").write_text(json.dumps(verdict), "utf-8")
+    except BaseException:
+        path.unlink()
+        raise
+    return {"id": path.name, **verdict}
+
+
+def _shown(job: Job) -> dict[str, Any]:
+    """The job's status, with the last few events in place of its whole record."""
+    status = job.status().as_json()
+    record = status.pop("record")
+    describe = GAMES[record["game"]].describe
+    latest = record["events"][-_LATEST_EVENTS:]
+    lines = [{"t": e["t"], "text": describe(e, record["players"])} for e in latest if describe]
+    return status | {"latest": lines}
