@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from spitref.archive.errors import LibraryError
 from spitref.archive.library import Library
 from spitref.media.buffer import FrameBuffer
+from spitref.media.cameras import find_camera
 from spitref.media.frames import Frame, Sound, Source
 from spitref.media.phone import PhoneLink
 from spitref.media.sources import open_source
@@ -77,12 +78,11 @@ class Desk:
         is remembered.
         """
         with self._lock:
-            if (old := self._bulletin.live) and old.running:
-                # First, since a camera cannot be opened twice.
-                self._stop_source()
-                if old.source.duration_s is not None:
-                    self._series.close()
+            old = self._bulletin.live
             opened = self._open(source) if isinstance(source, str) else source
+            self._stop_source()
+            if old and old.source.duration_s is not None and self._series.watched.id in old.clocks:
+                self._series.close()
             if not self._series.watched.open:
                 self._series.begin(self.settings.header(self._series.shown.header.game))
             hooks = Hooks(
@@ -247,6 +247,9 @@ class Desk:
         return Playback(self.library, game_id, recent or None)
 
     def _open(self, text: str) -> Source:
+        """A mistyped source leaves the old one running, but no device can be opened twice."""
+        if is_phone(text) or text == self.settings.camera or find_camera(text):
+            self._stop_source()
         if is_phone(text):
             return self.phone.open()
         return open_source(text, paced=True, microphone=self.settings.microphone)

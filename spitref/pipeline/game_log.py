@@ -16,7 +16,8 @@ Writer = Callable[[Header, Sequence[Entry], float], Iterable[Draft]]
 """Given the game and the time on its clock, says what a person adds to it."""
 
 _ANNOUNCED = ("flag", "round_end", "game_end")
-_SUBSTANCE = ("id", "type", "kind", "player", "certainty", "out", "takes", "cards", "winner")
+"""So is any event that has the words of a `call`."""
+_SUBSTANCE = ("id", "kind", "player", "certainty", "out", "takes", "cards", "winner", "call")
 """A call is made again if one of these changes, and not for a new wording or time."""
 _UNWATCHED_S = 1.0
 """With no frame for this long, the game's clock runs by the computer's."""
@@ -171,7 +172,7 @@ class GameLog:
         self._entries += self._library.append(self.id, drafts)
 
     def _announce(self, ruling: Ruling) -> None:
-        due = (event for event in ruling.record["events"] if event["type"] in _ANNOUNCED)
+        due = (e for e in ruling.record["events"] if e["type"] in _ANNOUNCED or e.get("call"))
         calls = {key: event for event in due if (key := _substance(event)) not in self._called}
         if calls and self.saved:
             numbered = enumerate(calls.values(), len(self._entries) + 1)

@@ -47,7 +47,8 @@ class Preview:
 
     def picture(self, after: int | None = None, timeout_s: float = 0) -> Picture | None:
         """A picture later than serial number `after`, or None if none comes in time."""
-        seen = after or 0
+        # A number from the future is one that an earlier run of the server gave out.
+        seen = after if after and after <= self._serial else 0
         with self._shown:
             if not self._shown.wait_for(lambda: self._newest and self._serial > seen, timeout_s):
                 return None

@@ -19,13 +19,17 @@ class Tape:
 
     def __init__(self, library: Library, buffer: FrameBuffer) -> None:
         self.buffer = buffer
-        self.warning: str | None = None
         self._library = library
         self._lock = threading.Lock()
         self._rolling: tuple[GameLog, Clock, Recorder] | None = None
         self._closing: list[threading.Thread] = []
         self._recorded: tuple[str, float] = ("", 0.0)
         self._dropped = 0
+
+    @property
+    def warning(self) -> str | None:
+        rolling = self._rolling
+        return rolling[2].warning if rolling else None
 
     @property
     def dropped(self) -> int:
@@ -46,7 +50,6 @@ class Tape:
         self.stop()
         with self._lock:
             self._rolling = (log, clock, self._library.recorder(log.id))
-            self.warning = None
             start = t - _LEAD_IN_S
             if self._recorded[0] == log.id:
                 start = max(start, math.nextafter(self._recorded[1], math.inf))
@@ -84,6 +87,5 @@ class Tape:
     ) -> None:
         timed = clock.timed(item)
         recorder.add(timed)
-        self.warning = recorder.warning
         if isinstance(timed, Frame):
             self._recorded = (log.id, timed.t)

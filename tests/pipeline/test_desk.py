@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from spitref.archive.library import Library
 from spitref.errors import SpitrefError
 from spitref.media.frames import Gap
 from spitref.pipeline.feed import Topic
@@ -24,18 +23,6 @@ from support.scripted import (
     scripted_desk,
     wait_for,
 )
-
-
-@pytest.fixture
-def library(tmp_path):
-    with Library(tmp_path / "library") as opened:
-        yield opened
-
-
-@pytest.fixture
-def desk(library):
-    with scripted_desk(library) as opened:
-        yield opened
 
 
 def started(desk, until, **options):
