@@ -1,0 +1,143 @@
+"""What the dealer and the players may enter. The camera's moves are flagged, never refused."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from spitref.referee.log import Author, Entry, Header
+from spitref.referee.super_spit.evening import Evening
+from spitref.referee.super_spit.flags import Kind
+from spitref.referee.super_spit.hand import Hand, Stage
+from spitref.referee.super_spit.moves import Act, Move, parse_move
+from spitref.referee.super_spit.rankings import HAND_SIZE
+from spitref.referee.super_spit.rules import MIN_PLAYERS
+from spitref.referee.super_spit.settlement import SuperSpitError
+
+MAX_MOVES = 40
+"""In one request: several times what the showdown of nine players needs."""
+_REFUSED = (Kind.DUPLICATE_CARD, Kind.IMPOSSIBLE_MOVE)
+_INSTANT_S = 0.001
+
+
+def admit(header: Header, entries: Sequence[Entry], wishes: object, now: float) -> list[Move]:
+    """The moves that `wishes` ask for, with their times. Raises if any one cannot be.
+
+    A wish is an event as the record has it. One that names a `move` puts that move right.
+    """
+    if not isinstance(wishes, list) or not all(isinstance(wish, Mapping) for wish in wishes):
+        raise SuperSpitError("moves must be a list of objects, each with its type")
+    if not 0 < len(wishes) <= MAX_MOVES:
+        raise SuperSpitError(f"send 1 to {MAX_MOVES} moves at a time")
+    log = list(entries)
+    first = evening = Evening(header, log)
+    moves = []
+    for wish in wishes:
+        now = max(now, max((entry.t for entry in log), default=0.0) + _INSTANT_S)
+        move = _revised(evening, wish) if wish.get("move") else _new(evening, wish, now)
+        moves.append(move)
+        seq = max((entry.seq for entry in log), default=0) + 1
+        log.append(
+            Entry(
+                seq=seq,
+                move_id=move.id or f"new-{seq}",
+                type=move.act,
+                t=move.t,
+                data=move.as_data(),
+                author=Author.PERSON,
+            )
+        )
+        evening = Evening(header, log)
+    for number in {move.hand for move in moves} & evening.hands.keys():
+        old = {flag.reason for flag in first.hands[number].flags} if number in first.hands else ()
+        for flag in evening.hands[number].flags:
+            if flag.kind in _REFUSED and flag.reason not in old:
+                raise SuperSpitError(flag.reason)
+    return moves
+
+
+def _revised(evening: Evening, wish: Mapping[str, Any]) -> Move:
+    entry = next((e for e in evening.standing if e.move_id == wish["move"]), None)
+    if entry is None or entry.type not in (Act.UP, Act.COMMON, Act.REPLACE):
+        raise SuperSpitError(f"There is no card dealt by the move {str(wish['move'])[:40]!r}")
+    move = parse_move(entry.type, {**entry.data, "card": wish.get("card"), "doubt": None})
+    return replace(move, id=entry.move_id, t=entry.t)
+
+
+def _new(evening: Evening, wish: Mapping[str, Any], now: float) -> Move:
+    move = replace(parse_move(wish.get("type"), wish), t=now, doubt=None)
+    for seat in filter(None, (move.player, *move.players)):
+        if seat not in evening.names:
+            raise SuperSpitError(f"Nobody sits in seat {seat}")
+    hand, following = evening.hands.get(move.hand), max(evening.hands, default=0) + 1
+    if hand is None and move.hand != following:
+        raise SuperSpitError(f"There is no hand {move.hand}: the next is {following}")
+    if move.act is Act.BUY_IN:
+        if hand or not evening.by_tap:
+            raise SuperSpitError("Chips are bought for the next hand, when bets are by tap")
+    elif move.act is Act.DEAL:
+        return _deal(evening, move)
+    elif hand is None:
+        raise SuperSpitError(f"Hand {move.hand} has not been dealt")
+    elif move.player in hand.live:
+        _check_player(hand, move)
+    return _in_its_street(hand, move) if hand else move
+
+
+def _deal(evening: Evening, move: Move) -> Move:
+    if hand := evening.hands.get(move.hand):
+        if not move.players:
+            raise SuperSpitError(f"Hand {hand.number} has been dealt already")
+    elif broke := sorted(set(move.players) - set(evening.able_to_play)):
+        raise SuperSpitError(f"{evening.names[broke[0]]} has no chips: buy more to play")
+    players = move.players or tuple(evening.able_to_play)
+    if len(players) < MIN_PLAYERS:
+        raise SuperSpitError("A hand needs at least two players, each with chips")
+    return replace(move, players=players)
+
+
+def _check_player(hand: Hand, move: Move) -> None:
+    name = hand.names[move.player]
+    if move.act is Act.BET and hand.stage is Stage.BETTING and hand.turn not in (None, move.player):
+        raise SuperSpitError(f"It is {hand.names[hand.turn or '']}'s turn, not {name}'s")
+    if move.act is Act.DECLARE and move.player in hand.declared:
+        raise SuperSpitError(f"{name} has declared already")
+    if move.act is Act.SHOW:
+        hidden = HAND_SIZE - len(hand.dealing.up[move.player])
+        if (count := len(move.cards)) not in (HAND_SIZE, hidden):
+            raise SuperSpitError(f"{name} needs five cards, not {count}")
+    if move.act in (Act.REPLACE, Act.KEEP):
+        _check_replacement(hand, move, name)
+
+
+def _check_replacement(hand: Hand, move: Move, name: str) -> None:
+    if move.player in hand.dealing.replaced:
+        raise SuperSpitError(f"{name} has replaced a card already")
+    if move.old and move.old not in [dealt.card for dealt in hand.dealing.up[move.player]]:
+        raise SuperSpitError(f"{move.old.pretty} is not one of {name}'s up cards")
+    if hand.betting is None:
+        return
+    if move.player not in hand.to_replace:
+        raise SuperSpitError(f"{name} cannot replace a card now")
+    price = hand.rules.replacement_price
+    if move.act is Act.REPLACE and hand.betting.stacks[move.player] < price:
+        raise SuperSpitError(f"{name} cannot pay {price} for a replacement")
+
+
+def _in_its_street(hand: Hand, move: Move) -> Move:
+    """A card tapped in late was still dealt with the others of its street."""
+    dealing = hand.dealing
+    if move.act is Act.UP:
+        street = sum(m.act is Act.UP and m.player == move.player for m in hand.moves)
+    elif move.act is Act.COMMON and not dealing.common:
+        street = 0
+    elif move.act is Act.COMMON and dealing.pair and len(dealing.common) == 1:
+        street = dealing.pair.street - 1
+    else:
+        return move
+    ups = [[m for m in hand.moves if m.act is Act.UP and m.player == seat] for seat in hand.names]
+    beside = [moves[street].t for moves in ups if len(moves) > street]
+    if not beside:
+        return move
+    earlier = [moves[street - 1].t for moves in ups if len(moves) >= street > 0]
+    first_common = [dealt.move.t for dealt in dealing.common[:1] if move.act is Act.COMMON]
+    return replace(move, t=max(beside + earlier + first_common) + _INSTANT_S / 100)

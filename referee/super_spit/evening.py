@@ -1,0 +1,115 @@
+"""An evening of hands, worked out from the log: the stacks, and who owes whom."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from spitref.errors import SpitrefError
+from spitref.referee.log import DISMISS, RULE, Author, Entry, Header, standing
+from spitref.referee.super_spit.betting import Betting
+from spitref.referee.super_spit.hand import Hand
+from spitref.referee.super_spit.moves import Act, Move, parse_move
+from spitref.referee.super_spit.rules import MIN_PLAYERS, SEATS, Rules, Setup
+
+
+@dataclass(frozen=True)
+class Debt:
+    debtor: str
+    creditor: str
+    chips: int
+
+
+class Evening:
+    """A hand that was never settled moves no chips."""
+
+    def __init__(self, header: Header, entries: Sequence[Entry]) -> None:
+        self.header = header
+        self.setup = Setup.parse(header.setup)
+        self.standing = standing(entries)
+        self.dismissed = {str(e.data.get("flag")) for e in self.standing if e.type == DISMISS}
+        by_hand = _moves_by_hand(self.standing)
+        dealt = {s for moves in by_hand.values() for m in moves for s in (*m.players, m.player)}
+        self.names = {
+            seat: header.players.get(seat) or f"Seat {seat}"
+            for seat in SEATS
+            if seat in header.players or seat in dealt
+        }
+        self.bought = dict.fromkeys(self.names, self.setup.stack if self.by_tap else 0)
+        self.stacks = dict(self.bought)
+        """With real chips, which are not counted going in, these are the winnings."""
+        self.carried = 0
+        self.hands: dict[int, Hand] = {}
+        for number, moves in sorted(by_hand.items()):
+            self._play(number, moves)
+
+    @property
+    def by_tap(self) -> bool:
+        return self.setup.chips == "tap"
+
+    @property
+    def last_hand(self) -> Hand | None:
+        return next(reversed(self.hands.values()), None)
+
+    @property
+    def able_to_play(self) -> list[str]:
+        return [seat for seat in self.names if self.stacks[seat] or not self.by_tap]
+
+    def rules_at(self, t: float) -> Rules:
+        """A hand is played by the rules at its start, so a change waits for the next."""
+        changes = [e.data for e in self.standing if e.type == RULE and e.t <= t]
+        chosen = {str(change.get("name")): change.get("value") for change in changes}
+        return Rules.parse({**self.header.rules, **chosen})
+
+    def debts(self) -> list[Debt]:
+        """Payments that square the evening, the largest losers paying the largest winners."""
+        if not self.by_tap:
+            return []
+        return _square({seat: self.stacks[seat] - self.bought[seat] for seat in self.names})
+
+    def _play(self, number: int, moves: Sequence[Move]) -> None:
+        for move in moves:
+            if move.act is Act.BUY_IN and self.by_tap:
+                self.bought[move.player] += move.chips or 0
+                self.stacks[move.player] += move.chips or 0
+        played = [move for move in moves if move.act is not Act.BUY_IN]
+        deals = sorted((m for m in played if m.act is Act.DEAL), key=lambda m: not m.by_camera)
+        seats = (deals[-1].players if deals else ()) or self.able_to_play
+        if not played or len(seats) < MIN_PLAYERS:
+            return
+        names = {seat: self.names[seat] for seat in seats}
+        rules = self.rules_at(played[0].t)
+        betting = None
+        if self.by_tap:
+            betting = Betting({s: self.stacks[s] for s in seats}, names, rules, self.carried)
+        hand = self.hands[number] = Hand(number, names, rules, betting, played)
+        if hand.splits:
+            self.carried = sum(split.carried for split in hand.splits)
+            for seat, won in hand.payouts.items():
+                self.stacks[seat] = (betting.stacks if betting else self.stacks)[seat] + won
+
+
+def _moves_by_hand(entries: Sequence[Entry]) -> dict[int, list[Move]]:
+    by_hand = defaultdict(list)
+    for entry in entries:
+        # Gaps and dismissals are no moves, nor is a declaration that an export left out.
+        with suppress(SpitrefError):
+            move = parse_move(entry.type, entry.data)
+            by_camera = entry.author is Author.CAMERA
+            by_hand[move.hand].append(
+                replace(move, t=entry.t, id=entry.move_id, by_camera=by_camera)
+            )
+    return by_hand
+
+
+def _square(nets: Mapping[str, int]) -> list[Debt]:
+    left = dict(nets)
+    debts = []
+    while left:
+        debtor, creditor = min(left, key=left.__getitem__), max(left, key=left.__getitem__)
+        if (chips := min(-left[debtor], left[creditor])) <= 0:
+            break
+        debts.append(Debt(debtor, creditor, chips))
+        left[debtor] += chips
+        left[creditor] -= chips
+    return debts

@@ -1,0 +1,168 @@
+"""An evening as JSON. Nothing here gives a declaration away before all are in."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+
+from spitref.referee.games import RECORD_FORMAT, Json
+from spitref.referee.log import GAP, RULE, Entry, Header
+from spitref.referee.super_spit.dealing import Dealt
+from spitref.referee.super_spit.evening import Evening
+from spitref.referee.super_spit.flags import Flag
+from spitref.referee.super_spit.hand import Hand, Stage
+from spitref.referee.super_spit.moves import Act, Move
+from spitref.referee.super_spit.rankings import BestFive
+
+NAME = "super_spit"
+_EVIDENCE_BEFORE_S, _EVIDENCE_AFTER_S = 3.0, 1.0
+"""The stretch of video that shows a flagged card being dealt."""
+_BETWEEN_HANDS: dict[str, tuple[str, ...]] = {
+    GAP: ("until", "reason"),
+    RULE: ("name", "value"),
+    Act.BUY_IN: ("hand", "player", "chips"),
+}
+
+
+def record_of(header: Header, entries: Sequence[Entry]) -> Json:
+    evening = Evening(header, entries)
+    events = [event for hand in evening.hands.values() for event in _events(hand)]
+    events += [
+        {"id": entry.move_id, "t": entry.t, "type": entry.type}
+        | {name: entry.data.get(name) for name in _BETWEEN_HANDS[entry.type]}
+        for entry in evening.standing
+        if entry.type in _BETWEEN_HANDS
+    ]
+    events.sort(key=lambda event: event["t"])
+    return {
+        "format": RECORD_FORMAT,
+        "id": header.id,
+        "game": NAME,
+        "rules": asdict(evening.rules_at(math.inf)),
+        "setup": asdict(evening.setup),
+        "players": evening.names,
+        "events": [event for event in events if event["id"] not in evening.dismissed],
+        "dismissed": [event for event in events if event["id"] in evening.dismissed],
+        "hands": [_hand(hand, evening) for hand in evening.hands.values()],
+        **_chips(evening),
+        "winner": None,
+    }
+
+
+def table_of(header: Header, entries: Sequence[Entry]) -> Json:
+    evening = Evening(header, entries)
+    hand = evening.last_hand
+    return {
+        "hand": _hand(hand, evening) if hand else None,
+        "rules": asdict(evening.rules_at(math.inf)),
+        **_chips(evening),
+    }
+
+
+def disclosed(header: Header, entries: Sequence[Entry]) -> list[Entry]:
+    """The log with each declaration blanked, unless its hand has them all."""
+    hands = Evening(header, entries).hands.values()
+    public = {move.id for hand in hands for move in hand.moves if move.player in hand.declarations}
+    return [
+        entry
+        if "declaration" not in entry.data or entry.move_id in public
+        else replace(entry, data={**entry.data, "declaration": None})
+        for entry in entries
+    ]
+
+
+def five_as_json(five: BestFive) -> Json:
+    return {"cards": [str(card) for card in five.cards], "name": five.name}
+
+
+def _chips(evening: Evening) -> Json:
+    return {
+        "stacks": evening.stacks,
+        "bought": evening.bought,
+        "carried": evening.carried,
+        "debts": [asdict(debt) for debt in evening.debts()],
+    }
+
+
+def _events(hand: Hand) -> Iterator[Json]:
+    """Each ruling follows the move that brought it about."""
+    taken = {move.id for move in hand.moves}
+    refused = [flag.move for flag in hand.flags if flag.move.id not in taken]
+    for move in sorted(hand.moves + refused, key=lambda move: move.t):
+        event = _event(move.id, move, move.act) | move.as_data()
+        if move.act is Act.DECLARE and (move in refused or not hand.declarations):
+            event["declaration"] = None
+        if move.id in hand.wagers:
+            event["wager"] = hand.wagers[move.id]
+        yield event
+        if move is hand.dealing.due:
+            due = _event(f"due-{hand.number}", move, "common_due")
+            yield due | {"call": "Second spit card due", "reason": hand.dealing.pair_in_words()}
+        yield from (_flag(flag) for flag in hand.flags if flag.move is move)
+    if hand.splits:
+        why = " ".join(split.why for split in hand.splits)
+        end = _event(f"end-{hand.number}", hand.moves[-1], "hand_end")
+        yield end | {"payouts": hand.payouts, "call": why}
+
+
+def _event(event_id: str, move: Move, kind: str) -> Json:
+    return {"id": event_id, "t": move.t, "type": str(kind), "hand": move.hand, "round": move.hand}
+
+
+def _flag(flag: Flag) -> Json:
+    t = flag.move.t
+    return _event(flag.id, flag.move, "flag") | {
+        "move": flag.move.id,
+        "player": flag.player,
+        "kind": flag.kind,
+        "card": flag.card and str(flag.card),
+        "certainty": "sure" if flag.sure else "query",
+        "reason": flag.reason,
+        "span": [max(0.0, t - _EVIDENCE_BEFORE_S), t + _EVIDENCE_AFTER_S],
+    }
+
+
+def _hand(hand: Hand, evening: Evening) -> Json:
+    betting, dealing = hand.betting, hand.dealing
+    return {
+        "number": hand.number,
+        "t": hand.moves[0].t if hand.moves else None,
+        "rules": asdict(hand.rules),
+        "stage": hand.stage,
+        "street": dealing.street,
+        "all_dealt": dealing.all_dealt,
+        "betting_round": betting and betting.round,
+        "opener": hand.opener,
+        "turn": hand.turn,
+        "common": [_card(dealt) for dealt in dealing.common],
+        "common_due": dealing.pair_in_words() if dealing.awaits_common else None,
+        "seats": {seat: _seat(hand, seat) for seat in hand.names},
+        "pots": [{"chips": pot.chips, "players": pot.seats} for pot in hand.pots],
+        "flags": [_flag(flag) for flag in hand.flags if flag.id not in evening.dismissed],
+        "waiting_for": hand.waiting_for(),
+        "splits": [asdict(split) for split in hand.splits],
+        "payouts": hand.payouts if hand.splits else None,
+    }
+
+
+def _seat(hand: Hand, seat: str) -> Json:
+    dealing, betting = hand.dealing, hand.betting
+    fives = hand.best_fives(seat) if seat in hand.live else None
+    view: Json = {
+        "up": [_card(dealt) for dealt in dealing.up[seat]],
+        "cards": [str(dealt.card) for dealt in dealing.cards_of(seat)],
+        "fold": hand.folds[seat].id if seat in hand.folds else None,
+        "replaced": seat in dealing.replaced,
+        "declared": seat in hand.declared,
+        "declaration": hand.declarations.get(seat),
+        "high": fives and five_as_json(fives[0]),
+        "low": fives and five_as_json(fives[1]),
+    }
+    if betting:
+        may_bet = hand.stage is Stage.BETTING and seat in betting.to_act
+        view["stack"], view["bet"] = betting.stacks[seat], betting.in_round[seat]
+        view["may_bet"] = [betting.owes(seat), betting.most(seat)] if may_bet else None
+    return view
+
+
+def _card(dealt: Dealt) -> Json:
+    return {"card": str(dealt.card), "move": dealt.move.id, "doubt": dealt.move.doubt}

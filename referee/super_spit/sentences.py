@@ -1,0 +1,51 @@
+"""The events of a record, in words."""
+
+from collections.abc import Mapping
+
+from spitref.referee.cards import Card
+from spitref.referee.games import Json
+from spitref.referee.super_spit.settlement import listed
+
+_SENTENCES = {
+    "deal": "Hand {hand} is dealt",
+    "up": "{name} gets {card}",
+    "down": "{name} gets the last down card",
+    "common": "Spit card: {card}",
+    "common_due": "{call}: {reason}",
+    "replace": "{name} gives {old} for {card}",
+    "keep": "{name} replaces nothing",
+    "check": "{name} checks",
+    "call": "{name} calls {chips}",
+    "bet": "{name} bets {chips}",
+    "raise": "{name} raises, putting in {chips}",
+    "all_in": "{name} is all in for {chips}",
+    "fold": "{name} folds",
+    "declare": "{name} declares {declaration}",
+    "show": "{name} shows {cards}",
+    "pots": "The dealer counts {pots}",
+    "buy_in": "{name} buys {chips} more",
+    "flag": "{label}: {reason}",
+    "hand_end": "Hand {hand}: {call}",
+    "gap": "Nothing was seen: {reason}",
+}
+
+
+def describe(event: Json, names: Mapping[str, str]) -> str:
+    if event["type"] == "rule":
+        return f"From the next hand, {event.get('name')} is {event.get('value')}"
+    seat = event.get("player") or ""
+    words = {"reason": ""} | event
+    words |= {
+        "name": names.get(seat) or f"Seat {seat}",
+        "card": _pretty(event.get("card")),
+        "old": _pretty(event.get("old")),
+        "cards": " ".join(_pretty(card) for card in event.get("cards", ())),
+        "pots": listed([str(pot["chips"]) for pot in event.get("pots", ())]),
+        "declaration": event.get("declaration") or "in secret",
+        "label": "Misdeal" if event.get("certainty") == "sure" else "Query",
+    }
+    return _SENTENCES[event.get("wager") or event["type"]].format_map(words)
+
+
+def _pretty(card: str | None) -> str:
+    return Card.parse(card).pretty if card else "a down card"
