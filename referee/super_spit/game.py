@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from spitref.referee.games import Game
 from spitref.referee.super_spit.moves import parse_move
-from spitref.referee.super_spit.record import NAME, record_of, table_of
+from spitref.referee.super_spit.record import NAME, disclosed, record_of, table_of
 from spitref.referee.super_spit.rules import OPTIONS, Setup
 from spitref.referee.super_spit.sentences import describe
 
