@@ -43,10 +43,11 @@ class _Cheroot(wsgi.Server):
     def bind(self, family: int, type: int, proto: int = 0) -> socket.socket:
         # Cheroot reports a failure as text, without its number.
         try:
-            return super().bind(family, type, proto)
+            bound: socket.socket = super().bind(family, type, proto)
         except OSError as error:
             self.bind_error = error
             raise
+        return bound
 
     def error_log(self, msg: str = "", level: int = logging.INFO, traceback: bool = False) -> None:
         # Every phone drops a handshake or two over the home-made certificate; that is not news.

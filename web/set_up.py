@@ -10,7 +10,6 @@ from flask import Blueprint, Response, render_template
 from spitref.media.cameras import glimpse, list_cameras
 from spitref.media.errors import SourceError
 from spitref.media.frames import Frame
-from spitref.pipeline.desk import PHONE
 from spitref.referee.games import GAMES
 from spitref.web.access import is_exposed
 from spitref.web.context import RequestError, body, desk
@@ -100,7 +99,7 @@ def _is_camera(source: str) -> bool:
     scheme, separator, _ = source.partition("://")
     is_url = bool(separator) and scheme.isascii() and scheme.isalpha() and len(scheme) > 1
     is_number = source.isascii() and source.isdecimal()
-    return is_url or is_number or source in (PHONE, desk().settings.camera)
+    return is_url or is_number or source in ("phone", desk().settings.camera)
 
 
 @blueprint.delete("/api/camera")

@@ -36,7 +36,7 @@ function roundTable(results, missed, state) {
   const head = h("tr", null, h("th", null, "Round"), SEATS.map((seat) => h("th", null, who(state, seat))));
   const rows = results.toReversed().map((result) =>
     h("tr", null, h("th", { scope: "row" }, result.round), SEATS.map((seat) => cell(result, seat))));
-  const replay = h("a", { href: `/games/${encodeURIComponent(state.id)}` }, "Replay and statistics");
+  const replay = h("a", { href: `/library/${encodeURIComponent(state.id)}` }, "Replay and statistics");
   return h("div", { class: "stack" }, h("table", null, h("thead", null, head), h("tbody", null, rows)), h("p", null, replay));
 }
 
