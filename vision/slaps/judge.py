@@ -129,6 +129,7 @@ def _contact(close_up: CloseUp, seat: Seat, landing: Landing, t: float, with_car
         t,
         SIGMAS * landing.stop.sigma_s * 1000,
         close_up.frames[index].number,
+        close_up.frames[index].t,
         landing.pile,
         close_up.outline(index, seat, landing.at),
         with_card,

@@ -19,6 +19,7 @@ class Contact:
     t: float
     uncertainty_ms: float
     frame: int
+    frame_t: float
     pile: Pile
     outline: Outline
     with_card: bool = False
@@ -29,6 +30,7 @@ class Contact:
             "t": round(self.t, 4),
             "uncertainty_ms": round(self.uncertainty_ms, 1),
             "frame": self.frame,
+            "frame_t": round(self.frame_t, 4),
             "pile": self.pile.value,
             "outline": [[round(x, 4), round(y, 4)] for x, y in self.outline],
             "with_card": self.with_card,
