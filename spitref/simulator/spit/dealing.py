@@ -1,0 +1,67 @@
+"""Between rounds: gathering the cards, and dealing them again."""
+
+from dataclasses import replace
+
+from spitref.referee.seats import Pile, Seat
+from spitref.referee.spit.flags import Kind
+from spitref.referee.spit.moves import Act
+from spitref.simulator.spit.script import Gesture
+from spitref.simulator.spit.tabletop import CENTRE, HAND, LAYOUT, RESERVE, STOCK, Tabletop
+
+_DEALING_HASTE = 1.8
+_BEFORE_THE_FILM = -1.0
+
+
+def deal(table: Tabletop, *, instantly: bool, misdealer: Seat | None) -> None:
+    began = table.now
+    for seat in Seat:
+        table.now = began + table.rng.uniform(0.4, 1.0)
+        stock = table.stacks[STOCK[seat]]
+        slots = [slot for row in range(5) for slot in range(row, 5)][: len(stock)]
+        misdealt = seat is misdealer and len(slots) >= 5
+        if misdealt:
+            slots = [max(slot, 1) for slot in slots]
+        for n, slot in enumerate(slots):
+            place, shown = LAYOUT[seat][slot], slot not in slots[n + 1 :]
+            gesture = table.carry(
+                seat, stock[-1:], STOCK[seat], place, face_up=shown, haste=_DEALING_HASTE
+            )
+            _make(table, gesture, instantly)
+        if stock:
+            _make(
+                table,
+                table.carry(seat, stock, STOCK[seat], RESERVE[seat], face_up=False),
+                instantly,
+            )
+        t = 0.0 if instantly else table.now
+        dealt = table.log(Act.DEAL, seat, t, count=len(set(slots)))
+        if misdealt:
+            table.foul(Kind.MISDEAL, dealt)
+        for card, _ in table.playable(seat):
+            table.log(Act.TURN, seat, t, card=card)
+    table.now = began
+    table.rest(1.5 if instantly else 0.5)
+
+
+def _make(table: Tabletop, gesture: Gesture, instantly: bool) -> None:
+    if instantly:
+        t = _BEFORE_THE_FILM
+        gesture = replace(gesture, start=t, lift=t, t=t, until=t)
+    table.make(gesture)
+
+
+def gather(table: Tabletop, takes: dict[Seat, Pile]) -> None:
+    began = table.rest(1.0)
+    for seat in Seat:
+        table.now = began + table.rng.uniform(0.3, 0.6)
+        for place in (CENTRE[takes[seat]], HAND[seat], RESERVE[seat], *LAYOUT[seat]):
+            if cards := table.stacks[place]:
+                gesture = table.make(
+                    table.carry(seat, cards, place, STOCK[seat], face_up=False, haste=0.8)
+                )
+                if place == CENTRE[takes[seat]]:
+                    table.log(Act.GATHER, seat, gesture.lift, pile=takes[seat])
+        table.rng.shuffle(table.stacks[STOCK[seat]])
+    table.started = False
+    table.closed.clear()
+    table.rest(1.0)

@@ -1,0 +1,177 @@
+"""What a player who keeps the rules does next."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from spitref.referee.cards import Card
+from spitref.referee.seats import Pile, Seat
+from spitref.referee.spit.moves import Act, Move
+from spitref.simulator.spit.script import RIGHT_HAND, Area, Gesture, Place
+from spitref.simulator.spit.tabletop import CENTRE, HAND, LAYOUT, Tabletop
+
+_RACE_S = 0.4
+"""A hand due on a pile this soon after the opponent's card cannot stop."""
+_COVERED_S = 0.1
+
+
+@dataclass(frozen=True)
+class Intent:
+    """The first gesture of what a player would do, and how to carry it out."""
+
+    gesture: Gesture
+    act: Act
+    do: Callable[[], object]
+
+
+class Player:
+    def __init__(self, table: Tabletop, seat: Seat) -> None:
+        self.table, self.seat = table, seat
+        self.slowness = table.rng.uniform(0.8, 1.2)
+        self.overlooked: Card | None = None
+        self.mood = self.slowness
+
+    def acted(self) -> None:
+        self.mood = self.slowness * self.table.rng.uniform(0.7, 1.5)
+
+    def intent(self) -> Intent | None:
+        """Their soonest play or layout move."""
+        options = [self._play() if self.table.started else None, self._chore()]
+        return min(filter(None, options), key=lambda option: option.gesture.t, default=None)
+
+    def lose_race(self, beaten: Intent, winner: Gesture) -> bool:
+        """Carry on with a card that no longer fits, if it was already on its way."""
+        table, gesture = self.table, beaten.gesture
+        if gesture.target != winner.target or gesture.t - winner.t > _RACE_S:
+            return False
+        pile, (card,) = Pile(winner.target.of), gesture.cards
+        if table.goes_on(card, table.top(pile)) or table.rng.random() >= table.plan.races:
+            return False
+        lands = table.rng.random() < 0.5
+        target = gesture.target if lands else Place(Area.AIR, pile)
+        at = max(gesture.t, winner.t + 0.15)
+        late = table.carry(self.seat, [card], gesture.source, target, at=at, hand=gesture.hand)
+        if lands:
+            table.land(late)
+            table.take_back(late)
+            return True
+        table.make(replace(late, until=late.t))
+        table.log(Act.WITHDRAW, self.seat, card=card, pile=pile)
+        shown, t = late.source.area is Area.LAYOUT, late.t + table.pace.carry_s
+        back = replace(late, source=target, target=late.source, face_up=shown)
+        table.make(replace(back, start=late.t, lift=late.t, t=t, until=t))
+        return True
+
+    def stack(self, gesture: Gesture) -> Move:
+        onto = self.table.stacks[gesture.target][-1]
+        self.table.make(gesture)
+        return self.table.log(Act.STACK, self.seat, card=gesture.cards[0], onto=onto)
+
+    def fill(self, gesture: Gesture) -> Move:
+        table, (card,) = self.table, gesture.cards
+        face_up = card in table.face_up
+        table.make(gesture)
+        piles = len(table.piles_of(self.seat))
+        return table.log(Act.FILL, self.seat, card=card, count=piles, face_up=face_up)
+
+    def pick_up(self) -> Move:
+        table = self.table
+        for place in table.piles_of(self.seat):
+            table.make(self._scoop(place))
+        table.changed[HAND[self.seat]] += table.pace.reaction_s / 2
+        return table.log(Act.PICK_UP, self.seat)
+
+    def filler(self, lay: str, space: Place) -> Gesture | None:
+        """Moving a card that lies `face_up` or `face_down` to `space`, which frees a hidden one."""
+        table = self.table
+        for place in reversed(table.piles_of(self.seat)):
+            stack = table.stacks[place]
+            hidden = [card for card in stack[:-1] if card not in table.face_up]
+            if hidden and lay == "face_down":
+                return table.carry(self.seat, hidden[-1:], place, space)
+            if hidden and stack[-1] in table.face_up and stack[-2] in hidden:
+                return table.carry(self.seat, stack[-1:], place, space)
+        return None
+
+    def space(self) -> Place | None:
+        if len(self.table.piles_of(self.seat)) >= 5:
+            return None
+        return next(place for place in LAYOUT[self.seat] if not self.table.stacks[place])
+
+    def _play(self) -> Intent | None:
+        table, pace = self.table, self.table.pace
+        cards, best = table.playable(self.seat), None
+        for pile in table.open_piles(self.seat):
+            wait_s = pace.run_s if table.last_player[pile] is self.seat else pace.reaction_s
+            at, top = table.changed[CENTRE[pile]] + wait_s * self.mood, table.top(pile)
+            for card, place in cards:
+                if table.goes_on(card, top) and card != self.overlooked:
+                    gesture = table.carry(self.seat, [card], place, CENTRE[pile], at=at)
+                    best = gesture if best is None or gesture.t < best.t else best
+        return Intent(best, Act.PLAY, partial(self._land, best)) if best else None
+
+    def _land(self, gesture: Gesture) -> None:
+        table = self.table
+        covers = [
+            (card, place)
+            for card, place in (table.playable(self.seat) if table.plan.hidden else ())
+            if place != gesture.source and table.goes_on(card, gesture.cards[0])
+        ]
+        if not covers or table.rng.random() >= table.plan.hidden:
+            table.land(gesture)
+            return
+        (card, place), other_hand = covers[0], 1 - gesture.hand
+        at = gesture.t + _COVERED_S
+        cover = table.carry(self.seat, [card], place, gesture.target, at=at, hand=other_hand)
+        table.script.hidden.add(table.land(replace(gesture, palm=True, until=cover.t)).id)
+        table.land(cover)
+
+    def _chore(self) -> Intent | None:
+        table = self.table
+        piles = table.piles_of(self.seat)
+        if not piles:
+            return None
+        if table.started and table.left(self.seat) <= table.rules.hand_size and len(piles) > 1:
+            return Intent(self._scoop(piles[0]), Act.PICK_UP, self.pick_up)
+        for place in piles:
+            if table.stacks[place][-1] not in table.face_up:
+                turn = table.carry(self.seat, table.stacks[place][-1:], place, place, haste=1.2)
+                return Intent(turn, Act.TURN, partial(self._turn, turn))
+        return self._refill() or self._pair_up(piles)
+
+    def _turn(self, gesture: Gesture) -> None:
+        self.table.make(gesture)
+        self.table.changed[gesture.target] += self.table.pace.run_s * self.mood
+        self.table.log(Act.TURN, self.seat, card=gesture.cards[0])
+
+    def _refill(self) -> Intent | None:
+        if (space := self.space()) is None:
+            return None
+        lay = self.table.rules.fill_space
+        if lay == "either":
+            lay = "face_up" if self.mood < 1.2 * self.slowness else "face_down"
+            gesture = self.filler(lay, space) or self.filler("face_down", space)
+        else:
+            gesture = self.filler(lay, space)
+        return Intent(gesture, Act.FILL, partial(self.fill, gesture)) if gesture else None
+
+    def _pair_up(self, piles: list[Place]) -> Intent | None:
+        table, allowed = self.table, self.table.rules.stack_equal
+        if allowed == "never" or (allowed == "setup" and table.started):
+            return None
+        for place in piles:
+            stack = table.stacks[place]
+            if len(stack) < 2 or stack[-2] in table.face_up:
+                continue
+            for other in piles:
+                if other != place and table.stacks[other][-1].rank == stack[-1].rank:
+                    at = max(table.changed[place], table.changed[other]) + table.pace.reaction_s
+                    gesture = table.carry(self.seat, stack[-1:], place, other, at=at)
+                    return Intent(gesture, Act.STACK, partial(self.stack, gesture))
+        return None
+
+    def _scoop(self, place: Place) -> Gesture:
+        cards, hand = self.table.stacks[place], HAND[self.seat]
+        return self.table.carry(
+            self.seat, cards, place, hand, face_up=False, hand=RIGHT_HAND, haste=2
+        )
