@@ -11,7 +11,11 @@ from spitref.pipeline.live import Live
 from spitref.pipeline.series import Series
 from spitref.pipeline.snapshot import Health, Phase, Snapshot, Trouble
 from spitref.pipeline.watching import View
-from spitref.referee.games import Json
+from spitref.referee.games import GAMES, Json
+from spitref.referee.log import GAP, VERDICT
+
+_RECENT_EVENTS = 400
+"""Several rounds. A state is sent after every move, so it must not grow with the game."""
 
 
 class Bulletin:
@@ -48,12 +52,23 @@ class Bulletin:
             last, now = self._last, self.snapshot()
             self._last = now
             if last is None or last.record is not now.record or _gist(last) != _gist(now):
-                self._feed.publish(Topic.STATE, now.as_json())
+                self._feed.publish(Topic.STATE, now.as_json() | {"events": _abridged(now)})
             elif last.view != now.view:
                 self._feed.publish(Topic.VIEW, now.view_json())
             if log is self._series.shown:
                 for call in calls:
                     self._feed.publish(Topic.CALL, call | {"game_id": log.id})
+
+
+def _abridged(snapshot: Snapshot) -> list[Json]:
+    """The recent events; of the older ones, the rulings and the moves that were flagged."""
+    events: list[Json] = snapshot.record["events"]
+    if (rulings := GAMES[snapshot.header.game].rulings) is None:
+        return events
+    old, recent = events[:-_RECENT_EVENTS], events[-_RECENT_EVENTS:]
+    kept = {*rulings, GAP, VERDICT}
+    flagged = {event.get("move") for event in events if event["type"] == "flag"}
+    return [event for event in old if event["type"] in kept or event["id"] in flagged] + recent
 
 
 def _gist(snapshot: Snapshot) -> tuple[object, ...]:

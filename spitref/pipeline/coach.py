@@ -16,7 +16,7 @@ _MAX_EDGE_CARDS = 0.04
 """Blur twice as wide as the stroke of a rank closes the loops of a 6, 8 and 9."""
 _MIN_EDGE_CONTRAST = 40
 """Grey levels; less may be noise or the grain of the table."""
-_MIN_WHITE = 100
+_MIN_WHITE = 102
 """The grey level of the brightest things in view, which are the cards."""
 _BURNT_OUT = 251
 _GLARE_CARDS = 0.5

@@ -78,11 +78,8 @@ class Desk:
         is remembered.
         """
         with self._lock:
-            old = self._bulletin.live
             opened = self._open(source) if isinstance(source, str) else source
             self._stop_source()
-            if old and old.source.duration_s is not None and self._series.watched.id in old.clocks:
-                self._series.close()
             if not self._series.watched.open:
                 self._series.begin(self.settings.header(self._series.shown.header.game))
             hooks = Hooks(
@@ -108,7 +105,8 @@ class Desk:
         """Stop the source. A game that nobody has won is left interrupted, to be continued."""
         with self._lock:
             self._stop_source()
-            self._series.close()
+            if self._series.watched.saved:
+                self._series.close()
             self._bulletin.publish()
 
     def pause(self) -> None:
@@ -257,6 +255,8 @@ class Desk:
     def _stop_source(self) -> None:
         if live := self._bulletin.live:
             live.stop()
+            if live.source.duration_s is not None and self._series.watched.id in live.clocks:
+                self._series.close()  # No other source shows the rest of a film's game.
         self._bulletin.live = None
         self._preview.show(None)
         self._bulletin.publish()

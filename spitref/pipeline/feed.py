@@ -14,7 +14,7 @@ _CALLS_KEPT = 1000
 
 class Topic(StrEnum):
     STATE = "state"
-    """The whole snapshot. Only the newest is kept, as it contains the earlier ones."""
+    """The snapshot, less the older moves of a long game. Only the newest is kept."""
     VIEW = "view"
     """The quickly changing part of the snapshot: `t`, `frame` and `view`. Only the newest."""
     CALL = "call"

@@ -120,6 +120,7 @@ class Live:
             behind_s=round(self.tape.buffer.lag_s, 2) if self.running else 0.0,
             fps=self._rate.fps and round(self._rate.fps, 1),
             frames_lost=self._lost,
+            frames_unrecorded=self.tape.dropped,
         )
 
     def _capture(self) -> None:

@@ -53,6 +53,9 @@ class Health:
     fps: float | None = None
     """As measured, not as the camera claims."""
     frames_lost: int = 0
+    """Never watched, because the buffer overflowed. The log shows each such gap."""
+    frames_unrecorded: int = 0
+    """Left out of the video, because the encoder was behind."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,4 +21,5 @@ def _lazily(name: str) -> WatcherFactory:
 
 WATCHERS: Mapping[str, WatcherFactory] = {
     "spit": _lazily("spitref.pipeline.spit.watcher:SpitWatcher"),
+    "super_spit": _lazily("spitref.pipeline.super_spit.watcher:SuperSpitWatcher"),
 }

@@ -11,6 +11,7 @@
 import threading
 import time
 from functools import cache
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -207,11 +208,12 @@ def _table(tops):
 
 
 def write_film(path, script=ROUND, duration_s=END_T):
-    frames = [
+    frames = (
         ArrayFrame(n, n / FPS, picture(n / FPS, script)) for n in range(round(duration_s * FPS))
-    ]
-    writer = Mp4Writer(path, frames[0], LIVE, sound=False, crash_safe=True)
-    for frame in frames:
+    )
+    first = next(frames)
+    writer = Mp4Writer(path, first, LIVE, sound=False)
+    for frame in chain([first], frames):
         writer.write(frame)
     writer.close()
     return path

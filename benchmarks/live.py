@@ -1,0 +1,161 @@
+"""Does live refereeing keep pace, and stay flat over a long game?
+
+`python benchmarks/live.py VIDEO --minutes 100` plays a film over and over at its own speed, with
+recording on and a consumer of the preview and the event feed, as a browser is. Linux and macOS.
+"""
+
+import json
+import os
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+from stopwatch import Stopwatch, peak_mb, spread_ms
+
+from spitref.archive.library import Library
+from spitref.media.frames import Frame, Gap, Sound
+from spitref.media.planes import retimed
+from spitref.media.video import VideoFile
+from spitref.pipeline.clock import Clock
+from spitref.pipeline.desk import Desk
+from spitref.pipeline.feed import Topic
+from spitref.pipeline.umpire import Umpire
+
+_BETWEEN_LOOPS_S = 1.0
+_UNPACED_LEAD = 4
+"""Frames."""
+
+
+class Loop:
+    """A film as a camera would give it. A frame is late from the moment it was due."""
+
+    name = "loop"
+    warning = None
+
+    def __init__(self, video: Path, duration_s: float, paced: bool) -> None:
+        self.duration_s: float | None = duration_s
+        self.given = self.watched = 0
+        self.started = 0.0
+        self._video, self._end_t, self._paced = video, duration_s, paced
+        self._closed = threading.Event()
+
+    def __iter__(self) -> Iterator[Frame | Sound | Gap]:
+        self.started, start_t, last_t = time.monotonic(), 0.0, 0.0
+        while True:
+            for item in map(Clock(start_t).timed, VideoFile(self._video)):
+                if item.t > self._end_t or self._closed.is_set():
+                    return
+                if isinstance(item, Frame):
+                    self._wait_for(item.t)
+                    item, last_t = retimed(item, item.t, self.given), item.t
+                    self.given += 1
+                yield item
+            start_t = last_t + _BETWEEN_LOOPS_S
+            yield Gap(last_t, start_t, "the film starts again")
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def _wait_for(self, t: float) -> None:
+        if self._paced:
+            self._closed.wait(self.started + t - time.monotonic())
+        while not self._paced and self.given - self.watched > _UNPACED_LEAD:
+            if self._closed.wait(0.002):
+                return
+
+
+class Figures:
+    def __init__(self, loop: Loop, duration_s: float) -> None:
+        self.frame_delays: list[float] = []
+        self.flag_delays: list[float] = []
+        self.pictures = 0
+        self._loop, self._duration_s = loop, duration_s
+        self._tenth, self._mark = 0, (0, time.process_time())
+
+    def watched(self, frame: Frame, desk: Desk) -> None:
+        self._loop.watched = frame.number + 1
+        self.frame_delays.append(time.monotonic() - self._loop.started - frame.t)
+        if frame.t >= (self._tenth + 1) * self._duration_s / 10:
+            self.end_tenth(desk)
+
+    def end_tenth(self, desk: Desk) -> None:
+        since, self._mark = self._mark, (len(self.frame_delays), time.process_time())
+        if frames := self._mark[0] - since[0]:
+            self._tenth += 1
+            now = desk.snapshot()
+            click.echo(
+                f"{self._tenth:5} {1000 * (self._mark[1] - since[1]) / frames:11.2f} "
+                f"{_resident_mb():9} {len(now.record['events']):7}  {now.health.shed.name.lower()}"
+            )
+
+    def consume_pictures(self, desk: Desk) -> None:
+        serial = None
+        while not desk.feed.closed:
+            if picture := desk.preview(serial, 0.5):
+                serial, self.pictures = picture.serial, self.pictures + 1
+
+    def consume_feed(self, desk: Desk) -> None:
+        after = None
+        while not desk.feed.closed:
+            for notice in desk.feed.read(after, 0.5):
+                after = notice.id
+                json.dumps(notice.data)
+                if notice.topic is Topic.CALL and notice.data["type"] == "flag":
+                    self.flag_delays.append(
+                        time.monotonic() - self._loop.started - notice.data["t"]
+                    )
+
+
+def _resident_mb() -> int:
+    command = ("ps", "-o", "rss=", "-p", str(os.getpid()))
+    return int(subprocess.check_output(command)) >> 10
+
+
+@click.command(help=__doc__)
+@click.argument("video", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--minutes", type=click.FloatRange(0.01), help="Default: the film once.")
+@click.option("--unpaced", is_flag=True, help="As fast as it goes, with no video: flatness only.")
+def main(video: Path, minutes: float | None, unpaced: bool) -> None:
+    duration_s = 60 * minutes if minutes else VideoFile(video).duration_s or 60
+    loop, stopwatch = Loop(video, duration_s, paced=not unpaced), Stopwatch()
+    with tempfile.TemporaryDirectory() as folder, Library(folder) as library, Desk(library) as desk:
+        desk.change_settings({"record_video": not unpaced})
+        desk.reader()
+        figures, see, processor = Figures(loop, duration_s), Umpire.see, time.process_time()
+
+        def see_and_note(umpire: Umpire, item: Frame | Sound | Gap) -> None:
+            see(umpire, item)
+            if isinstance(item, Frame):
+                figures.watched(item, desk)
+
+        Umpire.see = see_and_note
+        for consume in (figures.consume_pictures, figures.consume_feed):
+            threading.Thread(target=consume, args=(desk,), daemon=True).start()
+        click.echo("tenth  ms a frame  memory MB  events  shed")
+        desk.start(loop)
+        while (camera := desk.snapshot().camera) and camera.running:
+            time.sleep(0.2)
+        figures.end_tenth(desk)
+        health, processor_s = desk.snapshot().health, time.process_time() - processor
+        games = len(library.games())
+
+    watched = len(figures.frame_delays)
+    click.echo(f"\n{loop.given} frames, {games} games, {figures.pictures} preview pictures")
+    click.echo(f"Frames never watched: {loop.given - watched}")
+    if not unpaced:
+        click.echo(f"Frames left out of the video: {health.frames_unrecorded}")
+        click.echo(f"From a frame's capture to its ruling: {spread_ms(figures.frame_delays)}")
+        click.echo(f"From a card's landing to its flag: {spread_ms(figures.flag_delays)}")
+        click.echo(f"Cores used: {processor_s / duration_s:.2f}")
+    click.echo(stopwatch.report(watched, processor_s))
+    click.echo(f"Peak memory: {peak_mb()} MB")
+    for message in health.troubles.values():
+        click.echo(f"At the end: {message}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,149 @@
+"""How near to the cost of decoding is refereeing a video, and how far from the usual way?
+
+`python benchmarks/speed.py VIDEO` times, on the same film in one run: decoding alone, which is
+the limit; `spitref analyze`; and YOLO11n on whole frames at 1280 px in ONNX Runtime, which is
+what people usually build. That last needs the `train` extra. Linux and macOS.
+"""
+
+import os
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import chdir
+from functools import partial
+from importlib.util import find_spec
+from itertools import islice
+from pathlib import Path
+
+import click
+import cv2
+import onnxruntime
+from stopwatch import Stopwatch, peak_mb, spread_ms
+
+from spitref.archive.library import Library
+from spitref.media.video import VideoFile
+from spitref.pipeline import footage
+from spitref.pipeline.analysis import Analysis, NoGameError
+from spitref.pipeline.eyesight import Eyesight
+from spitref.pipeline.game_log import GameLog
+from spitref.pipeline.settings import Settings
+from spitref.referee.games import Json
+
+_BASELINE_PX = 1280
+_BASELINE_STRIDE_PX = 32
+_BASELINE_THREADS = 2
+"""As many as the pipeline has."""
+
+
+class Delays:
+    """In the film's own time: from a card's landing to the frame that has it called."""
+
+    def __init__(self) -> None:
+        self.by_type: dict[str, dict[str, float]] = {"play": {}, "flag": {}}
+
+    def note(self, log: GameLog, _calls: Sequence[Json]) -> None:
+        for event in log.ruling.record["events"]:
+            if event["type"] in self.by_type:
+                self.by_type[event["type"]].setdefault(event["id"], log.now() - event["t"])
+
+
+def decode(video: Path) -> tuple[int, float]:
+    """The number of frames, and the last one's time."""
+    *_, last = ((frame.number + 1, frame.t) for frame in VideoFile(video).frames())
+    return last
+
+
+def referee(video: Path, delays: Delays) -> None:
+    with tempfile.TemporaryDirectory() as folder, Library(folder) as library:
+        eyes = partial(Eyesight(library).watcher, deck=None)
+        analysis = Analysis(library, footage.of_file(library, video), Settings().header(), eyes)
+        analysis.series.watched.on_change = delays.note
+        try:
+            analysis.run(lambda _share: None)
+        except NoGameError as error:
+            click.echo(f"warning: {error}", err=True)
+
+
+def baseline_s(video: Path, frames: int) -> tuple[float, float]:
+    """Wall and processor time for a frame, leaving out decoding and the sifting of boxes."""
+    video_file = VideoFile(video)
+    scale = _BASELINE_PX / max(video_file.size_wh)
+    width, height = (
+        -(-round(side * scale) // _BASELINE_STRIDE_PX) * _BASELINE_STRIDE_PX
+        for side in video_file.size_wh
+    )
+    session = _untrained_yolo(width, height)
+    first, *sample = islice(video_file.frames(), frames + 1)
+
+    def detect(image: cv2.typing.MatLike) -> None:
+        batch = cv2.dnn.blobFromImage(image, 1 / 255, (width, height), swapRB=True)
+        session.run(None, {"images": batch})
+
+    detect(first.bgr())
+    wall, processor = time.perf_counter(), time.process_time()
+    for frame in sample:
+        detect(frame.bgr())
+    return (time.perf_counter() - wall) / len(sample), (time.process_time() - processor) / len(
+        sample
+    )
+
+
+def _untrained_yolo(width: int, height: int) -> onnxruntime.InferenceSession:
+    """Untrained weights take as long as trained ones."""
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        # Read on import. Without them Ultralytics sends analytics and installs packages.
+        os.environ.update(YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false")
+        os.environ["YOLO_CONFIG_DIR"] = folder
+        from ultralytics import YOLO
+
+        exported = YOLO("yolo11n.yaml").export(format="onnx", imgsz=(height, width), simplify=False)
+        weights = Path(exported).read_bytes()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = _BASELINE_THREADS
+    return onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+
+
+@click.command(help=__doc__)
+@click.argument("video", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--baseline-frames", default=20, type=click.IntRange(0), help="0 leaves it out.")
+def main(video: Path, baseline_frames: int) -> None:
+    if baseline_frames and not find_spec("ultralytics"):
+        raise click.UsageError("install the train extra, or give --baseline-frames 0")
+
+    def row(name: str, wall_s: float, processor_s: float) -> None:
+        click.echo(
+            f"{name:<16}{frames / wall_s:8.1f} fps {film_s / wall_s:7.2f}× real time "
+            f"{1000 * processor_s / frames:8.2f} ms of processor a frame"
+        )
+
+    wall, processor = time.perf_counter(), time.process_time()
+    frames, film_s = decode(video)
+    limit = (time.perf_counter() - wall, time.process_time() - processor)
+    click.echo("{}: {}×{}, ".format(video.name, *VideoFile(video).size_wh) + f"{frames} frames")
+    row("decoding alone", *limit)
+
+    stopwatch, delays = Stopwatch(), Delays()
+    wall, processor = time.perf_counter(), time.process_time()
+    referee(video, delays)
+    ours = (time.perf_counter() - wall, time.process_time() - processor)
+    row("spitref", *ours)
+    stages, memory_mb = stopwatch.report(frames, ours[1]), peak_mb()
+
+    if baseline_frames:
+        wall_s, processor_s = baseline_s(video, baseline_frames)
+        usual = (wall_s * frames, processor_s * frames + limit[1])
+        row("YOLO11n 1280", *usual)
+        click.echo(f"\nspitref has {usual[0] / ours[0]:.1f}× the frame rate of YOLO11n.")
+    click.echo(
+        f"It takes {ours[0] / limit[0]:.1f}× as long as decoding alone, and "
+        f"{ours[1] / limit[1]:.1f}× the processor time:\n{stages}"
+    )
+    for kind, delay_s in delays.by_type.items():
+        click.echo(
+            f"From contact to a {kind}, in the film's time: {spread_ms([*delay_s.values()])}"
+        )
+    click.echo(f"Peak memory: {memory_mb} MB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,49 @@
+"""`spitref demo`: the dashboard, refereeing a simulated match from its pixels."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from spitref.cli.options import rule_option
+from spitref.cli.refereeing import game_option, run_dashboard, server_options
+
+if TYPE_CHECKING:
+    from flask import Flask
+
+    from spitref.media.frames import Source
+    from spitref.pipeline.desk import Desk
+
+_Demo = tuple["Source", dict[str, Any]]
+"""A film, and the `players`, `rules` and `setup` that its players would tell a referee."""
+
+
+def _spit() -> _Demo:
+    from spitref.simulator.spit.film import demo_film
+
+    return demo_film(), {"players": {"top": "Robo", "bottom": "Otto"}}
+
+
+_DEMOS: dict[str, Callable[[], _Demo]] = {
+    "spit": _spit,
+}
+
+
+@click.command("demo")
+@game_option
+@rule_option
+@server_options
+def command(game: str | None, rules: dict[str, str], **server: Any) -> None:
+    """Open the dashboard and referee a simulated match. Needs no camera."""
+    from spitref.referee.games import GAMES
+
+    chosen = GAMES[game or "spit"]
+
+    def begin(desk: "Desk", _app: "Flask") -> None:
+        film, agreed = _DEMOS[chosen.name]()
+        # Every option is given, so that this household's rules are not held against the film.
+        agreed["rules"] = chosen.rules(agreed.get("rules", {}) | rules)
+        desk.new_game(chosen.name, **agreed)
+        desk.start(film)
+
+    run_dashboard(begin, **server)
