@@ -15,7 +15,7 @@ def annotated(image_bgr: np.ndarray, reading: PhotoReading) -> np.ndarray:
     """A copy with each card outlined and named: green if read, orange and "?" if left out."""
     picture = image_bgr.copy()
     marked = [(card, _UNSURE_BGR, "?") for card in reading.unsure]
-    marked += [(card, _SURE_BGR, "") for card in reading.cards]
+    marked += [(card, _SURE_BGR, "") for card in (*reading.cards, *reading.repeats)]
     for card, colour, _ in marked:
         thickness = max(round(card.length_px / 120), 1)
         outline = np.rint(card.corners).astype(np.int32)

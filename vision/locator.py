@@ -1,5 +1,7 @@
 """Finds the places in a picture that may hold an index."""
 
+from pathlib import Path
+
 import cv2
 import numpy as np
 
@@ -19,8 +21,8 @@ _LEAST_SPAN_PX = 4.0
 class Locator:
     """Works on cards 90 to 210 px long, in a picture of any size."""
 
-    def __init__(self, threads: int = 1) -> None:
-        self._network = open_model("locator", threads)
+    def __init__(self, threads: int = 1, folder: Path | None = None) -> None:
+        self._network = open_model("locator", threads, folder)
 
     def locate(self, image_bgr: np.ndarray) -> list[Spot]:
         """The best first."""

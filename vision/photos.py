@@ -37,9 +37,10 @@ _NUDGES = np.array(
 
 @dataclass(frozen=True, slots=True)
 class PhotoReading:
-    """`cards` holds each card once, surest first; `unsure` holds those that fell short."""
+    """`cards` holds each card once, surest first. `repeats` read the same as one of those."""
 
     cards: list[WholeCard]
+    repeats: list[WholeCard]
     unsure: list[WholeCard]
     suggested_letters: Letters | None
 
@@ -47,14 +48,17 @@ class PhotoReading:
 def read_photo(image_bgr: np.ndarray, reader: CardReader) -> PhotoReading:
     indices = find_at_any_size(image_bgr, reader)
     cards: list[WholeCard] = []
+    repeats: list[WholeCard] = []
     unsure: list[WholeCard] = []
     for card in whole_cards(indices):
         if card.confidence < LEAST_CONFIDENCE:
             unsure.append(card)
-        elif all(card.card != other.card for other in cards):
+        elif any(card.card == other.card for other in cards):
+            repeats.append(card)
+        else:
             cards.append(card)
     letters = suggest_letters((index.letter for index in indices), reader.letters)
-    return PhotoReading(cards, unsure, letters)
+    return PhotoReading(cards, repeats, unsure, letters)
 
 
 def find_at_any_size(image_bgr: np.ndarray, reader: CardReader) -> list[Index]:

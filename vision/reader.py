@@ -1,5 +1,7 @@
 """Finds and reads the corner indices of cards."""
 
+from pathlib import Path
+
 import numpy as np
 
 from spitref.vision.crops import GLYPHS, NO_GLYPH, cut_crops, frames_of
@@ -21,11 +23,13 @@ _CORNER_SIGNS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 class CardReader:
     """Works on BGR pictures in which cards are 90 to 210 px long. Threads may share one."""
 
-    def __init__(self, profile: Profile | None = None, threads: int = 1) -> None:
+    def __init__(
+        self, profile: Profile | None = None, threads: int = 1, folder: Path | None = None
+    ) -> None:
         profile = profile or Profile()
         self.letters = profile.letters
-        self._locator = Locator(threads)
-        self._network = open_model("reader", threads)
+        self._locator = Locator(threads, folder)
+        self._network = open_model("reader", threads, folder)
         self._ranks_of_glyphs = profile.letters.ranks_of_glyphs()
         self._doubt_of_glyphs = (1 - self._ranks_of_glyphs.sum(axis=1)) * _STRAY_LETTER_ODDS
         self._doubt_of_glyphs[NO_GLYPH] = 1

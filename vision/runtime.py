@@ -1,14 +1,20 @@
 """Opens the shipped networks in ONNX Runtime."""
 
 from importlib.resources import files
+from pathlib import Path
 
 import onnxruntime
 
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "DmlExecutionProvider", "ROCMExecutionProvider")
 
 
-def open_model(name: str, threads: int = 1) -> onnxruntime.InferenceSession:
-    """The network in `models/<name>.onnx`, on a GPU if ONNX Runtime was installed for one."""
+def open_model(
+    name: str, threads: int = 1, folder: Path | None = None
+) -> onnxruntime.InferenceSession:
+    """The network in `models/<name>.onnx`, on a GPU if ONNX Runtime was installed for one.
+
+    `folder` holds other weights than those shipped, such as a training run's.
+    """
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
@@ -17,5 +23,5 @@ def open_model(name: str, threads: int = 1) -> onnxruntime.InferenceSession:
     # A spinning worker would take the core that capture and recording need.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     gpus = [gpu for gpu in _GPU_PROVIDERS if gpu in onnxruntime.get_available_providers()]
-    weights = files("spitref.models").joinpath(f"{name}.onnx").read_bytes()
+    weights = (folder or files("spitref.models")).joinpath(f"{name}.onnx").read_bytes()
     return onnxruntime.InferenceSession(weights, options, [*gpus, "CPUExecutionProvider"])

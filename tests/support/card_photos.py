@@ -1,0 +1,44 @@
+"""Pictures of cards on a table, in the simulator's art."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+
+from spitref.referee.cards import Card
+from spitref.simulator.canvas import Shadow, paste, placement
+from spitref.simulator.card_art import STANDARD, draw_face
+from spitref.simulator.table_art import Surface, draw_table
+from spitref.vision.reader import CardReader
+
+
+@cache
+def shipped_reader():
+    return CardReader()
+
+
+def photo(*laid, size_wh=(400, 300), length_px=130, style=STANDARD, surface=Surface.WOOD):
+    """Each of `laid` is (card or BGRA picture, x, y, angle), the lowest first."""
+    table = draw_table(size_wh, surface)
+    for what, x, y, angle_deg in laid:
+        picture = draw_face(Card.parse(what), style).image if isinstance(what, str) else what
+        paste(table, picture, placement(picture, (x, y), length_px, angle_deg), Shadow())
+    return cv2.GaussianBlur(table, (0, 0), 0.5)
+
+
+def spread(codes, **options):
+    """The cards side by side, five to a row, each turned a little."""
+    laid = [
+        (code, 70 + 125 * (n % 5), 85 + 160 * (n // 5), 7 * (n % 3 - 1))
+        for n, code in enumerate(codes)
+    ]
+    size_wh = (125 * min(len(laid), 5) + 15, 160 * int(np.ceil(len(laid) / 5)) + 10)
+    return photo(*laid, size_wh=size_wh, **options)
+
+
+def png(image):
+    return cv2.imencode(".png", image)[1].tobytes()
+
+
+def names(cards):
+    return sorted(str(found.card) for found in cards)
