@@ -21,6 +21,7 @@ BLUEPRINTS: tuple[str, ...] = (
     "live",
     "corrections",
     "set_up",
+    "decks",
     "share",
     "phone",
     "library",
@@ -28,12 +29,15 @@ BLUEPRINTS: tuple[str, ...] = (
     "statistics",
     "uploads",
     "photo_finish",
+    "super_spit",
 )  # fmt: skip
 
 # A page with a longer path is current under the entry whose path starts it.
 NAVIGATION = (
     ("Table", "/"),
+    ("Super Spit", "/super-spit"),
     ("Set-up", "/setup"),
+    ("Decks", "/decks"),
     ("Library", "/library"),
     ("Statistics", "/statistics"),
     ("Upload", "/upload"),

@@ -20,9 +20,10 @@ ReaderLoader = Callable[[Library, str | None], "CardReader"]
 
 
 def load_reader(library: Library, deck: str | None) -> "CardReader":
+    from spitref.pipeline.decks import load_profile
     from spitref.vision.reader import CardReader
 
-    return CardReader()
+    return CardReader(None if deck is None else load_profile(library, deck))
 
 
 class Eyesight:
