@@ -1,0 +1,115 @@
+"""The network that finds indices: a small Ultralytics pose model."""
+
+import copy
+import os
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import torch
+from torch import nn
+
+from spitref.models.training.decks import pick
+from spitref.models.training.loop import DEVICE, Course, as_batch, export, fit, half_precision
+from spitref.models.training.scenes import SCENE_PX
+from spitref.models.training.store import Shard
+
+_TILE_PX = 128
+_TILES_A_STEP = 12
+# An index is worth finding when this much of its rank glyph, and of its suit glyph, shows.
+_LEAST_SEEN = (0.6, 0.25)
+_BOX_SPANS = 1.5
+_LEAST_BOX_PX = 14
+
+
+def new_locator() -> Any:
+    """An untrained Ultralytics `PoseModel`."""
+    # Read on import. Without them Ultralytics sends analytics and installs packages.
+    os.environ.update(YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false")
+    os.environ.setdefault("YOLO_CONFIG_DIR", tempfile.gettempdir())
+    from ultralytics.nn.tasks import PoseModel
+
+    model: Any = PoseModel(str(Path(__file__).with_suffix(".yaml")), verbose=False)
+    model.args = SimpleNamespace(box=2.0, cls=1.0, dfl=0.5, pose=8.0, kobj=0.0)
+    model.kpt_oks_sigmas = model.yaml["kpt_oks_sigmas"]
+    # The head's default of 64 channels would cost a quarter of the whole network.
+    head, conv = model.model[-1], type(model.model[0])
+    head.cv3[0] = nn.Sequential(conv(64, 32, 3), nn.Conv2d(32, 1, 1))
+    head.cv4[0] = nn.Sequential(conv(64, 32, 3), nn.Conv2d(32, 4, 1))
+    nn.init.constant_(head.cv3[0][-1].bias, -4.5)
+    return model
+
+
+def train_locator(model: Any, shards: list[Shard], course: Course) -> None:
+    criterion = model.to(DEVICE).init_criterion()
+
+    def losses(rng: np.random.Generator) -> dict[str, torch.Tensor]:
+        tiles, truth = _draw_batch(shards, rng)
+        with half_precision():
+            raw = model(_scaled(as_batch(tiles)))
+        raw = {name: part if name == "feats" else part.float() for name, part in raw.items()}
+        box, pose, _, score, edges = criterion(raw, truth)[0] / _TILES_A_STEP
+        return {"box": box + edges, "keypoints": pose, "score": score}
+
+    fit(model, losses, course)
+
+
+def export_locator(model: Any, path: Path) -> None:
+    """Bytes in, 1×H×W×3. Out, for each 8 px cell: the score's logit and the raw keypoints."""
+    axes = {"image": {1: "height", 2: "width"}, "cells": {2: "rows", 3: "columns"}}
+    example = torch.zeros(1, _TILE_PX, _TILE_PX, 3, dtype=torch.uint8)
+    export(_Shipped(copy.deepcopy(model)), example, axes, path)
+
+
+class _Shipped(nn.Module):
+    """The model without its box branch, which only training needs."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.body = model.model[:-1]
+        self.score, self.keypoints = model.model[-1].cv3[0], model.model[-1].cv4[0]
+
+    def forward(self, image: torch.Tensor) -> torch.Tensor:
+        features = self.body(_scaled(image.permute(0, 3, 1, 2).float()))
+        return torch.cat([self.score(features), self.keypoints(features)], dim=1)
+
+
+def _scaled(pixels: torch.Tensor) -> torch.Tensor:
+    return pixels / 64 - 2
+
+
+def _draw_batch(
+    shards: list[Shard], rng: np.random.Generator
+) -> tuple[np.ndarray, dict[str, torch.Tensor]]:
+    tiles, owners, points = [], [], []
+    for number in range(_TILES_A_STEP):
+        shard = pick(rng, shards)
+        scene = int(rng.integers(len(shard.images)))
+        labels = shard.labels_of(scene)
+        keypoints = labels["keypoints"][(labels["seen"] >= _LEAST_SEEN).all(axis=1)]
+        corner = rng.uniform(0, SCENE_PX - _TILE_PX, 2)
+        if len(keypoints) and rng.random() < 0.75:
+            corner = rng.choice(keypoints)[0] - rng.uniform(0.1, 0.9, 2) * _TILE_PX
+        left, top = np.clip(corner, 0, SCENE_PX - _TILE_PX).astype(int)
+        tile = shard.images[scene, top : top + _TILE_PX, left : left + _TILE_PX]
+        keypoints = keypoints - (left, top)
+        for _ in range(rng.integers(4)):
+            tile, keypoints = np.rot90(tile), keypoints[..., ::-1] * (1, -1) + (0, _TILE_PX - 1)
+        keypoints = keypoints[((keypoints > 0) & (keypoints < _TILE_PX)).all(axis=(1, 2))]
+        tiles.append(tile)
+        owners += [number] * len(keypoints)
+        points.append(keypoints)
+    keypoints = np.concatenate(points)
+    spans = np.linalg.norm(keypoints[:, 0] - keypoints[:, 1], axis=1)
+    sides = np.maximum(spans * _BOX_SPANS, _LEAST_BOX_PX)
+    truth = {
+        "batch_idx": np.array(owners),
+        "cls": np.zeros((len(owners), 1)),
+        "bboxes": np.column_stack([keypoints.mean(axis=1), sides, sides]) / _TILE_PX,
+        "keypoints": keypoints / _TILE_PX,
+    }
+    return np.array(tiles), {
+        name: torch.from_numpy(part).float().to(DEVICE) for name, part in truth.items()
+    }

@@ -1,0 +1,96 @@
+"""Draws the reader's training crops from shards."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from spitref.models.training.scenes import LABEL
+from spitref.models.training.store import Shard
+from spitref.vision.crops import GLYPHS, NO_GLYPH, cut_crops, frames_of
+
+UNKNOWN_SUIT = -1
+# Between these visible shares of the rank glyph, the right answer fades from "none" to the rank.
+_HIDDEN, _PLAIN = 0.4, 0.75
+# Only these look wrong in a mirror.
+_LOPSIDED = [GLYPHS.index(glyph) for glyph in ("2", "3", "4", "5", "6", "7", "9", "10", "J", "K")]
+_MIRRORED_SHARE = 0.04
+_MISAIMED_SHARE = 0.06
+# The spread of the locator's error, in spans.
+_JITTER = (0.03, 0.12)
+
+
+@dataclass(frozen=True)
+class Source:
+    """Rows of labels that point into a shard, and how often to draw on them."""
+
+    shard: Shard
+    labels: np.ndarray
+    weight: float
+
+
+@dataclass(frozen=True)
+class Batch:
+    """`geometry` is rank, suit, centre, half-width and half-length in the crop's frame, or NaN."""
+
+    crops: np.ndarray
+    glyph: np.ndarray
+    presence: np.ndarray
+    suit: np.ndarray
+    geometry: np.ndarray
+    on_top: np.ndarray
+
+
+def rendered_sources(shards: list[Shard], weight: float) -> list[Source]:
+    """Mostly plain indices, with enough half-covered and hidden ones to learn doubt."""
+    sources = []
+    for shard in shards:
+        rank, suit = shard.labels["seen"].T
+        plain = (rank >= _PLAIN) & (suit > 0.15)
+        hidden = (rank <= _HIDDEN) & (rank + suit > 0.3)
+        partial = (rank > _HIDDEN) & ~plain
+        for rows, share in ((plain, 0.8), (partial, 0.11), (hidden, 0.09)):
+            sources.append(Source(shard, shard.labels[rows], weight * share / len(shards)))
+    return sources
+
+
+def draw_batch(sources: list[Source], rng: np.random.Generator, size: int) -> Batch:
+    sources = [source for source in sources if len(source.labels)]
+    weights = np.array([source.weight for source in sources])
+    chosen = [sources[i] for i in rng.choice(len(sources), size, p=weights / weights.sum())]
+    labels = np.array([source.labels[rng.integers(len(source.labels))] for source in chosen], LABEL)
+    presence = np.clip((labels["seen"][:, 0] - _HIDDEN) / (_PLAIN - _HIDDEN), 0, 1)
+    presence[labels["glyph"] == NO_GLYPH] = 0
+
+    keypoints = labels["keypoints"].copy()
+    spans = np.linalg.norm(keypoints[:, 0] - keypoints[:, 1], axis=1)[:, None, None]
+    keypoints += rng.normal(size=(size, 2, 2)) * rng.uniform(*_JITTER, (size, 1, 1)) * spans
+    misaimed = rng.random(size) < _MISAIMED_SHARE
+    keypoints[misaimed] = _misaim(keypoints[misaimed], rng)
+    frames = frames_of(keypoints)
+    frames[:, 0] *= rng.uniform(0.88, 1.14, (size, 1))
+    mirrored = (rng.random(size) < _MIRRORED_SHARE) & np.isin(labels["glyph"], _LOPSIDED)
+    frames[mirrored, 0] *= -1
+    presence[misaimed | mirrored] = 0
+
+    geometry = np.concatenate([labels["keypoints"], labels["outline"]], axis=1)
+    geometry[:, :3] -= frames[:, 2:]
+    geometry = geometry @ np.linalg.inv(frames[:, :2])
+    crops = [
+        cut_crops(source.shard.images[scene], frame[None])
+        for source, scene, frame in zip(chosen, labels["scene"], frames, strict=True)
+    ]
+    return Batch(
+        np.concatenate(crops), labels["glyph"], presence, labels["suit"], geometry, labels["on_top"]
+    )
+
+
+def _misaim(keypoints: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Swing the suit point round the rank, which is how a 6 comes to look like a 9."""
+    count = len(keypoints)
+    angle = np.where(
+        rng.random(count) < 0.5, rng.normal(np.pi, 0.15, count), rng.uniform(1, 5.3, count)
+    )
+    right, down = np.moveaxis(frames_of(keypoints)[:, :2], 1, 0)
+    swung = np.cos(angle)[:, None] * down + np.sin(angle)[:, None] * right
+    rank = np.where(rng.random((count, 1)) < 0.7, keypoints[:, 0], keypoints[:, 1])
+    return np.stack([rank, rank + swung], axis=1)
