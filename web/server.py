@@ -105,7 +105,7 @@ class Server:
     """Serves `app` from background threads until closed. Port 0 takes any free one."""
 
     def __init__(self, app: Flask, port: int = DEFAULT_PORT) -> None:
-        self._app = app
+        self.app = app
         self._access: Access = app.extensions["access"]
         self._lock = threading.RLock()
         self._home = Listener(app, LOOPBACK, port, exposed=False, tls=None)
@@ -137,7 +137,7 @@ class Server:
         if host is None:
             raise ListenError("This computer is on no network. Join the same Wi-Fi as the phone.")
         with self._lock:
-            listener = Listener(self._app, host, port, exposed=True, tls=tls)
+            listener = Listener(self.app, host, port, exposed=True, tls=tls)
             self._access.hosts.add(host)
             self._others.append(listener)
             return listener

@@ -7,6 +7,7 @@ import { nameOf, who } from "../sentences.js";
 const SEATS = ["top", "bottom"];
 // Long enough to look up after the buzzer, short enough for the next foul to stand out.
 const FOUL_LIT_S = 12;
+const BLINDING = ["camera_lost", "poor_view"];
 
 const range = ({ low, high }) => (low === high ? String(low) : `${low}–${high}`);
 const caption = (tag, text) => h(tag, { class: "caption" }, text);
@@ -51,6 +52,9 @@ function announcement(state) {
     return fresh ? ["foul", "Foul", sentence] : [null, "Last foul", sentence];
   }
   if (!state.camera?.running) return [null, "Stopped", "The camera is off."];
+  if (state.health.troubles.some(({ kind }) => BLINDING.includes(kind))) {
+    return [null, "Not ruling", "The referee cannot see the table."];
+  }
   if (table.phase === "dealing") return [null, "Deal", view.message || "Lay out your cards, then flip together."];
   if (table.phase === "choosing") return [null, "Stalemate", "The smaller layout chooses a pile."];
   return [null, "Play on", "No foul so far this round."];

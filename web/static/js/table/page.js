@@ -47,6 +47,7 @@ function show(next) {
   byId("game").hidden = !running && !begun;
   byId("pause").firstElementChild.textContent = state.phase === "paused" ? "Resume" : "Pause";
   byId("pause").disabled = !running;
+  byId("carry-on")?.toggleAttribute("hidden", running);
   byId("undo").disabled = !state.can_undo;
   showTroubles(byId("troubles"), state.health.troubles);
   showBoard(state);
@@ -88,6 +89,10 @@ const CONTROLS = {
     if (await startAnother("/api/new-game", "Start a new game")) location.assign("/setup#players");
   },
   "play-spit": () => startAnother("/api/new-game", "Start a game of Spit"),
+  "carry-on": async () => {
+    if (state.phase === "stopped") await post(`/api/games/${encodeURIComponent(state.id)}/continue`);
+    await post("/api/camera");
+  },
   "last-camera": () => post("/api/camera"),
 };
 for (const [id, work] of Object.entries(CONTROLS)) byId(id)?.addEventListener("click", action(work));
