@@ -53,7 +53,7 @@ class Bulletin:
             self._last = now
             if last is None or last.record is not now.record or _gist(last) != _gist(now):
                 self._feed.publish(Topic.STATE, now.as_json() | {"events": _abridged(now)})
-            elif last.view != now.view:
+            elif last.view != now.view or int(last.t) != int(now.t):
                 self._feed.publish(Topic.VIEW, now.view_json())
             if log is self._series.shown:
                 for call in calls:

@@ -201,7 +201,7 @@ class Live:
 
     def _steer(self) -> None:
         """Bring the recording and the amount of work into line with how things stand."""
-        shed = self._pace.note(self.tape.buffer.lag_s, time.monotonic())
+        shed = self._pace.note(self.tape.buffer.lag_s, time.monotonic(), self.tape.dropped)
         self._preview.sparing = shed >= Shed.PREVIEW
         self._umpire.economise(shed >= Shed.LAYOUT)
         self.tape.economise(shed >= Shed.VIDEO)

@@ -1,5 +1,6 @@
 """Decides what to give up when refereeing falls behind the camera, and when to take it back."""
 
+import math
 from collections import deque
 
 from spitref.pipeline.snapshot import Shed
@@ -28,10 +29,14 @@ class Pace:
         self.shed = Shed.NOTHING
         self._trend = 0
         self._since = 0.0
+        self._unrecorded, self._unrecorded_at = 0, -math.inf
 
-    def note(self, behind_s: float, now_s: float) -> Shed:
-        """What to shed, given how long the frame just watched had to wait."""
-        trend = (behind_s > _BEHIND_S) - (behind_s < _CAUGHT_UP_S)
+    def note(self, behind_s: float, now_s: float, unrecorded: int = 0) -> Shed:
+        """What to shed, given how late watching is and how many frames the video has lost."""
+        if unrecorded > self._unrecorded:
+            self._unrecorded, self._unrecorded_at = unrecorded, now_s
+        losing_video = now_s - self._unrecorded_at < _STEP_UP_S
+        trend = 1 if losing_video else (behind_s > _BEHIND_S) - (behind_s < _CAUGHT_UP_S)
         if trend != self._trend:
             self._trend, self._since = trend, now_s
         elif trend and now_s - self._since >= (_STEP_UP_S if trend > 0 else _STEP_DOWN_S):

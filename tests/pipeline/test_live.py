@@ -12,6 +12,7 @@ from spitref.media.frames import Frame, Gap
 from spitref.pipeline import live, pace
 from spitref.pipeline.snapshot import Phase, Shed, Trouble
 from spitref.pipeline.watching import Sight, View
+from support.mjpeg import mjpeg_camera
 from support.scripted import (
     END_T,
     FPS,
@@ -102,6 +103,12 @@ def test_work_is_shed_step_by_step_and_taken_back_slowly():
     assert level == [Shed.VIDEO, Shed.VIDEO, Shed.LAYOUT, Shed.PREVIEW, 0, 0]
 
 
+def test_a_recorder_that_loses_frames_counts_as_behind():
+    deciding = pace.Pace()
+    steps = [deciding.note(0.0, now, unrecorded=5 * now) for now in range(1, 8)]
+    assert steps[-1] is Shed.VIDEO
+
+
 def test_a_watcher_that_fails_is_reported_and_replaced(library, caplog):
     class Faulty(ScriptedWatcher):
         def watch(self, seen):
@@ -140,6 +147,24 @@ def test_a_camera_that_drops_out_comes_back_into_the_same_game(desk, library, mo
     assert Trouble.CAMERA_LOST not in troubles(desk)
     assert [(gap["t"], gap["until"]) for gap in gaps(desk)] == [(1.0, 2.0)]
     assert len(library.games()) == 1
+
+
+def test_a_stream_is_remembered_with_its_zones_and_outlives_a_drop(desk, library):
+    zones = {"left": ((0, 0), (1, 0), (1, 1))}
+    with mjpeg_camera() as stream:
+        desk.start(stream.url)
+        desk.move_zones(zones)
+        wait_for(library.games)
+        stream.down = True
+        wait_for(lambda: "lost" in troubles(desk).get(Trouble.CAMERA_LOST, ""))
+        stream.down = False
+        wait_for(lambda: [gap for gap in gaps(desk) if "lost" in gap["reason"]])
+        assert len(library.games()) == 1
+        desk.stop()
+
+        with scripted_desk(library) as later:
+            later.start(later.settings.camera)
+            wait_for(lambda: later.watchers and later.watchers[0].zones == zones)
 
 
 def test_a_source_that_breaks_leaves_its_game_interrupted(desk, library):
