@@ -1,0 +1,192 @@
+"""The Spit `Watcher`: finds the table, looks at it, and hands the looks to the tracker."""
+
+import math
+import secrets
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from spitref.media.frames import Frame, Gap, Sound
+from spitref.pipeline.spit.photo_finish import PhotoFinish
+from spitref.pipeline.spit.sight import SightCheck
+from spitref.pipeline.watching import Mark, Outline, Recall, Sight, View
+from spitref.referee.log import GAP, Draft, Entry, Header
+from spitref.referee.seats import Seat
+from spitref.tracking.sightings import Look, Sighting
+from spitref.tracking.spit.rests import likeliest
+from spitref.tracking.spit.tracker import SpitTracker
+from spitref.vision.hands import HandFinder
+from spitref.vision.reader import CardReader
+from spitref.vision.table import zones
+from spitref.vision.table.eyes import Eyes
+from spitref.vision.table.geometry import Table, mapped
+from spitref.vision.table.rows import Rows
+from spitref.vision.table.search import TableSearch
+
+_LOOK_EVERY_S = 1 / 15
+"""A card that lands is seldom covered sooner; when one is, a second look reads every frame."""
+_LAYOUTS_EVERY_S = 2 / 15
+_LAYOUTS_WHEN_BEHIND_S = 0.5
+_SLACK = 0.8
+"""Frames never fall exactly on the beat."""
+_SEARCH_EVERY_S = 0.5
+_SEARCH_WHEN_STILL_S = 3.0
+_MOVED = 10
+"""Grey levels by which part of a very small thumbnail differs when something has moved."""
+_FULL_TABLE = 10
+_NO_DEAL_S = 3.0
+_SURE_MARK = 0.7
+
+
+class SpitWatcher:
+    def __init__(self, header: Header, reader: CardReader, recall: Recall) -> None:
+        self._reader, self._recall, self._hands = reader, recall, HandFinder()
+        self._finish = PhotoFinish(self._hands, recall)
+        self._tracker = SpitTracker(header, self._finish.shouted)
+        self._search = TableSearch(reader)
+        self._eyes: Eyes | None = None
+        self._sight = SightCheck(0.0)
+        self._look: Look | None = None
+        self._size_wh = (0, 0)
+        self._looked_t = self._layouts_t = self._searched_t = -math.inf
+        self._searched: np.ndarray = np.empty(0)
+        self._row_cards = 0
+        """How many cards the present table was fitted to."""
+        self._dragged: Mapping[str, Outline] = {}
+        self._blind: tuple[float, str] | None = None
+        self._cards_seen = self._economising = False
+        self._pending: list[Draft] = []
+
+    def watch(self, seen: Frame | Sound | Gap) -> list[Draft]:
+        drafts, self._pending = self._pending, []
+        if isinstance(seen, Sound):
+            self._finish.hear(seen)
+        elif isinstance(seen, Gap):
+            drafts += self._let_go() if seen.until - seen.t > _NO_DEAL_S else []
+        else:
+            if seen.size_wh != self._size_wh:
+                drafts += self._let_go()
+                self._size_wh = seen.size_wh
+            drafts += self._find(seen) if not self._tracker.under_way else []
+            drafts += self._follow(seen, self._eyes) if self._eyes else []
+        return drafts
+
+    def finish(self) -> list[Draft]:
+        return self._pending + self._let_go()
+
+    def corrected(self, header: Header, entries: Sequence[Entry]) -> None:
+        self._tracker.corrected(header, entries)
+
+    def move_zones(self, zones: Mapping[str, Outline]) -> None:
+        self._dragged = dict(zones)
+        self._pending += self._let_go()
+
+    def economise(self, on: bool) -> None:
+        self._economising = on
+
+    def view(self) -> View:
+        if self._eyes is None or self._look is None:
+            return View(
+                sight=Sight.POOR if self._blind else Sight.SEARCHING,
+                message=self._blind[1]
+                if self._blind
+                else "Deal both layouts in the camera's view.",
+                marks=[
+                    Mark(str(card), zones.outline_of(outline, self._size_wh))
+                    for card, outline in self._search.cards
+                ],
+                cards_seen=self._cards_seen,
+            )
+        table = self._eyes.table
+        return View(
+            sight=Sight.WATCHING,
+            zones=zones.zones_of(table, self._tracker.spots(), self._size_wh),
+            marks=[self._mark(s, table) for s in self._look.sightings if s.presence > _SURE_MARK],
+            card_length_px=table.card_length_px,
+            cards_seen=True,
+            face_up={seat: [str(card) for card in self._tracker.showing(seat)] for seat in Seat},
+        )
+
+    def _mark(self, sighting: Sighting, table: Table) -> Mark:
+        up = np.array([math.cos(sighting.heading), math.sin(sighting.heading)])
+        box = np.array([(-0.07, 0.08), (0.07, 0.08), (0.07, -0.18), (-0.07, -0.18)])
+        corners = sighting.xy + box @ np.array([(-up[1], up[0]), up])
+        outline = zones.outline_of(mapped(table.to_frame, corners), self._size_wh)
+        return Mark(str(likeliest(sighting.rank_p, sighting.suit_p)), outline)
+
+    def _let_go(self) -> list[Draft]:
+        self._eyes, self._look, self._row_cards = None, None, 0
+        self._searched_t = -math.inf
+        return self._tracker.end()
+
+    def _find(self, frame: Frame) -> list[Draft]:
+        """Until the first flip, fit the table again whenever more of the deal shows."""
+        if self._row_cards >= _FULL_TABLE or not self._worth_searching(frame):
+            return []
+        rows = self._search.search(frame)
+        self._cards_seen |= bool(self._search.cards)
+        table = zones.table_of(self._dragged, frame.size_wh)
+        if table and self._search.cards:
+            return self._hold(table, _FULL_TABLE, frame.t)
+        if rows and self._is_better(rows):
+            return self._hold(rows.table, sum(rows.cards), frame.t)
+        return []
+
+    def _is_better(self, rows: Rows) -> bool:
+        if self._eyes:
+            return sum(rows.cards) > self._row_cards + 1 and not rows.between
+        # One full row is enough to go on, since the other player may have a single card.
+        return max(rows.cards) >= 4 or min(rows.cards) >= (2 if rows.between else 3)
+
+    def _worth_searching(self, frame: Frame) -> bool:
+        if frame.t - self._searched_t < _SEARCH_EVERY_S:
+            return False
+        glance = frame.thumbnail(48).astype(np.int16)
+        still = glance.shape == self._searched.shape and (
+            np.abs(glance - self._searched).max() < _MOVED
+        )
+        if still and frame.t - self._searched_t < _SEARCH_WHEN_STILL_S:
+            return False
+        self._searched, self._searched_t = glance, frame.t
+        return True
+
+    def _hold(self, table: Table, cards: int, t: float) -> list[Draft]:
+        drafts = self._tracker.end()
+        if self._blind:
+            since_t, reason = self._blind
+            gap = {"until": t, "reason": reason}
+            drafts.append(Draft(move_id=f"g{secrets.token_hex(4)}", type=GAP, t=since_t, data=gap))
+        self._eyes, self._row_cards = Eyes(table, self._reader, self._hands), cards
+        self._sight, self._blind, self._looked_t = SightCheck(t), None, -math.inf
+        self._layouts_t = -math.inf
+        self._tracker.begin(table.row_y, t)
+        return drafts
+
+    def _follow(self, frame: Frame, eyes: Eyes) -> list[Draft]:
+        if frame.t - self._looked_t < _SLACK * _LOOK_EVERY_S:
+            return []
+        every_s = _LAYOUTS_WHEN_BEHIND_S if self._economising else _LAYOUTS_EVERY_S
+        layouts = frame.t - self._layouts_t >= _SLACK * every_s
+        self._looked_t, self._layouts_t = frame.t, frame.t if layouts else self._layouts_t
+        self._look = look = eyes.look(frame, layouts=layouts)
+        tracker = self._tracker
+        in_play = tracker.under_way and not tracker.round_over
+        if trouble := self._sight.trouble(look, eyes.brightness):
+            self._blind = (self._sight.good_t, trouble) if in_play else None
+            return self._let_go()
+        if not tracker.under_way and look.t - self._sight.good_t > _NO_DEAL_S:
+            return self._let_go()
+        if in_play and self._sight.failing:
+            return []
+        drafts = tracker.see(look)
+        if not tracker.following:
+            return drafts + self._let_go()
+        if wanted := tracker.wanted():
+            frames = _at_most_60_a_second(self._recall(wanted.start_t, wanted.end_t))
+            readings = [(f.t, each) for f in frames for each in eyes.look_closely(f, wanted.xy)]
+            drafts += tracker.see_again(readings)
+        return drafts + self._finish.verdicts(tracker.moves, look.t, eyes.table, tracker.spots())
+
+
+def _at_most_60_a_second(frames: Sequence[Frame]) -> list[Frame]:
+    return list({round(frame.t * 60): frame for frame in frames}.values())

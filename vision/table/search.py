@@ -1,0 +1,83 @@
+"""Searches whole frames for a dealt table."""
+
+import itertools
+import math
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from spitref.media.frames import Frame
+from spitref.referee.cards import Card
+from spitref.vision.indices import Index
+from spitref.vision.reader import CardReader
+from spitref.vision.table.rows import Rows, find_rows
+from spitref.vision.whole_cards import WholeCard, whole_cards
+
+_SHORT_SIDES_PX = (720, 1040)
+"""A table is at least 4.3 cards deep, so one of these puts its cards in the reader's range."""
+_PRESENT = 0.6
+_ENOUGH_TO_JUDGE = 4
+"""Indices needed to tell a mirrored picture, or that the scale is right."""
+_MIRROR_MARGIN = 1.1
+_ONE_PILE = 0.4
+"""Card lengths between the centres of cards that lie on one another."""
+
+
+class TableSearch:
+    def __init__(self, reader: CardReader) -> None:
+        self._reader = reader
+        self._sides = itertools.cycle((_SHORT_SIDES_PX[0], *_SHORT_SIDES_PX))
+        self._side = next(self._sides)
+        self._mirrored = False
+        self.cards: list[tuple[Card, np.ndarray]] = []
+        """What the last search read: each card, and its outline in the frame."""
+
+    def search(self, frame: Frame) -> Rows | None:
+        width, height = frame.size_wh
+        scale = self._side / min(width, height)
+        image = frame.thumbnail(round(width * scale))
+        cards = _one_for_each_pile(self._read(image))
+        outlines = np.array([card.corners / scale for card in cards]).reshape(-1, 4, 2)
+        rows = find_rows(outlines, width, mirrored=self._mirrored)
+        if self._mirrored:
+            outlines[..., 0] = width - 1 - outlines[..., 0]
+        self.cards = [(each.card, outline) for each, outline in zip(cards, outlines, strict=True)]
+        if len(cards) < _ENOUGH_TO_JUDGE:
+            self._side = next(self._sides)
+        return rows
+
+    def _read(self, image: np.ndarray) -> list[Index]:
+        """Glyphs read better the right way round, which is how a mirror shows."""
+        images = {False: image, True: cv2.flip(image, 1)}
+        spots = self._reader.locate(images[self._mirrored])
+        indices = self._reader.read(images[self._mirrored], spots)
+        if len(spots) < _ENOUGH_TO_JUDGE:
+            return indices
+        last_x = image.shape[1] - 1
+        flipped = [
+            replace(
+                spot,
+                rank_xy=(last_x - spot.rank_xy[0], spot.rank_xy[1]),
+                suit_xy=(last_x - spot.suit_xy[0], spot.suit_xy[1]),
+            )
+            for spot in spots
+        ]
+        other_way = self._reader.read(images[not self._mirrored], flipped)
+        if _legibility(other_way) > _MIRROR_MARGIN * _legibility(indices) + 0.5:
+            self._mirrored = not self._mirrored
+            return self._reader.find(images[self._mirrored])
+        return indices
+
+
+def _legibility(indices: list[Index]) -> float:
+    return sum(index.presence * float(index.rank_p.max()) for index in indices)
+
+
+def _one_for_each_pile(indices: list[Index]) -> list[WholeCard]:
+    kept: list[WholeCard] = []
+    for card in whole_cards(indices):
+        apart = (math.dist(card.centre_xy, other.centre_xy) for other in kept)
+        if card.presence >= _PRESENT and min(apart, default=math.inf) > _ONE_PILE * card.length_px:
+            kept.append(card)
+    return kept

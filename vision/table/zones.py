@@ -1,0 +1,54 @@
+"""The table's zones as outlines in the picture, and the table that dragged zones describe."""
+
+from collections.abc import Mapping
+
+import cv2
+import numpy as np
+
+from spitref.referee.seats import Pile, Seat
+from spitref.tracking.sightings import Point
+from spitref.vision.table.geometry import Area, Table, corners_of, mapped
+
+Outline = tuple[tuple[float, float], ...]
+
+_ROW_HALF_WIDTH = 2.6
+_HALF_SIDE = 0.65
+
+
+def outline_of(points_px: np.ndarray, size_wh: tuple[int, int]) -> Outline:
+    return tuple((round(float(x), 4), round(float(y), 4)) for x, y in points_px / size_wh)
+
+
+def _areas(row_y: float, spots: Mapping[Pile, Point]) -> dict[str, Area]:
+    rows = {
+        str(seat): (-_ROW_HALF_WIDTH, y - _HALF_SIDE, _ROW_HALF_WIDTH, y + _HALF_SIDE)
+        for seat, y in ((Seat.TOP, -row_y), (Seat.BOTTOM, row_y))
+    }
+    return rows | {
+        str(pile): (x - _HALF_SIDE, y - _HALF_SIDE, x + _HALF_SIDE, y + _HALF_SIDE)
+        for pile, (x, y) in spots.items()
+    }
+
+
+def zones_of(
+    table: Table, spots: Mapping[Pile, Point], size_wh: tuple[int, int]
+) -> dict[str, Outline]:
+    return {
+        name: outline_of(mapped(table.to_frame, corners_of(area)), size_wh)
+        for name, area in _areas(table.row_y, spots).items()
+    }
+
+
+def table_of(zones: Mapping[str, Outline], size_wh: tuple[int, int]) -> Table | None:
+    """The table whose rows lie in the two seats' zones; None unless they are two proper rows."""
+    if any(len(zones.get(seat, ())) != 4 for seat in Seat):
+        return None
+    top, bottom = (np.array(zones[seat], np.float64) * size_wh for seat in Seat)
+    depth_px = np.mean([np.linalg.norm(row[3] - row[0]) for row in (top, bottom)])
+    apart_px = np.linalg.norm(top.mean(axis=0) - bottom.mean(axis=0))
+    if depth_px < 8 or not 2 < (apart := 2 * _HALF_SIDE * apart_px / depth_px) < 7:
+        return None
+    row_y = float(apart) / 2
+    target = np.concatenate([corners_of(area) for area in _areas(row_y, {}).values()])
+    homography, _ = cv2.findHomography(np.concatenate([top, bottom]), target)
+    return None if homography is None else Table(homography, row_y)
