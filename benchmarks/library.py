@@ -11,12 +11,16 @@ import tempfile
 import time
 from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
 
 import click
+from flask.testing import FlaskClient
 
 from spitref.archive.library import Library
+from spitref.pipeline.desk import Desk
 from spitref.referee.cards import DECK
 from spitref.referee.log import Entry, Header
+from spitref.web.app import create_app
 
 LIMIT_MS = 300
 NAMES = [f"{first} {last}" for first in ("Zoë", "Ann", "Bob", "Cy") for last in "ABCDEFGHIJ"]
@@ -56,8 +60,15 @@ def timed_ms(work: Callable[[], object]) -> tuple[float, float]:
     )
 
 
+def fetch(browser: FlaskClient, page: str) -> None:
+    if (status := browser.get(page).status_code) != 200:
+        raise click.ClickException(f"{page} answered {status}")
+
+
 def queries(library: Library) -> dict[str, Callable[[], object]]:
-    return {
+    browser = create_app(Desk(library)).test_client()
+    pages = ("/library", "/library?player=zoe&since=2025-01-01", "/statistics")
+    return {page: partial(fetch, browser, page) for page in pages} | {
         "first 50 games": lambda: (library.games(limit=50), library.count()),
         "last 50 games": lambda: library.games(limit=50, offset=library.count() - 50),
         "search by player and date": lambda: library.games("zoe b", date(2025, 1, 1), limit=50),
@@ -76,7 +87,7 @@ def main(games: int) -> None:
         for name, work in queries(library).items():
             clock_ms, processor_ms = timed_ms(work)
             slowest = max(slowest, clock_ms)
-            click.echo(f"{name:<28}{clock_ms:6.0f} ms  ({processor_ms:.0f} ms of processor)")
+            click.echo(f"{name:<38}{clock_ms:6.0f} ms  ({processor_ms:.0f} ms of processor)")
     sys.exit(slowest >= LIMIT_MS)
 
 

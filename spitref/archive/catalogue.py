@@ -157,7 +157,8 @@ def rivalries(db: Database, player: str) -> list[Rivalry]:
 
 def one_line(text: str) -> str:
     """One line of valid Unicode; file names can hold anything."""
-    return " ".join(text.encode(errors="replace").decode().replace("\0", "").split())
+    printable = (" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+    return " ".join("".join(printable).split())
 
 
 def _local_stamp(day: date, clock: time) -> str:

@@ -16,6 +16,7 @@ from spitref.archive.library import Library
 from spitref.archive.moves_csv import moves_csv
 from spitref.media.clips import frames_between, sound_between
 from spitref.referee.log import Author
+from support.poker import Table
 from support.saved_games import MOVES, move, save_game
 from support.videos import click_time, number_of
 
@@ -82,7 +83,7 @@ def test_an_export_of_format_1_imports(library):
 
 def test_a_game_travels_whole_by_command(library, tmp_path, cli):
     library.star(save_game(library, video=True, title="Cup final"))
-    file, there = tmp_path / "Zoë: the final", tmp_path / "there"
+    file, there = tmp_path / "Zoë's final", tmp_path / "there"
     assert cli("export", "g1", file, "--library", library.path)[0] == 0
     assert cli("import", file, "--library", there) == (0, "Imported as g1\n", "")
     assert "Already" in cli("import", file, "--library", there)[1]
@@ -104,6 +105,16 @@ def test_a_live_game_without_video_arrives_as_interrupted(library, tmp_path):
     export_game(library, save_game(library, finish=False), tmp_path / "a")
     with Library(tmp_path / "there") as other:
         assert other.game(import_game(other, tmp_path / "a")).status is Status.INTERRUPTED
+
+
+def test_an_export_holds_no_declaration_that_is_still_secret(library, tmp_path):
+    cards = "common 5H, common 6D, Ann show AS 2D 3C 4H KD, Bob show QS QH QD 9S 9H, Cy show AH 2S 3H 7C JD"
+    table = Table().enters(cards, "pots 9", "Ann declare swing")
+    library.create(table.header)
+    assert library.append("evening", table.entries)[-1].data["declaration"] == "swing"
+    export_game(library, "evening", tmp_path / "a")
+    with Library(tmp_path / "there") as other:
+        assert other.entries(import_game(other, tmp_path / "a"))[-1].data["declaration"] is None
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

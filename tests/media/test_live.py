@@ -175,7 +175,7 @@ def test_an_absent_or_busy_camera_is_named(webcam):
         open_source("0")
     webcam.busy = True
     for attempt in (lambda: open_source("2"), lambda: cameras.glimpse(2)):
-        with pytest.raises(SourceError, match="Desk Cam (is busy|may not be used)"):
+        with pytest.raises(SourceError, match=r"Desk Cam (is busy|may not be used)"):
             attempt()
     webcam.number = None
     with pytest.raises(SourceError, match="none is plugged in"):

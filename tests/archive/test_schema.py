@@ -1,0 +1,37 @@
+import json
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from spitref.referee.games import GAMES
+from spitref.referee.spit.flags import Kind
+from spitref.simulator.spit.plan import Plan
+from spitref.simulator.spit.playing import play
+from support.poker import Table
+
+SCHEMA = json.loads((Path(__file__).parents[2] / "docs" / "record.schema.json").read_bytes())
+
+
+def faults(record):
+    printed = json.loads(json.dumps(record))
+    return [error.message for error in Draft202012Validator(SCHEMA).iter_errors(printed)]
+
+
+def spit_record(seed):
+    script = play(Plan(seed=seed, top_cards=42, fouls=(Kind.WRONG_RANK, Kind.EARLY_SLAP)))
+    return GAMES["spit"].record_of(script.header, script.entries())
+
+
+def test_records_of_both_games_fit_the_schema():
+    Draft202012Validator.check_schema(SCHEMA)
+    records = [*map(spit_record, range(3)), Table().record]
+    assert {"flag", "round_end", "game_end"} <= {e["type"] for r in records for e in r["events"]}
+    assert [faults(record) for record in records] == [[]] * 4
+
+
+@pytest.mark.parametrize("change", [{"card": "10h"}, {"player": "Ann"}, {"type": "flag"}])
+def test_the_schema_refuses_what_spitref_never_prints(change):
+    record = spit_record(0)
+    next(event for event in record["events"] if event["type"] == "play").update(change)
+    assert faults(record)
