@@ -10,7 +10,7 @@ from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
 from support.poker import Table
 
-SCHEMA = json.loads((Path(__file__).parents[2] / "docs" / "record.schema.json").read_bytes())
+SCHEMA = json.loads((Path(__file__).parents[2] / "referee" / "record.schema.json").read_bytes())
 
 
 def faults(record):
