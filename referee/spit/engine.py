@@ -8,10 +8,10 @@ from spitref.referee.log import GAP, RULE
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit import flips, layout, plays, slaps
 from spitref.referee.spit.counts import Count
-from spitref.referee.spit.match import Match
+from spitref.referee.spit.match import Bookmark, Match
 from spitref.referee.spit.moves import STATED, Act, Move
 from spitref.referee.spit.rules import DECK_SIZE, LAYOUT_SIZE, Rules
-from spitref.referee.spit.table import Phase
+from spitref.referee.spit.table import Phase, Round
 from spitref.referee.spit.timeline import COUNTS, Note, Step, Timeline
 
 FASTEST_PLAYS_PER_S = 5
@@ -36,31 +36,40 @@ _CENTRE_JUDGES: dict[Act, Callable[[Match, Move], None]] = {
 }
 
 
-def referee(
-    steps: Sequence[Step], rules: Rules, start: Mapping[Seat, int], *, complete: bool = False
-) -> Match:
+def opening(rules: Rules, cards: Mapping[Seat, int]) -> Bookmark:
+    return Bookmark(Round.dealt_from(1, _exactly(cards)), rules)
+
+
+def referee(steps: Sequence[Step], start: Bookmark, *, complete: bool = False) -> Match:
     """`complete` says that no more steps will come, so nothing is waited for."""
-    match = _run(steps, rules, {1: start}, complete)
+    match = _run(steps, start, {}, complete)
     # Which round a count of the cards belongs to is known only once the game is worked out.
     told = {
         event["for_round"]: {seat: event["cards"][seat] for seat in Seat}
         for event in match.events
         if event["type"] == COUNTS and "cards" in event
     }
-    return _run(steps, rules, {1: start} | told, complete) if told else match
+    if 1 in told:
+        start = opening(start.rules, told[1])
+    return _run(steps, start, told, complete) if told else match
+
+
+def _exactly(cards: Mapping[Seat, int]) -> dict[Seat, Count]:
+    return {seat: Count.exactly(number) for seat, number in cards.items()}
 
 
 def _run(
-    steps: Sequence[Step], rules: Rules, starts: Mapping[int, Mapping[Seat, int]], complete: bool
+    steps: Sequence[Step], start: Bookmark, told: Mapping[int, Mapping[Seat, int]], complete: bool
 ) -> Match:
-    match = Match(rules, Timeline(steps, complete=complete), starts)
+    match = Match(start, Timeline(steps, complete=complete), told)
     match.taken_back = plays.pair_take_backs(match.timeline.steps)
     for step in match.timeline:
-        if isinstance(step, Move):
-            _move(match, step)
-        else:
+        if isinstance(step, Note):
             _note(match, step)
-    match.events.sort(key=lambda event: event["t"])
+            continue
+        if step.act is Act.FLIP and match.round.phase is Phase.DEALING:
+            match.bookmark(step)
+        _move(match, step)
     return match
 
 

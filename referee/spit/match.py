@@ -1,10 +1,10 @@
 """A game of Spit while it is being worked out from its log."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from spitref.referee.seats import Seat
-from spitref.referee.spit.counts import Count
 from spitref.referee.spit.flags import Flag, Kind
 from spitref.referee.spit.moves import Move
 from spitref.referee.spit.rules import Rules
@@ -14,24 +14,43 @@ from spitref.referee.spit.timeline import Timeline
 Event = dict[str, Any]
 
 
+@dataclass(frozen=True)
+class Bookmark:
+    """A game as it stood before a round's first flip, or at the start: a place to go on from."""
+
+    round: Round
+    rules: Rules
+    flip_id: str | None = None
+    result: Event | None = None
+    said: int = 0
+    """How many events came before."""
+
+
 class Match:
-    """The round in play, and everything said so far."""
+    """The round in play, and everything said since `start`."""
 
     def __init__(
-        self, rules: Rules, timeline: Timeline, starts: Mapping[int, Mapping[Seat, int]]
+        self, start: Bookmark, timeline: Timeline, starts: Mapping[int, Mapping[Seat, int]]
     ) -> None:
-        self.rules = rules
+        self.rules = start.rules
         self.timeline = timeline
         self.starts = starts
         """The cards held at the start of a round, by its number, where people have said."""
-        self.round = Round.dealt_from(1, {s: Count.exactly(n) for s, n in starts[1].items()})
+        self.round = start.round.before_flips()
         self.ended: Round | None = None
-        self.result: Event | None = None
-        """How `ended` came out."""
+        self.result = start.result
+        """How the last round came out."""
         self.winner: Seat | None = None
         self.events: list[Event] = []
+        self.bookmarks: list[Bookmark] = []
         self.taken_back: dict[int, Move] = {}
         """The take-back that undoes a move, by the move's `id()`."""
+        self._said_before = start.said
+
+    def bookmark(self, flip: Move) -> None:
+        said = self._said_before + len(self.events)
+        round_ = self.round.before_flips()
+        self.bookmarks.append(Bookmark(round_, self.rules, flip.id, self.result, said))
 
     def say(self, event: Event) -> None:
         """What happens between a round's end and the next deal belongs to the round that ended."""

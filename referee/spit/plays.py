@@ -1,6 +1,7 @@
 """Cards played on the centre piles, raced for and taken back."""
 
 from collections import deque
+from itertools import pairwise
 
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.flags import Kind, name_of, rank_doubt
@@ -16,6 +17,8 @@ RACE_S = 1.0
 """A hand already on its way cannot stop for a card that landed this recently."""
 TAKE_BACK_S = 2.5
 """How long the loser of a race has to notice and lift their card."""
+LATEST_TAKE_BACK_S = 60.0
+"""Long enough to watch the evidence and argue."""
 TAKE_BACK_DEPTH = 8
 """Nobody digs a card out from deeper in a pile than this."""
 
@@ -29,6 +32,9 @@ def pair_take_backs(steps: list[Step]) -> dict[int, Move]:
             continue
         if step.act in (Act.FLIP, Act.PLAY):
             landed[step.pile].append(step)
+        elif step.act in (Act.GATHER, Act.DEAL):
+            for moves in landed.values():
+                moves.clear()
         elif step.act is Act.TAKE_BACK:
             piles = [landed[step.pile]] if step.pile else landed.values()
             recent = [move for pile in piles for move in pile]
@@ -40,6 +46,8 @@ def pair_take_backs(steps: list[Step]) -> dict[int, Move]:
 
 
 def _could_undo(take_back: Move, move: Move) -> bool:
+    if take_back.t - move.t > LATEST_TAKE_BACK_S:
+        return False
     if take_back.card and move.card:
         same_player = take_back.player in (None, move.player)
         return take_back.card == move.card or (
@@ -77,7 +85,7 @@ def take_back(match: Match, move: Move) -> None:
     for centre in round_.piles.values():
         for landed in centre.moves:
             if match.taken_back.get(id(landed)) is move:
-                centre.moves = [other for other in centre.moves if other is not landed]
+                centre.moves.remove(landed)
                 centre.size = centre.size.plus(-1).widened(more=bool(move.doubt))
                 _return(round_, landed, move)
                 return
@@ -137,7 +145,7 @@ def _check_rank(match: Match, move: Move, centre: Centre) -> None:
 
 def _lost_race(match: Match, move: Move, centre: Centre) -> bool:
     """Whether the card fitted the pile until the opponent got there, a moment ago."""
-    for above, below in zip(centre.moves[::-1], centre.moves[-2::-1], strict=False):
+    for above, below in pairwise(reversed(centre.moves)):
         if above.player is move.player or move.t - above.t > RACE_S:
             break
         if move.card is None or below.card is None or fits(move.card, below.card, match.rules):

@@ -1,61 +1,60 @@
 """A Spit log as its record, and as the table that the players may see."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict
+from operator import itemgetter
 
 from spitref.referee.games import RECORD_FORMAT, Json
 from spitref.referee.log import DISMISS, RULE, Author, Entry, Header, standing
 from spitref.referee.seats import Seat
-from spitref.referee.spit.engine import referee
 from spitref.referee.spit.fields import start_cards
 from spitref.referee.spit.match import Match
+from spitref.referee.spit.memory import work_out
 from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.table import Phase
-from spitref.referee.spit.timeline import step_of
 
 _CALLS = ("flag", "verdict", "round_end", "game_end")
 
 
-def _work_out(header: Header, entries: Sequence[Entry]) -> tuple[Match, list[Json]]:
-    """The match without its dismissed flags, and those."""
+def _worked_out(header: Header, entries: Sequence[Entry]) -> tuple[Match, list[Json], list[Json]]:
+    """The match, its events, and the flags that were dismissed. The events are shared."""
     current = standing(entries)
-    changes = [entry for entry in current if entry.type == RULE]
-    # A rule set later for an earlier time replaces what was set before.
-    replaced = {
-        old.seq
-        for old in changes
-        for new in changes
-        if new.data["name"] == old.data["name"] and new.seq > old.seq and new.t <= old.t
-    }
-    steps = [step_of(e) for e in current if e.type != DISMISS and e.seq not in replaced]
-    match = referee(
-        steps,
-        Rules.parse(header.rules),
-        start_cards(header.setup.get("start_cards")),
-        complete=bool(header.setup.get("complete")),
-    )
-    waived = {entry.data.get("flag") for entry in current if entry.type in (DISMISS, RULE)}
     by_people = {entry.move_id for entry in current if entry.author is Author.PERSON}
-    for event in match.events:
-        if event["id"] in by_people:
-            event["corrected"] = True
-    dismissed = [event for event in match.events if event["id"] in waived]
-    match.events = [event for event in match.events if event["id"] not in waived]
-    return match, dismissed
+    waived = {entry.data.get("flag") for entry in current if entry.type in (DISMISS, RULE)}
+    match, said = work_out(header, _in_force(current))
+    events = [e | {"corrected": True} if e["id"] in by_people else e for e in said]
+    events.sort(key=itemgetter("t"))
+    dismissed = [event for event in events if event["id"] in waived]
+    return match, [event for event in events if event["id"] not in waived], dismissed
+
+
+def _in_force(current: list[Entry]) -> list[Entry]:
+    """A rule set later for an earlier time replaces what was set before."""
+    earliest: dict[str, float] = {}
+    replaced = set()
+    for change in sorted((e for e in current if e.type == RULE), key=lambda entry: -entry.seq):
+        if change.t >= earliest.get(change.data["name"], math.inf):
+            replaced.add(change.seq)
+        else:
+            earliest[change.data["name"]] = change.t
+    return [entry for entry in current if entry.type != DISMISS and entry.seq not in replaced]
 
 
 def record_of(header: Header, entries: Sequence[Entry]) -> Json:
-    match, dismissed = _work_out(header, entries)
+    match, events, dismissed = _worked_out(header, entries)
+    told = [e["cards"] for e in events if e.get("for_round") == 1 and "cards" in e]
+    first_cards = start_cards(told[-1] if told else header.setup.get("start_cards"))
     record = {
         "format": RECORD_FORMAT,
         "id": header.id,
         "game": "spit",
         "rules": asdict(match.rules),
         "players": dict(header.players),
-        "start_cards": {str(seat): number for seat, number in match.starts[1].items()},
+        "start_cards": {str(seat): number for seat, number in first_cards.items()},
         "winner": match.winner and str(match.winner),
-        "events": match.events,
-        "dismissed": dismissed,
+        "events": [dict(event) for event in events],
+        "dismissed": [dict(flag) for flag in dismissed],
     }
     if (agreed := Rules.parse(header.rules)) != match.rules:
         record["start_rules"] = asdict(agreed)
@@ -64,9 +63,9 @@ def record_of(header: Header, entries: Sequence[Entry]) -> Json:
 
 def table_of(header: Header, entries: Sequence[Entry]) -> Json:
     """Pile sizes are withheld until the round ends: judging them is part of the game."""
-    match, _ = _work_out(header, entries)
+    match, events, _ = _worked_out(header, entries)
     round_, rules = match.round, match.rules
-    results = [event for event in match.events if event["type"] == "round_end"]
+    results = [event for event in events if event["type"] == "round_end"]
     piles = {}
     for pile, centre in round_.piles.items():
         owner = round_.owner(pile)
@@ -95,7 +94,7 @@ def table_of(header: Header, entries: Sequence[Entry]) -> Json:
         "piles": piles,
         "players": players,
         "stuck": round_.stuck(rules),
-        "last_call": next((e for e in reversed(match.events) if e["type"] in _CALLS), None),
-        "last_round": match.result,
+        "last_call": next((dict(e) for e in reversed(events) if e["type"] in _CALLS), None),
+        "last_round": match.result and dict(match.result),
         "winner": match.winner and str(match.winner),
     }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.counts import Count
-from spitref.referee.spit.engine import referee
+from spitref.referee.spit.engine import opening, referee
 from spitref.referee.spit.fields import start_cards
 from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.table import Phase
@@ -35,7 +35,7 @@ def state_of(
 ) -> State:
     """`rules` and `cards` are a header's `rules` and `setup["start_cards"]`."""
     steps = sorted(moves, key=lambda move: move.t)
-    match = referee(steps, Rules.parse(rules or {}), start_cards(cards))
+    match = referee(steps, opening(Rules.parse(rules or {}), start_cards(cards)))
     sides = match.round.sides
     return State(
         round=match.round.number,

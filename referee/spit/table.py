@@ -1,14 +1,15 @@
 """Where the cards are in one round, as far as the log tells."""
 
+from collections import deque
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.counts import NONE, Count
 from spitref.referee.spit.moves import Act, Move
-from spitref.referee.spit.rules import LAYOUT_PILES, LAYOUT_SIZE, Rules, fits
+from spitref.referee.spit.rules import DECK_SIZE, LAYOUT_PILES, LAYOUT_SIZE, Rules, fits
 
 
 class Phase(StrEnum):
@@ -63,7 +64,7 @@ class Side:
 class Centre:
     """One centre pile: the moves that put cards on it, the top one last."""
 
-    moves: list[Move] = field(default_factory=list)
+    moves: deque[Move] = field(default_factory=lambda: deque(maxlen=DECK_SIZE))
     size: Count = NONE
 
     @property
@@ -99,6 +100,19 @@ class Round:
     def dealt_from(cls, number: int, cards: Mapping[Seat, Count]) -> "Round":
         sides = {seat: Side.holding(cards[seat]) for seat in Seat}
         return cls(number, sides, begun=number == 1, cleared=number == 1)
+
+    def before_flips(self) -> "Round":
+        """A separate copy of a round in which no card has been flipped."""
+        return replace(
+            self,
+            sides={
+                seat: replace(side, showing=[list(stack) for stack in side.showing])
+                for seat, side in self.sides.items()
+            },
+            piles={pile: Centre(c.moves.copy(), c.size) for pile, c in self.piles.items()},
+            missed=list(self.missed),
+            queried=set(self.queried),
+        )
 
     def owner(self, pile: Pile) -> Seat | None:
         return next((seat for seat in Seat if self.sides[seat].pile is pile), None)

@@ -1,5 +1,6 @@
 """A Spit log as the steps that are refereed, in the order in which they count."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,6 +14,8 @@ COUNTS = "counts"
 PHOTO_FINISH_S = 1.0
 """Slaps this close together are one contest."""
 TOO_CLOSE = "too_close"
+_FARTHEST_LOOK = 100
+"""In steps: more than a deal and its sorting take."""
 
 
 @dataclass(frozen=True)
@@ -42,12 +45,10 @@ class Timeline:
 
     def __init__(self, steps: Sequence[Step], *, complete: bool) -> None:
         self.steps = list(steps)
-        self.verdicts = sorted(
-            (s for s in steps if isinstance(s, Note) and s.type == VERDICT),
-            key=lambda verdict: (verdict.by_person, verdict.seq),
-        )
-        for verdict in self.verdicts:
-            self._put_first(verdict)
+        self._undecided: set[str] = set()
+        verdicts = [step for step in steps if isinstance(step, Note) and step.type == VERDICT]
+        for verdict in sorted(verdicts, key=lambda verdict: (verdict.by_person, verdict.seq)):
+            self._follow(verdict)
         last_t = max((step.t for step in steps), default=0.0)
         self.known_until = float("inf") if complete else last_t
         """Moves after this time may be yet to come."""
@@ -59,7 +60,8 @@ class Timeline:
             yield step
 
     def later(self) -> Iterator[Step]:
-        return (self.steps[i] for i in range(self._at + 1, len(self.steps)))
+        end = min(len(self.steps), self._at + _FARTHEST_LOOK)
+        return (self.steps[i] for i in range(self._at + 1, end))
 
     def ahead(self, *acts: Act, within_s: float = float("inf")) -> Iterator[Move]:
         """The coming moves of these kinds."""
@@ -80,22 +82,23 @@ class Timeline:
         return False
 
     def too_close(self, slap: Move) -> bool:
-        near = [v for v in self.verdicts if abs(v.t - slap.t) <= PHOTO_FINISH_S]
-        return bool(near) and near[-1].data.get("first") == TOO_CLOSE
+        return slap.id in self._undecided
 
-    def _put_first(self, verdict: Note) -> None:
-        if verdict.data.get("first") not in tuple(Seat):
-            return
-        first = Seat(verdict.data["first"])
+    def _follow(self, verdict: Note) -> None:
+        """Put the slap of whoever was first before the other."""
+        start = bisect_left(self.steps, verdict.t - PHOTO_FINISH_S, key=lambda step: step.t)
         slaps = {
             i: step
-            for i, step in enumerate(self.steps)
+            for i, step in enumerate(self.steps[start : start + _FARTHEST_LOOK], start)
+            if isinstance(step, Move) and step.act is Act.SLAP
             if abs(step.t - verdict.t) <= PHOTO_FINISH_S
-            and isinstance(step, Move)
-            and step.act is Act.SLAP
         }
-        if not slaps:
+        if verdict.data.get("first") == TOO_CLOSE:
+            self._undecided |= {slap.id for slap in slaps.values()}
+        if not slaps or verdict.data.get("first") not in tuple(Seat):
             return
+        self._undecided -= {slap.id for slap in slaps.values()}
+        first = Seat(verdict.data["first"])
         earliest = min(slaps)
         winner = next((i for i, slap in slaps.items() if slap.player is first), None)
         if winner is not None:
