@@ -3,7 +3,7 @@
 import { post } from "../api.js";
 import { fill, h } from "../dom.js";
 import { action } from "../feedback.js";
-import { who } from "../sentences.js";
+import { describe, who } from "../sentences.js";
 import { TOO_CLOSE } from "./evidence.js";
 
 const SEATS = ["top", "bottom"];
@@ -52,7 +52,9 @@ export function decision(record, verdict, close, done) {
     record = current;
     const { first, corrected } = standing(record, verdict);
     const open = verdict.kind === "slaps" || rivals(record, verdict).length === SEATS.length;
-    const now = JSON.stringify([first, corrected, open, near(record, verdict, "round_end")]);
+    // Being first wins nothing for a player who had no right to slap.
+    const flags = near(record, verdict, "flag").filter((flag) => flag.kind === "early_slap");
+    const now = JSON.stringify([first, corrected, open, near(record, verdict, "round_end"), flags]);
     if (now === shown) return;
     shown = now;
     const decided = first !== TOO_CLOSE;
@@ -62,6 +64,7 @@ export function decision(record, verdict, close, done) {
     fill(
       buttons,
       corrected && decided && h("p", { class: "notice good" }, "You have ruled that ", who(record, first), " was first."),
+      flags.map((flag) => h("p", { class: "notice" }, describe(flag, record))),
       decided && h("button", { type: "button", class: "primary", "data-key": "accept", onclick: close }, "Accept"),
       open && SEATS.filter((seat) => seat !== first).map(choice),
     );

@@ -60,7 +60,7 @@ export function evidence(source, verdict, record, decision) {
   const element = h(
     "div",
     { class: "finish", tabindex: -1 },
-    h("div", { class: "stack call" }, h("p", { class: "display headline" }, headline(verdict, record)), h("p", { class: "muted" }, verdict.reason)),
+    h("div", { class: "stack said" }, h("p", { class: "display headline" }, headline(verdict, record)), h("p", { class: "muted" }, verdict.reason)),
     player.element,
     h("div", { class: "stack rest" }, decision, h("div", { class: "contacts" }, figures.map((f) => f.element)), files),
   );

@@ -40,7 +40,7 @@ export class Player {
       { class: "stack finish-player" },
       h("div", { class: "theatre" }, this.#stage.element, this.#note),
       this.timeline.element,
-      h("div", { class: "row spread" }, h("div", { class: "row" }, buttons, this.speed), this.#counter),
+      h("div", { class: "row spread" }, h("div", { class: "row steppers" }, buttons), h("div", { class: "row" }, this.#counter, this.speed)),
     );
     this.#followDrags(this.#stage.element, onTap);
   }

@@ -34,6 +34,8 @@ async function drawTable() {
   try {
     const table = await get(`${source}/table?t=${record.events[asked]?.t ?? 0}`);
     redraw(byId("diagram"), table, () => kind.diagram(table, record));
+    // The diagram's height takes from the list's.
+    highlight();
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
     toast(error.message, "foul");
@@ -87,7 +89,7 @@ function eventLine(event, index) {
   const [label, open] =
     event.type === "flag" ? ["Look", openFlag]
     : event.type === "verdict" ? ["Photo finish", openVerdict]
-    : ["Correct", kind.corrector(event)];
+    : ["Edit", kind.corrector(event)];
   const act = () => {
     goTo(event.t);
     open(record, event, reload);

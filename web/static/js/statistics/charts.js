@@ -65,7 +65,7 @@ export function versus(label, seats, values, text = String) {
   const most = Math.max(...values.map(Math.abs)) || 1;
   const [first, second] = values.map((value, n) =>
     h("td", { "data-seat": seats[n] }, h("div", null,
-      h("i", { style: { width: `${(70 * Math.max(0, value ?? 0)) / most}%` } }),
+      h("i", { style: { "--share": Math.max(0, value ?? 0) / most } }),
       h("b", null, value == null ? "–" : text(value)))),
   );
   return h("tr", null, first, h("th", { scope: "row" }, label), second);
