@@ -19,8 +19,6 @@ _ANNOUNCED = ("flag", "round_end", "game_end")
 """So is any event that has the words of a `call`."""
 _SUBSTANCE = ("id", "kind", "player", "certainty", "out", "takes", "cards", "winner", "call")
 """A call is made again if one of these changes, and not for a new wording or time."""
-_UNWATCHED_S = 1.0
-"""With no frame for this long, the game's clock runs by the computer's."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,10 @@ class GameLog:
         self._lock = threading.RLock()
         self._entries: list[Entry] = []
         self._called: set[str] = set()
-        self._clock = (0.0, time.monotonic())
+        self._due: dict[str, Json] = {}
+        """The calls of the last ruling, by id: most are the same in the next."""
+        self._clock: tuple[float, float | None] = (0.0, time.monotonic())
+        """A time of the game and, until a camera takes over, when that was by the computer."""
         self.ruling = _ruling(header, [])
 
     @classmethod
@@ -76,12 +77,11 @@ class GameLog:
 
     def tick(self, t: float) -> None:
         """The camera has been watched up to `t`."""
-        self._clock = (t, time.monotonic())
+        self._clock = (t, None)
 
     def now(self) -> float:
         t, at = self._clock
-        since_s = time.monotonic() - at
-        return t + since_s if self.open and since_s > _UNWATCHED_S else t
+        return t + time.monotonic() - at if self.open and at is not None else t
 
     def observe(self, drafts: Sequence[Draft]) -> None:
         """Take the camera's word, unless the game has been closed meanwhile."""
@@ -154,7 +154,7 @@ class GameLog:
             if not self.open:
                 until = self._library.resume(self.id)
                 self._reload()
-                self.tick(max(until, self._clock[0]))
+                self._clock = (max(until, self._clock[0]), time.monotonic())
                 self.open = True
 
     def _reload(self) -> None:
@@ -173,7 +173,9 @@ class GameLog:
 
     def _announce(self, ruling: Ruling) -> None:
         due = (e for e in ruling.record["events"] if e["type"] in _ANNOUNCED or e.get("call"))
-        calls = {key: event for event in due if (key := _substance(event)) not in self._called}
+        before, self._due = self._due, {event["id"]: event for event in due}
+        changed = (event for event in self._due.values() if before.get(event["id"]) != event)
+        calls = {key: event for event in changed if (key := _substance(event)) not in self._called}
         if calls and self.saved:
             numbered = enumerate(calls.values(), len(self._entries) + 1)
             self._commit(

@@ -242,7 +242,7 @@ def test_frames_run_on_from_the_recording_into_the_buffer(desk, library):
     game_id = desk.snapshot().header.id
     for t in range(2, 7):
         play_to(desk, camera, t)
-        wait_for(lambda t=t: any(s.end_t > t - 1.5 for s in library.segments(game_id)))
+        wait_for(lambda t=t: any(s.end_t > t - 2 for s in library.segments(game_id)))
 
     times = [frame.t for frame in desk.frames(game_id, 1.0, 5.5)]
     assert times == pytest.approx([n / FPS for n in range(30, 166)], abs=0.001)

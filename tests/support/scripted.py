@@ -8,6 +8,7 @@
 `desk.start` also takes a file, such as one from `write_film`; the script goes by its clock.
 """
 
+import math
 import threading
 import time
 from functools import cache
@@ -16,6 +17,7 @@ from itertools import chain
 import cv2
 import numpy as np
 
+from spitref.archive.library import Library
 from spitref.media.encoding import LIVE, Mp4Writer
 from spitref.media.frames import ArrayFrame, Frame, Sound
 from spitref.pipeline.desk import Desk
@@ -238,6 +240,14 @@ def scripted_desk(library, *scripts):
     eyesight = scripted_eyesight(library, *scripts)
     desk = Desk(library, eyesight)
     desk.watchers = eyesight.made
+
+    def patient_recorder(game_id):
+        """Scripted frames come in bursts, which a live recorder would rather drop than queue."""
+        recorder = Library.recorder(library, game_id)
+        recorder._late_s = math.inf
+        return recorder
+
+    library.recorder = patient_recorder
     return desk
 
 
