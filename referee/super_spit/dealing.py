@@ -248,6 +248,8 @@ class Dealing:
             self._flag(Flag(Kind.EARLY_COMMON, dealt.move, reason, sure, card=dealt.card))
 
     def _extra(self, move: Move, reason: str) -> None:
+        if any(flag.kind is Kind.EXTRA_CARD and flag.player == move.player for flag in self.flags):
+            return
         self._flag(Flag(Kind.EXTRA_CARD, move, reason, not move.by_camera, move.player, move.card))
 
     def _flag(self, flag: Flag) -> None:

@@ -1,0 +1,1 @@
+"""The eyes for Super Spit."""

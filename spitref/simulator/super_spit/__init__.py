@@ -1,0 +1,1 @@
+"""Simulated hands of Super Spit, and films of them."""

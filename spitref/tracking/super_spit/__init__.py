@@ -1,0 +1,1 @@
+"""Follows Super Spit: the cards seen at rest in, moves out."""

@@ -1,0 +1,70 @@
+// The cards on the table, each of which can be tapped in or put right.
+
+import { card, cardName, cardSpot } from "../cards.js";
+import { h } from "../dom.js";
+import { pickCard, pickHand } from "./picker.js";
+import { badge, button, nameTag } from "./table.js";
+import { replaceCard } from "./turn.js";
+
+const UP_CARDS = 3;
+const COMMON_CARDS = 2;
+
+function dealtCard(table, { card: code, move, doubt }) {
+  const change = () =>
+    pickCard(`Correct the ${cardName(code)}`, table.taken, (right) => table.enter({ move, card: right }), [
+      "It was not dealt",
+      () => table.correct({ action: "remove", move }),
+    ]);
+  const label = `Correct the ${cardName(code)}${doubt ? `: ${doubt}` : ""}`;
+  return button(card(code), change, { class: `poker-card ${doubt ? "doubted" : ""}`, "aria-label": label, "data-key": move });
+}
+
+function vacancy(table, label, move) {
+  const add = () => pickCard(label, table.taken, (code) => table.enter({ ...move, card: code }));
+  return button(cardSpot(), add, { class: "poker-card vacant", "aria-label": label, "data-key": label });
+}
+
+export function commonCards(table) {
+  const common = table.hand?.common;
+  return common && [
+    common.map((dealt) => dealtCard(table, dealt)),
+    common.length < COMMON_CARDS && vacancy(table, "Add a spit card", { type: "common" }),
+  ];
+}
+
+function cardsOf(table, seat) {
+  const { up, cards, fold } = table.hand.seats[seat];
+  const shown = cards.some((code) => !up.some((dealt) => dealt.card === code));
+  if (shown) return cards.map(card);
+  const add = vacancy(table, `Add an up card for ${table.name(seat)}`, { type: "up", player: seat });
+  return [up.map((dealt) => dealtCard(table, dealt)), !fold && up.length < UP_CARDS && add];
+}
+
+function seatRow(table, seat) {
+  const { hand } = table;
+  const { up, fold, replaced, declared, declaration, stack, bet } = hand.seats[seat];
+  const name = table.name(seat);
+  const small = (label, work) => button(label, work, { class: "small", "aria-label": `${label}: ${name}`, "data-key": `${label} ${seat}` });
+  const mayReplace = !table.byTap && up.length === UP_CARDS && !replaced && hand.stage === "dealing";
+  const open = hand.stage !== "settled";
+  return h(
+    "li",
+    { class: `poker-seat ${fold ? "folded" : ""}` },
+    h("div", { class: "row" },
+      nameTag(name),
+      table.byTap && open && h("span", { class: "muted number" }, stack || fold ? stack : "all in", bet > 0 && ` · in for ${bet}`),
+      fold ? badge("Folded") : declared && badge(declaration ?? "Declared", "good"),
+      hand.turn === seat && badge("To act", "query")),
+    h("div", { class: "poker-cards" }, cardsOf(table, seat)),
+    h("div", { class: "row" }, fold
+      ? small("Still in", () => table.correct({ action: "remove", move: fold }))
+      : [
+        mayReplace && small("Replace", () => replaceCard(table, seat)),
+        small("Hand", () => pickHand(table, seat)),
+        open && table.live.length > 1 && small("Fold", () => table.enter({ type: "fold", player: seat })),
+      ]),
+  );
+}
+
+export const seats = (table) =>
+  table.hand && h("ul", { class: "list" }, Object.keys(table.hand.seats).map((seat) => seatRow(table, seat)));

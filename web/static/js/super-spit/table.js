@@ -1,0 +1,64 @@
+// What every part of the pages asks of an evening's record.
+
+import { post } from "../api.js";
+import { byId, h, redraw } from "../dom.js";
+import { action } from "../feedback.js";
+
+export const GAME = "super_spit";
+export const DECLARATIONS = [["high", "High"], ["low", "Low"], ["swing", "Swing"]];
+
+/** One hand of a record. `changed` is called with the record after each thing entered. */
+export class Table {
+  constructor(record, number, changed) {
+    this.record = record;
+    this.hand = record.hands.find((hand) => hand.number === number) ?? record.hands.at(-1) ?? null;
+    this.changed = changed;
+    this.byTap = record.setup.chips === "tap";
+    this.nextNumber = (record.hands.at(-1)?.number ?? 0) + 1;
+  }
+
+  name = (seat) => this.record.players[seat];
+
+  get live() {
+    return Object.keys(this.hand.seats).filter((seat) => !this.hand.seats[seat].fold);
+  }
+
+  /** Every card known to be out of the deck. */
+  get taken() {
+    const held = Object.values(this.hand.seats).flatMap((seat) => seat.cards);
+    return [...held, ...this.hand.common.map(({ card }) => card)];
+  }
+
+  /** Enter moves in this hand: all of them, or none. */
+  async enter(...moves) {
+    const numbered = moves.map((move) => ({ hand: this.hand?.number, ...move }));
+    this.changed(await post(`/api/super-spit/${encodeURIComponent(this.record.id)}/moves`, { moves: numbered }));
+  }
+
+  async correct(request) {
+    this.changed(await post(`/api/games/${encodeURIComponent(this.record.id)}/corrections`, request));
+  }
+
+  /** Draw a section, or hide it if `draw` gives nothing. It is left alone until `data` changes. */
+  section(id, data, draw) {
+    const element = byId(id);
+    redraw(element, [this.record.id, this.record.players, this.hand?.number, data], () => draw(this));
+    element.hidden = !element.hasChildNodes();
+  }
+}
+
+export const button = (label, work, attributes) =>
+  h("button", { type: "button", onclick: action(work), ...attributes }, label);
+
+export const nameTag = (name) => h("bdi", { class: "poker-name" }, name);
+export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, text);
+export const field = (label, input) => h("label", { class: "field" }, h("span", null, label), input);
+
+export const chipsInput = (attributes) =>
+  h("input", { type: "number", inputmode: "numeric", class: "poker-chips", min: 0, required: true, ...attributes });
+
+/** `work` is given the form's data. */
+export function form(work, ...children) {
+  const element = h("form", { class: "stack", onsubmit: action(() => work(new FormData(element))) }, children);
+  return element;
+}
