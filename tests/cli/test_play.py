@@ -10,6 +10,8 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from spitref.archive.library import Library
+from spitref.pipeline.settings import Settings, remember
 from support.scripted import wait_for, write_film
 
 _SCRIPTED = """
@@ -67,6 +69,15 @@ def test_a_killed_game_keeps_what_was_shown_and_can_be_continued(cli, tmp_path):
         assert statuses(cli) == ["live"]
         process.terminate()
         assert process.wait(60) == 0 or sys.platform == "win32"
+
+
+@pytest.mark.slow
+def test_the_demo_is_watched_by_the_default_rules(tmp_path):
+    with Library(tmp_path) as library:
+        remember(library, Settings(rules={"spit": {"hand_size": 0}}))
+    with serving("demo", "--library", tmp_path) as (_, state):
+        wait_for(lambda: state()["frame"])
+        assert (state()["camera"]["name"], state()["rules"]["hand_size"]) == ("Simulated match", 5)
 
 
 @pytest.mark.slow
