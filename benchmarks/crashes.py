@@ -2,7 +2,7 @@
 
 `python benchmarks/crashes.py VIDEO`, where play begins early in VIDEO. Exits 1 unless, each time,
 the library opens, every event that was shown is in it, at most 2 s of video is lost, and the game
-is listed as interrupted and can be continued.
+is listed as interrupted and can be continued. Each game is continued, and killed again, four times.
 """
 
 import json
@@ -16,7 +16,7 @@ import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -24,8 +24,15 @@ from spitref.archive.library import Library
 from spitref.media.clips import frame_at
 
 MAX_LOST_S = 2.0
-PATIENCE_S = 120
+KILLS_A_GAME = 5
+PATIENCE_S = 180
 State = dict[str, Any]
+
+
+class Crash(NamedTuple):
+    game_id: str
+    lost_s: float
+    faults: list[str]
 
 
 class Referee:
@@ -52,11 +59,11 @@ class Referee:
 
 
 @contextmanager
-def playing(video: Path, folder: str, *more: str) -> Iterator[Referee]:
+def playing(video: Path, folder: Path, *more: str) -> Iterator[Referee]:
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     command = [sys.executable, "-m", "spitref", "play", "--source", str(video), "--no-browser"]
-    command += ["--port", str(port), "--library", folder, *more]
+    command += ["--port", str(port), "--library", str(folder), *more]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         try:
             yield Referee(process, port)
@@ -64,31 +71,29 @@ def playing(video: Path, folder: str, *more: str) -> Iterator[Referee]:
             process.kill()
 
 
-def crash(video: Path, folder: str, after_s: float) -> tuple[float, list[str]]:
-    """Seconds of video lost, and whatever else went wrong."""
-    with playing(video, folder) as referee:
-        referee.watch_until(lambda state: state["events"])
+def crash(video: Path, library: Library, game_id: str | None, after_s: float) -> Crash:
+    """Start a game, or continue one, and kill it this long after it shows something new."""
+    before = library.entries(game_id) if game_id else []
+    known = {entry.move_id for entry in before}
+    with playing(video, library.path, *(("--continue", game_id) if game_id else ())) as referee:
+        referee.watch_until(lambda state: referee.shown - known and state["phase"] == "playing")
         first_t, due = referee.state["t"], time.monotonic() + after_s
+        live = library.game(referee.state["id"]).status == "live"
         referee.watch_until(lambda _state: time.monotonic() > due)
         state = referee.state
         filmed_t = state["t"] + state["health"]["behind_s"] + time.monotonic() - referee.asked
-    game_id = state["id"]
-    with Library(folder) as library:
-        entries, segments = library.entries(game_id), library.segments(game_id)
-        saved_t = frame_at(segments, filmed_t).t if segments else first_t
+    with Library(library.path) as afresh:
+        entries, segments = afresh.entries(state["id"]), afresh.segments(state["id"])
+        saved_t = max(first_t, frame_at(segments, filmed_t).t) if segments else first_t
         checks = {
-            "not interrupted": library.game(game_id).status == "interrupted",
+            "not live before": live,
+            "not interrupted": afresh.game(state["id"]).status == "interrupted",
             "an event was lost": referee.shown <= {entry.move_id for entry in entries},
             "too much video was lost": filmed_t - saved_t <= MAX_LOST_S,
+            "not continued": game_id in (None, state["id"]) and entries[: len(before)] == before,
         }
-        with playing(video, folder, "--continue", game_id) as again:
-            again.watch_until(lambda _state: len(library.segments(game_id)) > len(segments))
-            checks["not continued"] = (
-                again.state["id"] == game_id
-                and library.game(game_id).status == "live"
-                and library.entries(game_id)[: len(entries)] == entries
-            )
-    return filmed_t - saved_t, [fault for fault, held in checks.items() if not held]
+        afresh.resume(state["id"])
+    return Crash(state["id"], filmed_t - saved_t, [f for f, held in checks.items() if not held])
 
 
 @click.command(help=__doc__)
@@ -96,13 +101,14 @@ def crash(video: Path, folder: str, after_s: float) -> tuple[float, list[str]]:
 @click.option("--kills", default=50, show_default=True)
 @click.option("--within", "within_s", default=4.0, help="Seconds from the first move shown.")
 def main(video: Path, kills: int, within_s: float) -> None:
-    chance, losses, failed = random.Random(1), [], 0
-    with tempfile.TemporaryDirectory() as folder:
-        for number in range(1, kills + 1):
-            lost_s, faults = crash(video, folder, chance.uniform(0, within_s))
+    chance, losses, failed, game_id = random.Random(1), [], 0, None
+    with tempfile.TemporaryDirectory() as folder, Library(folder) as library:
+        for number in range(kills):
+            going_on = game_id if number % KILLS_A_GAME else None
+            game_id, lost_s, faults = crash(video, library, going_on, chance.uniform(0, within_s))
             losses.append(lost_s)
             failed += bool(faults)
-            click.echo(f"{number:3}  {lost_s:.2f} s of video lost  {', '.join(faults)}")
+            click.echo(f"{number + 1:3}  {lost_s:.2f} s of video lost  {', '.join(faults)}")
     click.echo(
         f"{kills - failed} of {kills} held; video lost: "
         f"median {sorted(losses)[kills // 2]:.2f} s, at most {max(losses):.2f} s"

@@ -1,6 +1,7 @@
 """The recorder: writes what a source gives, in its own thread, so that a crash loses little."""
 
 import errno
+import math
 import shutil
 import threading
 import time
@@ -17,8 +18,12 @@ from spitref.media.frames import Frame, Gap, Sound
 
 RESERVE_BYTES = 200 << 20
 """Video stops with this much disk left, so that the log, and everything else, can go on."""
-_LATE_S = 1.0
-"""While the encoder is further behind than this, frames are left out: a crash would lose them."""
+_LATE_S = 0.7
+"""A crash loses whatever is waiting, so an encoder further behind than this skips frames."""
+_SPARSE_S = 0.25
+"""While it catches up it writes frames this far apart: a jerky picture, but no hole."""
+_STUCK = 4
+"""At this many times late it is stuck, on a slow disk perhaps, and frames would fill the memory."""
 _LISTEN_S = 0.3
 """A file cannot gain a sound track later, so it is not begun until sound has had time to come."""
 _BREAK_S = 3.0
@@ -55,6 +60,7 @@ class Recorder:
         self._held: list[Frame | Sound] = []
         self._path = Path()
         self._checked_t = 0.0
+        self._taken_t = -math.inf
         self._thread = threading.Thread(target=self._run, name="recorder", daemon=True)
         self._thread.start()
 
@@ -63,7 +69,8 @@ class Recorder:
             return
         with self._changed:
             now = time.monotonic()
-            if isinstance(item, Frame) and self._queue and now - self._queue[0][0] > self._late_s:
+            stuck = self._queue and now - self._queue[0][0] > _STUCK * self._late_s
+            if isinstance(item, Frame) and stuck:
                 self.dropped += 1
             elif not self._closing:
                 self._queue.append((now, item))
@@ -94,7 +101,10 @@ class Recorder:
                     self._changed.wait_for(lambda: self._queue or self._closing)
                     if not self._queue:
                         break
-                    _, item = self._queue.popleft()
+                    added, item = self._queue.popleft()
+                    if isinstance(item, Frame) and self._skips(item, time.monotonic() - added):
+                        self.dropped += 1
+                        continue
                 self._take(item)
             self._take(None)
         except (av.FFmpegError, OSError, SpitrefError) as error:
@@ -106,6 +116,12 @@ class Recorder:
             self._held.clear()
             with suppress(av.FFmpegError, OSError, SpitrefError):
                 self._end_segment()
+
+    def _skips(self, frame: Frame, waited_s: float) -> bool:
+        if waited_s > self._late_s and frame.t - self._taken_t < _SPARSE_S:
+            return True
+        self._taken_t = frame.t
+        return False
 
     def _take(self, item: Frame | Sound | None) -> None:
         if item is None:

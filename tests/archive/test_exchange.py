@@ -108,7 +108,7 @@ def test_a_live_game_without_video_arrives_as_interrupted(library, tmp_path):
 
 
 def test_an_export_holds_no_declaration_that_is_still_secret(library, tmp_path):
-    cards = "common 5H, common 6D, Ann show AS 2D 3C 4H KD, Bob show QS QH QD 9S 9H, Cy show AH 2S 3H 7C JD"
+    hands = ("Ann show AS 2D 3C 4H KD", "Bob show QS QH QD 9S 9H", "Cy show AH 2S 3H 7C JD")
     table = Table().enters("common 5H, common 6D", *hands, "pots 9", "Ann declare swing")
     library.create(table.header)
     assert library.append("evening", table.entries)[-1].data["declaration"] == "swing"

@@ -1,10 +1,12 @@
 import shutil
 import sys
+import threading
 import time
 from pathlib import Path
 from types import SimpleNamespace
 
 import av
+import numpy as np
 import pytest
 
 from spitref.media.clips import Segment, cut, frame_at, frames_between, sound_between
@@ -126,6 +128,19 @@ def test_a_write_that_fails_is_a_warning_too(tmp_path):
         recorder.add(frame)
     recorder.close()
     assert "the disk is full" in recorder.warning
+
+
+def test_a_late_encoder_thins_the_frames_and_leaves_no_hole(tmp_path):
+    go = threading.Event()
+    recorder = Recorder(lambda t: go.wait() and tmp_path / "a.mp4", late_s=0.5)
+    for frame in numbered(120):
+        recorder.add(frame)
+    time.sleep(0.6)
+    go.set()
+    recorder.close()
+    times = Reel(tmp_path / "a.mp4").times
+    assert len(times) == 120 - recorder.dropped < 30
+    assert np.diff([*times, 119 / 30]).max() < 0.3
 
 
 def test_a_stuck_encoder_drops_frames_and_never_holds_up_capture(tmp_path):
