@@ -27,6 +27,8 @@ class Surface(IntEnum):
 
 
 ARM = {Seat.TOP: Surface.TOP_ARM, Seat.BOTTOM: Surface.BOTTOM_ARM}
+# Arrays are several times slower to compare with an enum than with its value.
+_BACK, _SURFACES = Surface.BACK.value, len(Surface)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,16 +68,16 @@ class Cover:
         window = self.window(xy, reach, reach)
         if not window.size:
             return np.eye(len(Surface))[Surface.OUT_OF_VIEW]
-        return np.bincount(window.ravel(), minlength=len(Surface)) / window.size
+        return np.bincount(window.ravel(), minlength=_SURFACES) / window.size
 
     def hidden(self, xy: Point, reach: float) -> float:
         """The share of that square that lies under an arm or outside the picture."""
         window = self.window(xy, reach, reach)
-        return np.count_nonzero(window > Surface.BACK) / window.size if window.size else 1.0
+        return np.count_nonzero(window > _BACK) / window.size if window.size else 1.0
 
     def points(self, surface: Surface) -> np.ndarray:
         """The middle of every cell that shows `surface`, as [n, 2]."""
-        cells = np.argwhere(self.cells == surface) + 0.5 - np.array(self.cells.shape) / 2
+        cells = np.argwhere(self.cells == surface.value) + 0.5 - np.array(self.cells.shape) / 2
         return cells[:, ::-1] / self.cells_per_card
 
 

@@ -38,6 +38,7 @@ class Eyes:
         self.brightness = 0.0
         """Of the lightest part of the table, from 0 to 255."""
         self._reader, self._hands, self._steadier = reader, hands, Steadier()
+        self._small_scale = 1.15 * PX_PER_CARD / table.card_length_px
         self._look: Look | None = None
         self._last = np.empty(0, np.uint8)
         self._stale = np.empty(0, bool)
@@ -47,7 +48,7 @@ class Eyes:
     def look(self, frame: Frame, *, layouts: bool) -> Look:
         """The centre is always read; changes in the layouts wait for a look with `layouts`."""
         width, height = frame.size_wh
-        small = frame.thumbnail(round(width * 1.2 * PX_PER_CARD / self.table.card_length_px))
+        small = frame.thumbnail(round(width * self._small_scale))
         overview = self._overview(small, frame)
         changed = self._changed(overview)
         if self._look and changed.sum() < _FEWEST_CHANGED:

@@ -1,7 +1,6 @@
 """Learns where the centre piles and the reserves lie."""
 
 import math
-from statistics import fmean
 
 import numpy as np
 
@@ -29,12 +28,16 @@ class Centre:
         self.reserves: dict[Pile, Point] = {}
         """Face-down piles, by the side of the table that they are on."""
         self.had_reserve = False
+        self._spots = [self._guess(pile) for pile in Pile]
 
     def holds(self, xy: Point) -> bool:
         return abs(xy[1]) < self.half_height
 
     def spot(self, pile: Pile) -> Point:
         """Where the pile is, or where it would be."""
+        return self._spots[pile is Pile.RIGHT]
+
+    def _guess(self, pile: Pile) -> Point:
         if pile in self.piles:
             return self.piles[pile]
         side = -1 if pile is Pile.LEFT else 1
@@ -44,8 +47,8 @@ class Centre:
         return x + side * min(max(2 * abs(x - self.middle_x), 1.2), 2.0), y
 
     def nearest(self, xy: Point) -> tuple[Pile, float]:
-        distance, pile = min((math.dist(xy, self.spot(pile)), pile) for pile in Pile)
-        return pile, distance
+        left, right = (math.dist(xy, spot) for spot in self._spots)
+        return (Pile.LEFT, left) if left <= right else (Pile.RIGHT, right)
 
     def place_piles(self, rests: list[Rest]) -> None:
         """A pile is where its last few cards lie, so it may creep or be pushed."""
@@ -63,6 +66,7 @@ class Centre:
             self.piles = {Pile.LEFT if middles[0][0] < self.middle_x else Pile.RIGHT: middles[0]}
         else:
             self.piles = dict(zip(Pile, middles, strict=False))
+        self._spots = [self._guess(pile) for pile in Pile]
 
     def place_reserves(self, look: Look) -> None:
         backs = look.cover.points(Surface.BACK)
@@ -88,4 +92,5 @@ class Centre:
 
 
 def _middle(heap: list[Point]) -> Point:
-    return fmean(x for x, _ in heap[-8:]), fmean(y for _, y in heap[-8:])
+    xs, ys = zip(*heap[-8:], strict=True)
+    return sum(xs) / len(xs), sum(ys) / len(ys)

@@ -13,6 +13,7 @@ from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.rules import Rules, fits
 from spitref.tracking.spit.arms import Arms
 from spitref.tracking.spit.landings import Evidence, Landing
+from spitref.tracking.spit.rests import look_alike
 
 Chain = list[Landing]
 
@@ -53,6 +54,28 @@ class Mender:
             at += 1
         return chain
 
+    def add_carried(self, chain: Chain, now: float) -> Chain:
+        """Hidden plays that leave no jump: a card that was carried here and never seen again goes
+        in where it fits, alone or with a second that went missing."""
+        strong = [s for s in self.spares if s.evidence >= Evidence.MISSING and s.earliest < now - 1]
+        for carried in (
+            s for s in strong if s.evidence is Evidence.CARRIED and s.pile is self.pile
+        ):
+            for at in range(1, len(chain)):
+                window = chain[at - 1].earliest, chain[at].latest
+                if not self.could_land(carried, *window):
+                    continue
+                here = {s: self.placed(s, *window) for s in strong if self.could_land(s, *window)}
+                pairs = (
+                    p for p in permutations(here, 2) if carried in p and p[0].card != p[1].card
+                )
+                for run in [(carried,), *pairs]:
+                    mended = [*chain[:at], *(here[spare] for spare in run), *chain[at:]]
+                    if not self._jumps(mended[at - 1 : at + len(run) + 1]):
+                        self._use(chain, mended)
+                        return self.add_carried(mended, now)
+        return chain
+
     def follows(self, below: Landing, landing: Landing) -> bool:
         if landing.flip or landing.card is None or below.card is None:
             return True
@@ -63,8 +86,10 @@ class Mender:
         if spare.pile not in (None, self.pile) and spare.evidence is not Evidence.CARRIED:
             return False
         start_t, end_t = max(spare.earliest, after_t), min(spare.latest, before_t)
-        visits = self.arms.over(self.pile, start_t - 0.1, end_t)
-        return start_t <= end_t and any(spare.player in (None, v.player) for v in visits)
+        return start_t <= end_t and any(
+            spare.player in (None, visit.player)
+            for visit in self.arms.over(self.pile, start_t - 0.1, end_t)
+        )
 
     def placed(self, spare: Landing, after_t: float, before_t: float) -> Landing:
         """The spare as a landing on this pile, during its player's last visit in that time."""
@@ -182,6 +207,8 @@ class Mender:
             return "so many cards do not fit that the deck may be misread"
         if landing.from_reserve or (landing.source is None and landing.rest is None):
             return "the card may have come from the reserve"
+        if landing.card and below.card and look_alike(landing.card, below.card):
+            return "one card may have been read twice"
         if at > 1 and self.follows(chain[at - 2], landing):
             if not self.follows(chain[at - 2], below):
                 return "the card below may have been misread or taken back"

@@ -6,17 +6,19 @@ from spitref.referee.seats import Seat
 from spitref.tracking.sightings import Look
 from spitref.tracking.spit.arms import Arms
 from spitref.tracking.spit.centre import Centre
-from spitref.tracking.spit.rests import Rest, rests_of
+from spitref.tracking.spit.rests import Rest, Rests
 from spitref.tracking.spit.row import Row
 from spitref.tracking.spit.stays import Stays
 
 _GATHERED_S = 0.7
+_RESERVES_EVERY_S = 0.25
 
 
 class RoundEvidence:
     def __init__(self, row_y: float, start_t: float) -> None:
         self.start_t = self.now = start_t
-        self.stays = Stays()
+        self._reserves_t = start_t - _RESERVES_EVERY_S
+        self.stays, self._rests = Stays(), Rests()
         self.centre = Centre(row_y)
         self.arms = Arms(self.centre)
         self.rows = {Seat.TOP: Row(-row_y), Seat.BOTTOM: Row(row_y)}
@@ -31,10 +33,13 @@ class RoundEvidence:
     def gathered(self) -> bool:
         return self.bare_since is not None and self.now - self.bare_since >= _GATHERED_S
 
-    def see(self, look: Look) -> None:
+    def see(self, look: Look) -> bool:
+        """Whether something has happened in the centre that may need a ruling."""
         self.now = look.t
-        self.stays.see(look)
-        self.centre.place_reserves(look)
+        news = self.stays.see(look)
+        if look.t - self._reserves_t >= _RESERVES_EVERY_S:
+            self._reserves_t = look.t
+            self.centre.place_reserves(look)
         self.arms.see(look)
         for seat, row in self.rows.items():
             row.see(look)
@@ -44,10 +49,12 @@ class RoundEvidence:
             self.bare_since = None
         elif self.bare_since is None:
             self.bare_since = look.t
+        slapping = any(0.2 <= p.held_s < 0.4 and p.end_t == look.t for p in self.arms.presses[-4:])
+        return slapping or any(self.centre.holds(stay.centre) for stay in news)
 
     def rests(self) -> list[Rest]:
         """Every card's places so far, which also show where the piles are."""
-        rests = rests_of(self.stays.all)
+        rests = self._rests.of(self.stays.all)
         if not self.centre.piles:
             self.centre.middle_x = self._middle_x(rests)
         self.centre.place_piles(rests)

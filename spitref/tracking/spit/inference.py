@@ -20,6 +20,7 @@ _MOST_MISSED = 2
 """More cards than this unaccounted for are likelier to be hidden in a hand."""
 _EMPTY_HANDS_S = 0.6
 _STUCK_S = 2.0
+_SPENDING = {(Act.PLAY, origin) for origin in (Origin.LAYOUT, Origin.HAND, None)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,7 +75,7 @@ class Inference:
     def left(self, player: Seat, t: float) -> int:
         """In the layout and the hand, by the plays so far."""
         plays = (each for each in self.piles.landings if each.t <= t and each.player is player)
-        spent = sum(not (each.flip or each.from_reserve or self._was_there(each)) for each in plays)
+        spent = sum(self._kind(each) in _SPENDING for each in plays)
         return self._opening.left[player] - spent
 
     def _already_there(self) -> list[Landing]:
@@ -103,7 +104,11 @@ class Inference:
         ]
         piles = Piles(candidates, self._evidence.arms, self._opening.rules, self._holds_cards)
         piles.set_aside(
-            [each for each in lifted_of(piles.seen, self._in_rows) if each.t < until_t - 0.5]
+            [
+                each
+                for each in lifted_of(piles.seen, self._in_rows, self._opening.rules)
+                if each.t < until_t - 0.5
+            ]
         )
         piles.obey(self._told)
         reserves_seen = self._evidence.centre.had_reserve
@@ -192,18 +197,19 @@ class Inference:
             for seat in Seat
         ]
 
-    def _move(self, landing: Landing) -> Move:
-        act, origin = Act.PLAY, None
+    def _kind(self, landing: Landing) -> tuple[Act, Origin | None]:
         if self._was_there(landing):
-            act = Act.JOIN
-        elif landing.flip:
-            act = Act.FLIP
-        elif landing.left_layout:
-            origin = Origin.LAYOUT
-        elif landing.player and self._holds_cards(landing.player, landing.t):
-            origin = Origin.HAND
-        elif landing.from_reserve:
-            origin = Origin.RESERVE
+            return Act.JOIN, None
+        if landing.flip:
+            return Act.FLIP, None
+        if landing.left_layout:
+            return Act.PLAY, Origin.LAYOUT
+        if landing.player and self._holds_cards(landing.player, landing.t):
+            return Act.PLAY, Origin.HAND
+        return Act.PLAY, Origin.RESERVE if landing.from_reserve and not landing.source else None
+
+    def _move(self, landing: Landing) -> Move:
+        act, origin = self._kind(landing)
         return Move(
             t=landing.t,
             act=act,

@@ -1,6 +1,7 @@
 """Works out which cards may have landed on the centre piles, whose they were, and when."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -9,7 +10,8 @@ import numpy as np
 from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
 from spitref.tracking.spit.centre import PILE_REACH, Centre
-from spitref.tracking.spit.rests import Rest, likeliest, look_alike
+from spitref.tracking.spit.rests import Rest, look_alike
+from spitref.tracking.spit.stays import likeliest
 
 CARRY_S = 2.0
 """The longest that a card usually takes from the layout to a pile."""
@@ -21,6 +23,8 @@ _CLEAR_WEIGHT = 1.5
 """Two good readings."""
 _SURE_WEIGHT = 1.7
 _SURE_SHARE = 0.88
+_SUITS_AGREE = 0.1
+"""The chance that two uncertain readings mean the same suit, from which they may be one card."""
 
 
 class Evidence(IntEnum):
@@ -85,8 +89,13 @@ def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
     ]
     taken: set[Rest] = set()
     landings = []
+    by_rank: dict[int, list[Rest]] = defaultdict(list)
+    for rest in in_rows:
+        by_rank[rest.card.rank].append(rest)
     for trail in _trails(by_piles, in_rows, centre):
-        landing = _landing(trail, in_rows, taken, centre)
+        landing = _landing(trail, by_rank[trail[0].card.rank], taken, centre)
+        if landing.rest and not landing.left_layout and _is_ghost(landing.rest, by_piles):
+            landing.evidence = Evidence.GLIMPSED
         if landing.source:
             taken.add(landing.source)
         landings.append(landing)
@@ -107,22 +116,24 @@ def _trails(by_piles: list[Rest], in_rows: list[Rest], centre: Centre) -> list[l
     latest: dict[Card, list[Rest]] = {}
     for rest in by_piles:
         trail = latest.get(rest.card)
-        if trail is None or _comes_anew(rest, trail, in_rows, centre):
+        if trail is None or _comes_anew(rest, trail, by_piles, in_rows, centre):
             trail = latest[rest.card] = []
             trails.append(trail)
         trail.append(rest)
     return trails
 
 
-def _comes_anew(rest: Rest, trail: list[Rest], in_rows: list[Rest], centre: Centre) -> bool:
+def _comes_anew(
+    rest: Rest, trail: list[Rest], by_piles: list[Rest], in_rows: list[Rest], centre: Centre
+) -> bool:
     landed = next((r for r in trail if _on_pile(r, centre) and r.weight >= _CLEAR_WEIGHT), None)
     if landed is None:
-        return rest.first_t - max(r.last_t for r in trail) > CARRY_S and not any(
-            math.dist(r.centre, rest.centre) < 0.2 for r in trail
-        )
+        return rest.first_t - max(r.last_t for r in trail) > (0.5 if rest.clear else CARRY_S)
     if not _on_pile(rest, centre):
         return False
     if centre.nearest(rest.centre)[0] is not centre.nearest(landed.centre)[0]:
+        return True
+    if rest.clear and _laid_again(rest, trail, by_piles, centre):
         return True
     return any(
         row.card == rest.card
@@ -132,14 +143,39 @@ def _comes_anew(rest: Rest, trail: list[Rest], in_rows: list[Rest], centre: Cent
     )
 
 
-def _source(card: Card, t: float, in_rows: list[Rest], taken: set[Rest], sure: bool) -> Rest | None:
-    """The layout place that the card left last before `t`."""
-    left = [
-        r for r in in_rows if r.last_t <= t + _LAYOUT_LAG_S and r.first_t < t and r not in taken
+def _laid_again(rest: Rest, trail: list[Rest], by_piles: list[Rest], centre: Centre) -> bool:
+    """Whether a card that seemed buried is whole on top again, with the rest of the pile unmoved:
+    it had been taken back, or one of the two is its twin with the suit misread."""
+    pile = centre.nearest(rest.centre)[0]
+    others = [
+        other
+        for other in by_piles
+        if other.card != rest.card and other.rested and centre.nearest(other.centre)[0] is pile
     ]
-    same = [rest for rest in left if rest.card == card]
-    if not same and not sure:
-        same = [r for r in left if look_alike(r.card, card) and t - r.last_t < CARRY_S]
+    old = {other.card for other in others if other.first_t < rest.first_t - 0.5}
+    pushed = any(other.card in old and abs(other.first_t - rest.first_t) < 0.3 for other in others)
+    buried = any(trail[0].first_t < other.first_t < rest.first_t for other in others if other.clear)
+    away_s = rest.first_t - max(each.gone_t or math.inf for each in trail)
+    return rest.two_corners and not pushed and (buried or away_s > 1) and away_s > 0
+
+
+def _source(
+    trail: list[Rest], t: float, in_rows: list[Rest], taken: set[Rest], suits: np.ndarray
+) -> Rest | None:
+    """The layout place that the card left last before `t`. `suits` sums to 1."""
+    card = max(trail, key=lambda rest: rest.weight).card
+    left = [
+        rest
+        for rest in in_rows
+        if rest.last_t <= t + _LAYOUT_LAG_S and rest.first_t < t and rest not in taken
+    ]
+    same = [rest for rest in left if rest.card == card] or [
+        rest
+        for rest in left
+        if look_alike(rest.card, card)
+        and t - rest.last_t < CARRY_S
+        and suits @ rest.suit_votes > _SUITS_AGREE * rest.weight
+    ]
     return max(same, key=lambda rest: rest.last_t, default=None)
 
 
@@ -150,8 +186,7 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
     weight = sum(rest.weight for rest in trail)
     ranks, suits = sum(r.rank_votes for r in trail), sum(r.suit_votes for r in trail)
     assert isinstance(ranks, np.ndarray) and isinstance(suits, np.ndarray)
-    plain = suits.max() >= 0.97 * weight and weight >= 2 * _SURE_WEIGHT
-    source = _source(best.card, first.first_t, in_rows, taken, plain)
+    source = _source(trail, first.first_t, in_rows, taken, suits / weight)
     earliest = min(first.first.absent_t, first.first_t)
     if source:
         earliest = max(earliest, min(source.last_t, first.first_t))
@@ -161,6 +196,7 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
         for rest in seen:
             ranks, suits = ranks + scale * rest.rank_votes, suits + scale * rest.suit_votes
             weight += scale * rest.weight
+    vouched = weight >= _SURE_WEIGHT and (best.clear or (source is not None and source.clear))
     arms = {seat: sum(rest.first.arms[seat] for rest in (trail[0], first)) for seat in Seat}
     landing = Landing(
         card=likeliest(ranks, suits),
@@ -173,25 +209,32 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
         rest=best,
         source=source,
         last_t=max(rest.last_t for rest in trail),
-        rank_sure=bool(weight >= _SURE_WEIGHT and ranks.max() >= _SURE_SHARE * weight),
+        rank_sure=bool(vouched and ranks.max() >= _SURE_SHARE * weight),
         suit_sure=bool(weight >= 2 * _SURE_WEIGHT and suits.max() >= 0.97 * weight),
     )
-    if source and (source.rested or landing.player is None):
+    # A card last seen long ago may be the twin of this one, so then a lone arm decides.
+    lone_arm = min(arms.values()) == 0 < max(arms.values())
+    if source and (
+        landing.player is None or (source.rested and (landing.left_layout or not lone_arm))
+    ):
         landing.player = seat_of(source)
     if landing.left_layout:
         landing.evidence = Evidence.SEEN if resting else Evidence.CARRIED
-    elif resting and weight >= _CLEAR_WEIGHT and _stands_alone(best, weight, ranks):
+    elif resting and weight >= _CLEAR_WEIGHT and ranks.max() >= 0.7 * weight:
         landing.evidence = Evidence.SEEN
     return landing
 
 
-def _stands_alone(rest: Rest, weight: float, ranks: np.ndarray) -> bool:
-    """Whether a card that no layout showed is more than a half-covered old one, misread."""
+def _is_ghost(rest: Rest, others: list[Rest]) -> bool:
+    """Whether a card that no layout showed may be a misread corner of another."""
     if rest.two_corners:
-        return True
-    if all(stay.replaces for stay in rest.stays):
         return False
-    return bool(ranks.max() >= 0.7 * weight and rest.weight >= 0.6 * rest.reads)
+    return (
+        all(stay.replaces for stay in rest.stays)
+        or not any(rest.first.arms.values())
+        or rest.rank_votes.max() < 0.55 * rest.reads
+        or any(rest.is_corner_of(other) for other in others)
+    )
 
 
 def _look_alikes(trail: list[Rest], landing: Landing, centre: Centre) -> list[Landing]:
@@ -217,7 +260,11 @@ def _missing(in_rows: list[Rest], landings: list[Landing], now: float) -> list[L
     for rest in sorted(in_rows, key=lambda rest: rest.last_t):
         last[rest.card] = rest
         weights[rest.card] = weights.get(rest.card, 0) + rest.weight
-    played = {landing.source for landing in landings}
+    played = {
+        landing.source
+        for landing in landings
+        if landing.left_layout or (landing.rest and landing.rest.clear)
+    }
     spares = []
     for card, rest in last.items():
         if rest in played or rest.last_t >= now:

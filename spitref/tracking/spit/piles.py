@@ -113,6 +113,7 @@ class Piles:
         self._add_unseen_flips(now)
         for pile, mender in self._menders.items():
             chain = mender.mend([each for each in self._seen if each.pile is pile])
+            chain = mender.add_carried(chain, now)
             if len(chain) > 1 and _still_held(chain[-1], now) and not mender.follows(*chain[-2:]):
                 chain.pop()
             self.chains[pile] = _timed(chain)
@@ -210,6 +211,8 @@ class Piles:
         below = [each for each in self.chains[landing.pile] if each.t <= landing.t]
         if below and not self._menders[landing.pile].follows(below[-1], landing):
             landing.doubt = self._menders[landing.pile].doubt([*below, landing], len(below), 1)
+            if landing.rest and not landing.rest.released:
+                landing.doubt = landing.doubt or "the hand never let go of the card"
 
 
 def _still_held(landing: Landing, now: float) -> bool:

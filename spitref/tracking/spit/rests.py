@@ -7,24 +7,23 @@ from functools import cached_property
 
 import numpy as np
 
-from spitref.referee.cards import SUITS, Card, Suit
-from spitref.tracking.sightings import CARD_WIDTH, Point
-from spitref.tracking.spit.stays import SAME_PLACE, Stay, turn_between
+from spitref.referee.cards import Card, Suit
+from spitref.tracking.sightings import Point
+from spitref.tracking.spit.stays import SAME_PLACE, Stay, likeliest, turn_between
 
 _SAME_CARD = 0.28
 """Card lengths between two corners' estimates of their card's centre."""
 _SAME_CARD_OTHER_SUIT = 0.14
 _PARALLEL = math.radians(25)
+_UNBROKEN_S = 0.4
+"""Unseen for longer, and then seen a little off its old place, a card may have been away."""
+_CLEAR_PRESENCE = 0.9
 _RED = (Suit.DIAMONDS, Suit.HEARTS)
 
 
 def look_alike(card: Card, other: Card) -> bool:
     """Whether one may be a misreading of the other: colours hold where suits do not."""
     return card.rank == other.rank and (card.suit in _RED) == (other.suit in _RED)
-
-
-def likeliest(rank_votes: np.ndarray, suit_votes: np.ndarray) -> Card:
-    return Card(int(rank_votes.argmax()) + 1, SUITS[int(suit_votes.argmax())])
 
 
 class Rest:
@@ -56,40 +55,72 @@ class Rest:
         settled = [stay for stay in self.stays if stay.rested]
         return any(math.dist(stay.xy, settled[0].xy) > 10 * SAME_PLACE for stay in settled[1:])
 
-    def hides(self, xy: Point) -> bool:
-        """Whether the point lies well inside this card's outline."""
-        heading = self.stays[0].heading
-        dx, dy = xy[0] - self.centre[0], xy[1] - self.centre[1]
-        along = dx * math.cos(heading) + dy * math.sin(heading)
-        across = dy * math.cos(heading) - dx * math.sin(heading)
-        return abs(along) < 0.42 and abs(across) < CARD_WIDTH / 2 - 0.08
+    @cached_property
+    def clear(self) -> bool:
+        """Whether it was read as only an index that nothing half hides is."""
+        return self.two_corners or (self.reads >= 3 and self.weight >= _CLEAR_PRESENCE * self.reads)
+
+    def is_corner_of(self, other: "Rest") -> bool:
+        """Whether the two show together and lie exactly alike, as no two cards on a pile do."""
+        turn = turn_between(self.stays[0].heading, other.stays[0].heading)
+        return (
+            other.weight > self.weight
+            and other.first_t < self.first_t + 0.3
+            and other.last_t > self.first_t + 0.2
+            and math.dist(self.centre, other.centre) < _SAME_CARD_OTHER_SUIT
+            and min(turn, math.pi - turn) < _PARALLEL / 3
+        )
 
 
-def rests_of(stays: Iterable[Stay]) -> list[Rest]:
-    """In the order in which they were first seen."""
-    by_rank: dict[int, list[tuple[Card, list[Stay]]]] = defaultdict(list)
-    for stay in sorted((s for s in stays if not s.misread), key=lambda s: -s.weight):
-        card = likeliest(stay.rank_votes, stay.suit_votes)
-        for held, group in by_rank[card.rank]:
-            if _one_card(stay, card, group, held):
-                group.append(stay)
-                break
+class Rests:
+    """Groups the stays of a round. Most have long been still, so their grouping is kept."""
+
+    def __init__(self) -> None:
+        self._groups: dict[int, tuple[int, list[list[Stay]]]] = {}
+        self._rests: dict[Stay, tuple[object, Rest]] = {}
+
+    def of(self, stays: Iterable[Stay]) -> list[Rest]:
+        """In the order in which they were first seen."""
+        by_rank: dict[int, list[Stay]] = defaultdict(list)
+        for stay in stays:
+            if not (stay.rivals and stay.misread):
+                by_rank[stay.card.rank].append(stay)
+        for rank, alike in by_rank.items():
+            reads = sum(stay.reads for stay in alike)
+            if rank not in self._groups or self._groups[rank][0] != reads:
+                self._groups[rank] = reads, _grouped(alike)
+        rests = (self._rest(group) for rank in by_rank for group in self._groups[rank][1])
+        return sorted(rests, key=lambda rest: rest.first_t)
+
+    def _rest(self, group: list[Stay]) -> Rest:
+        state = [(stay.reads, stay.last_t, stay.gone_t) for stay in group]
+        if group[0] not in self._rests or self._rests[group[0]][0] != state:
+            self._rests[group[0]] = state, Rest(group)
+        return self._rests[group[0]][1]
+
+
+def _grouped(stays: list[Stay]) -> list[list[Stay]]:
+    groups: list[list[Stay]] = []
+    for stay in sorted(stays, key=lambda stay: -stay.weight):
+        if (group := next((g for g in groups if _one_card(stay, g)), None)) is None:
+            groups.append([stay])
         else:
-            by_rank[card.rank].append((card, [stay]))
-    rests = (Rest(group) for groups in by_rank.values() for _, group in groups)
-    return sorted(rests, key=lambda rest: rest.first_t)
+            group.append(stay)
+    return groups
 
 
-def _one_card(stay: Stay, card: Card, group: list[Stay], held: Card) -> bool:
+def _one_card(stay: Stay, group: list[Stay]) -> bool:
     best = group[0]
-    apart = math.dist(stay.centre, best.centre)
-    if apart > _SAME_CARD:
+    if (apart := math.dist(stay.centre, best.centre)) > _SAME_CARD:
+        return False
+    first_t, last_t = min(s.first_t for s in group), max(s.last_t for s in group)
+    if stay.last_t < first_t - _UNBROKEN_S or stay.first_t > last_t + _UNBROKEN_S:
         return False
     turn = turn_between(stay.heading, best.heading)
     if min(turn, math.pi - turn) > _PARALLEL:
         return False
-    if card == held:
+    if stay.card == best.card:
         return True
     # A card stacked on its twin comes later; a second reading of one card comes with the first.
-    together = abs(stay.first_t - min(s.first_t for s in group)) < 0.4 or stay.reads < 3
-    return together and look_alike(card, held) and apart < _SAME_CARD_OTHER_SUIT
+    together = abs(stay.first_t - first_t) < _UNBROKEN_S or stay.reads < 3
+    return together and look_alike(stay.card, best.card) and apart < _SAME_CARD_OTHER_SUIT

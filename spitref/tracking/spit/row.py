@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spitref.tracking.sightings import CARD_WIDTH, Look, Surface
+from spitref.tracking.sightings import ARM, CARD_WIDTH, Look, Surface
 
 _HALF_HEIGHT = 0.5
 _PILE_SHARE = 0.45
@@ -16,6 +16,8 @@ _NARROWEST_PILE = 0.45
 _PILE_PITCH = CARD_WIDTH + 0.1
 _CLEAR_OF_HANDS = 0.75
 """Cards nearer than this to a hand may be held in it."""
+_IS_CARD = np.isin(list(Surface), (Surface.FACE, Surface.BACK))
+_IS_ARM = np.isin(list(Surface), list(ARM.values()))
 
 
 @dataclass(eq=False)
@@ -50,9 +52,8 @@ class Row:
         band = cover.window((0, self.y), cover.cells.shape[1], _HALF_HEIGHT)
         if not band.size:
             return
-        cards = ((band == Surface.FACE) | (band == Surface.BACK)).mean(axis=0) >= _PILE_SHARE
-        arms = ((band == Surface.TOP_ARM) | (band == Surface.BOTTOM_ARM)).mean(axis=0)
-        showing = np.where(arms > _ARM_SHARE, -1, cards)
+        cards = _IS_CARD[band].sum(axis=0) >= _PILE_SHARE * len(band)
+        showing = np.where(_IS_ARM[band].sum(axis=0) > _ARM_SHARE * len(band), -1, cards)
         if not self._showing.size:
             self._showing, self._since = showing, np.full(len(showing), look.t)
             self._bare_t = np.full(len(showing), np.nan)
@@ -63,23 +64,23 @@ class Row:
         self._bare_t[bare] = look.t
         self._count(look, steady & (showing == 1))
         side = cover.window((0, 2 * self.y), cover.cells.shape[1], 1.4 * abs(self.y))
-        if np.count_nonzero(side == Surface.BACK) > 0.15 * cover.cells_per_card**2:
+        if np.count_nonzero(side == Surface.BACK.value) > 0.15 * cover.cells_per_card**2:
             self.backs_seen.append(look.t)
         self.wholly_seen |= bool(steady.all() and (showing >= 0).all())
 
     def _count(self, look: Look, lying: np.ndarray) -> None:
         per_card = look.cover.cells_per_card
-        edges = np.flatnonzero(np.diff(lying, prepend=False, append=False)).reshape(-1, 2)
+        edges = np.flatnonzero(np.diff(np.concatenate(([False], lying, [False])))).reshape(-1, 2)
         piles = 0
-        for start, end in edges:
+        for start, end in edges.tolist():
             width, x = (end - start) / per_card, ((start + end) - len(lying)) / 2 / per_card
             if width < _NARROWEST_PILE:
                 continue
             piles += max(1, int(width / _PILE_PITCH + 0.3))
             if look.cover.hidden((x, self.y), _CLEAR_OF_HANDS) < 0.02:
                 self.pile_seen_t = look.t
-            was_bare = ~np.isnan(self._bare_t[start:end])
-            if was_bare.sum() >= _NARROWEST_PILE * per_card and was_bare.mean() > 0.7:
+            was_bare = np.count_nonzero(~np.isnan(self._bare_t[start:end])) / per_card
+            if was_bare >= max(_NARROWEST_PILE, 0.7 * width):
                 bare_t = float(np.nanmedian(self._bare_t[start:end]))
                 self.new_piles.append(NewPile(look.t - _STEADY_S, bare_t, float(x), 0))
             self._bare_t[start:end] = np.nan

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from spitref.referee.cards import DECK, SUITS, Card
 from spitref.referee.seats import Seat
 from spitref.tracking.sightings import ARM, Look, Point, Sighting
 
@@ -19,12 +20,20 @@ _REST_S = 0.05
 """A carried card does not keep its place for this long."""
 _GLIMPSE_MEMORY_S = 0.6
 _HISTORY_S = 3.0
+_AWAY_S = 0.25
+"""Longer than a reading drops out."""
 _GLYPH_REACH = 0.08
 _CARD_REACH = 0.4
 _ARM_MEMORY_S = 0.35
 """How long before a card is first read the arm that brought it may have left."""
+_ARM_HALF_LIFE_S = 0.03
+"""Short, since in a race the first arm is still leaving as the second card lands."""
 _TOUCHED = 0.03
 """The share of a card that a fingertip hides."""
+
+
+def likeliest(rank_votes: np.ndarray, suit_votes: np.ndarray) -> Card:
+    return DECK[len(SUITS) * rank_votes.argmax() + suit_votes.argmax()]
 
 
 def turn_between(heading: float, other: float) -> float:
@@ -44,17 +53,21 @@ class Stay:
     """The last time, before it came, that its place was in plain view."""
     arms: dict[Seat, float]
     """How much of the card each player hid as it came."""
-    replaces: "Stay | None" = None
-    """An earlier, different index in the very same place."""
+    rivals: list["Stay"] = field(default_factory=list)
+    """Different indices read in the very same place."""
     rank_votes: np.ndarray = field(default_factory=lambda: np.zeros(13))
     suit_votes: np.ndarray = field(default_factory=lambda: np.zeros(4))
     weight: float = 0.0
     """The sum of its readings' presence."""
     reads: int = 0
+    card: Card = DECK[0]
+    """The likeliest so far."""
     released: bool = False
     """Whether the card was ever seen with no hand on it."""
     gone_t: float | None = None
     """Since when its place has been in plain view without it."""
+    returns: list[float] = field(default_factory=list)
+    """The times at which it showed again after that."""
 
     @property
     def rested(self) -> bool:
@@ -62,15 +75,33 @@ class Stay:
 
     @property
     def misread(self) -> bool:
-        """The index that it seemed to replace was seen again afterwards, and better."""
-        before = self.replaces
-        return before is not None and before.last_t > self.last_t and before.weight > self.weight
+        """A better-seen index had the very same place before and after, or this one was read
+        there only in passing."""
+        return any(
+            (
+                rival.first_t < self.first_t
+                and rival.last_t > self.last_t
+                and rival.weight > self.weight
+            )
+            or (self.reads <= 2 and rival.weight >= 2 * self.weight - 0.3 and self._borders(rival))
+            for rival in self.rivals
+        )
+
+    def _borders(self, other: "Stay") -> bool:
+        return other.first_t - _GLIMPSE_MEMORY_S / 2 < self.last_t and (
+            self.first_t < other.last_t + _GLIMPSE_MEMORY_S / 2
+        )
+
+    @property
+    def replaces(self) -> bool:
+        return any(rival.first_t < self.first_t and rival.reads > 1 for rival in self.rivals)
 
     def vote(self, sighting: Sighting) -> None:
         self.rank_votes += sighting.presence * sighting.rank_p
         self.suit_votes += sighting.presence * sighting.suit_p
         self.weight += sighting.presence
         self.reads += 1
+        self.card = likeliest(self.rank_votes, self.suit_votes)
         # Later readings of the outline are better, once the fingers have gone.
         share = max(sighting.presence / self.weight, 0.2)
         (x, y), (new_x, new_y) = self.centre, sighting.centre
@@ -104,16 +135,21 @@ class Stays:
         self._known: dict[Sighting, Stay] = {}
         self._history: deque[Look] = deque()
 
-    def see(self, look: Look) -> None:
-        known = {}
+    def see(self, look: Look) -> list[Stay]:
+        """Returns the stays that have just come to rest or been let go of."""
+        known, news = {}, []
         for sighting in look.sightings:
             if sighting.presence >= _LEAST_PRESENCE:
-                stay = self._known.get(sighting) or self._file(sighting, look)
+                stay = self._known.get(sighting) or self._file(look.t, sighting, look, self._open)
+                if stay.gone_t is not None and look.t - stay.last_t > _AWAY_S:
+                    stay.returns.append(look.t)
+                was = stay.rested, stay.released
                 stay.last_t, stay.gone_t = look.t, None
                 stay.released = stay.released or (
                     stay.rested and look.cover.hidden(stay.centre, _CARD_REACH) < _TOUCHED
                 )
                 known[sighting] = stay
+                news += [stay] if was != (stay.rested, stay.released) else []
         self._known = known
         for stay in self._open:
             unseen = stay.last_t < look.t and stay.gone_t is None
@@ -123,25 +159,27 @@ class Stays:
         self._history.append(look)
         while self._history[0].t < look.t - _HISTORY_S:
             self._history.popleft()
+        return news
 
     def see_again(self, t: float, sighting: Sighting) -> None:
         """Take in a reading from a second look at an earlier frame."""
         if sighting.presence < _LEAST_PRESENCE or not self._history:
             return
-        near = [s for s in self.all if s.lies_at(sighting) and s.agreement(sighting)]
-        stay = max(near, key=lambda s: s.agreement(sighting), default=None)
-        if stay is None:
-            stay = self._begin(t, sighting, min(self._history, key=lambda look: abs(look.t - t)))
-        stay.vote(sighting)
+        look = min(self._history, key=lambda look: abs(look.t - t))
+        stay = self._file(
+            t, sighting, look, [s for s in self.all if s.rested or abs(s.last_t - t) < 0.2]
+        )
         stay.first_t, stay.last_t = min(stay.first_t, t), max(stay.last_t, t)
         stay.absent_t = min(stay.absent_t, t)
 
-    def _file(self, sighting: Sighting, look: Look) -> Stay:
-        near = [stay for stay in self._open if stay.lies_at(sighting)]
+    def _file(self, t: float, sighting: Sighting, look: Look, among: list[Stay]) -> Stay:
+        near = [stay for stay in among if stay.lies_at(sighting)]
         stay = max(near, key=lambda s: (s.agreement(sighting) > 0, s.last_t), default=None)
         if stay is None or not stay.agreement(sighting):
-            stay, before = self._begin(look.t, sighting, look), stay
-            stay.replaces = before if before and before.rested else None
+            stay = self._begin(t, sighting, look)
+            stay.rivals = near
+            for rival in near:
+                rival.rivals.append(stay)
             self._open.append(stay)
         stay.vote(sighting)
         return stay
@@ -151,9 +189,9 @@ class Stays:
         in_view = (past.t for past in earlier if not past.cover.hidden(sighting.xy, _GLYPH_REACH))
         arms = dict.fromkeys(Seat, 0.0)
         for past in (look, *earlier):
-            recency = 1 - (look.t - past.t) / _ARM_MEMORY_S
-            if recency <= 0:
+            if look.t - past.t > _ARM_MEMORY_S:
                 break
+            recency = 0.5 ** ((look.t - past.t) / _ARM_HALF_LIFE_S)
             shares = past.cover.shares(sighting.centre, _CARD_REACH)
             for seat in Seat:
                 arms[seat] += recency * shares[ARM[seat]]

@@ -1,11 +1,16 @@
 """Finds the cards that were lifted off a pile again, or only hovered over it."""
 
+import math
 from dataclasses import dataclass
 
+from spitref.referee.spit.rules import Rules, fits
 from spitref.tracking.spit.landings import CARRY_S, Evidence, Landing
 from spitref.tracking.spit.rests import Rest
 
-_SHOWS_AGAIN_S = 0.3
+_LAIN_S = 0.19
+"""A card held in the air does not keep its place for this long."""
+_COVERING_S = 0.3
+"""The card that covers another is read within this of the other's vanishing."""
 
 
 @dataclass(frozen=True)
@@ -15,55 +20,57 @@ class Lifted:
 
     @property
     def had_landed(self) -> bool:
-        """A card that the hand never let go of was not played."""
-        return self.landing.rest is not None and self.landing.rest.released
+        """A card that only paused over the pile was not played."""
+        rest = self.landing.rest
+        return rest is not None and (rest.released or rest.last_t - rest.first_t >= _LAIN_S)
 
 
-def lifted_of(landings: list[Landing], in_rows: list[Rest]) -> list[Lifted]:
+def lifted_of(landings: list[Landing], in_rows: list[Rest], rules: Rules) -> list[Lifted]:
     """`landings` are those seen on the piles, in time order."""
-    return [
-        Lifted(landing, landing.last_t + 0.1)
-        for landing in landings
-        if landing.evidence is Evidence.SEEN
-        and (_went_elsewhere(landing, landings, in_rows) or _uncovered(landing, landings))
-    ]
+    lifted: list[Lifted] = []
+    for at, landing in enumerate(landings):
+        if landing.evidence is not Evidence.SEEN or landing.rest is None:
+            continue
+        gone = [each.landing for each in lifted]
+        beneath = [o for o in landings[:at] if o.pile is landing.pile and o not in gone]
+        below = beneath[-1] if beneath else None
+        above = next((o for o in landings[at + 1 :] if o.pile is landing.pile), None)
+        away_s = _seen_elsewhere(landing, landings[at + 1 :], in_rows) - landing.last_t
+        covered = above is not None and above.latest < _gone_t(landing) + _COVERING_S
+        if covered:
+            # What showed elsewhere is its twin, unless play went on as if it had left.
+            left = _ignored(landing, below, above, rules) or not landing.rest.released
+            went = left and away_s < (math.inf if landing.rest.released else CARRY_S)
+        else:
+            went = away_s < math.inf or (below is not None and _shows_again(below, landing))
+        if went:
+            lifted.append(Lifted(landing, landing.last_t + 0.1))
+    return lifted
 
 
-def _went_elsewhere(landing: Landing, landings: list[Landing], in_rows: list[Rest]) -> bool:
-    next_t = min(
-        (o.latest for o in landings if o.pile is landing.pile and o.latest > landing.latest),
-        default=float("inf"),
-    )
-    # A card that was covered by the next one is still there; what showed is its twin.
-    if landing.rest is None or (landing.rest.released and next_t < landing.last_t + 0.4):
+def _gone_t(landing: Landing) -> float:
+    return (landing.rest.gone_t if landing.rest else None) or math.inf
+
+
+def _seen_elsewhere(landing: Landing, later: list[Landing], in_rows: list[Rest]) -> float:
+    """When the card was next seen in a layout, or landing again."""
+    times = [r.first_t for r in in_rows if r.card == landing.card and r.rested and r.clear]
+    times += [other.latest for other in later if other.card == landing.card]
+    return min((t for t in times if t > landing.last_t), default=math.inf)
+
+
+def _ignored(landing: Landing, below: Landing | None, above: Landing | None, rules: Rules) -> bool:
+    """Whether the next card goes on the one below this, and not on this."""
+    if not (landing.card and below and below.card and above and above.card):
         return False
-    places = [rest.first_t for rest in in_rows if rest.card == landing.card and rest.rested]
-    places += [o.latest for o in landings if o.card == landing.card and o.pile is not landing.pile]
-    return any(0 < t - landing.last_t < CARRY_S for t in places)
+    return fits(above.card, below.card, rules) and not fits(above.card, landing.card, rules)
 
 
-def _uncovered(landing: Landing, landings: list[Landing]) -> bool:
-    """Whether an older card shows again where this one lay."""
-    rest = landing.rest
-    if rest is None or rest.gone_t is None:
+def _shows_again(below: Landing, landing: Landing) -> bool:
+    """Whether the card has vanished and the one beneath is to be seen in its place."""
+    if landing.rest is None or below.rest is None:
         return False
-    older = [o.rest for o in landings if o.pile is landing.pile and o.latest < landing.earliest]
-    return any(
-        stay.last_t > landing.last_t + _SHOWS_AGAIN_S
-        and stay.first_t < landing.latest
-        and stay.reads > 2
-        and (rest.hides(stay.xy) or _nothing_came(landing, landings, stay.last_t))
-        for below in older[-1:]
-        if below
-        for stay in below.stays
-    )
-
-
-def _nothing_came(landing: Landing, landings: list[Landing], until_t: float) -> bool:
-    """The card has gone, and no later one explains it; only a hand that never let go can have
-    taken it unseen, since a released card that vanishes may lie under an unreadable one."""
-    if landing.rest is None or landing.rest.released:
-        return False
-    later = (o.earliest for o in landings if o.pile is landing.pile and o.latest > landing.latest)
-    gone_t = landing.rest.gone_t or until_t
-    return min(*later, until_t, until_t) > gone_t + _SHOWS_AGAIN_S
+    showing = [stay for stay in below.rest.stays if stay.last_t > _gone_t(landing) + 0.1]
+    came_back = any(t > landing.last_t for stay in showing for t in stay.returns)
+    whole = sum(stay.rested for stay in showing) > 1
+    return came_back or whole or bool(showing and not landing.rest.released)

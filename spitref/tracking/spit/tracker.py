@@ -18,8 +18,9 @@ from spitref.tracking.spit.inference import Inference, Opening
 from spitref.tracking.spit.ledger import Ledger
 from spitref.tracking.spit.piles import Told
 
-_THINK_EVERY_S = 0.12
-"""Often enough for a flag to follow its card at once."""
+_THINK_SOON_S = 0.15
+"""After news from the centre, so that a flag follows its card at once."""
+_THINK_EVERY_S = 0.6
 _THINK_AFTER_CHANGE_S = 3.0
 """Rulings wait this long at most for more evidence; after that a still table costs nothing."""
 _LONGEST_SECOND_LOOK_S = 1.2
@@ -40,6 +41,7 @@ class SpitTracker:
         self._opening: Opening | None = None
         self._inference: Inference | None = None
         self._thought_t = self._changed_t = -math.inf
+        self._news = False
         self._last_look: Look | None = None
         self._looked_again: list[SecondLook] = []
 
@@ -77,13 +79,13 @@ class SpitTracker:
     def see(self, look: Look) -> list[Draft]:
         if self._evidence is None:
             return []
-        self._evidence.see(look)
+        self._news |= self._evidence.see(look)
         last, self._last_look = self._last_look, look
         if last is None or last.cover is not look.cover or last.sightings != look.sightings:
             self._changed_t = look.t
         if self._evidence.gathered:
             return self.end()
-        due = look.t - self._thought_t >= _THINK_EVERY_S
+        due = look.t - self._thought_t >= (_THINK_SOON_S if self._news else _THINK_EVERY_S)
         return self._think() if due and look.t - self._changed_t < _THINK_AFTER_CHANGE_S else []
 
     def end(self) -> list[Draft]:
@@ -152,7 +154,7 @@ class SpitTracker:
     def _think(self) -> list[Draft]:
         if self._evidence is None or self._opening is None:
             return []
-        self._thought_t = self._evidence.now
+        self._thought_t, self._news = self._evidence.now, False
         self._inference = Inference(self._evidence, self._opening, self._told)
         moves = [
             replace(move, shout=self._heard_shout(move.t)) if move.act is Act.SLAP else move

@@ -1,0 +1,89 @@
+"""Runs the Spit tracker on simulated sightings, and compares its record with the truth."""
+
+from collections import Counter
+
+from spitref.referee.games import GAMES
+from spitref.referee.log import Entry
+from spitref.referee.spit.moves import Act
+from spitref.simulator.spit.sighted import ROW_Y
+from spitref.tracking.spit.tracker import SpitTracker
+
+
+class Following:
+    """Stands in for the watcher, which finds the table once both layouts are nearly dealt."""
+
+    def __init__(self, header):
+        self.header, self.tracker, self.entries = header, SpitTracker(header), []
+
+    def log(self, drafts):
+        for draft in drafts:
+            self.entries.append(Entry(seq=len(self.entries) + 1, **vars(draft)))
+
+    def see(self, looks):
+        for look in looks:
+            if not self.tracker.following and _dealt(look):
+                self.tracker.begin(ROW_Y, look.t)
+            self.log(self.tracker.see(look))
+        return self
+
+    def end(self):
+        self.log(self.tracker.end())
+        return self
+
+    @property
+    def events(self):
+        return GAMES["spit"].record_of(self.header, self.entries)["events"]
+
+
+def _dealt(look):
+    rows = Counter(s.centre[1] > 0 for s in look.sightings if abs(abs(s.centre[1]) - ROW_Y) < 0.2)
+    return len(rows) == 2 and rows.total() >= 8
+
+
+def of_type(events, *types):
+    return [event for event in events if event["type"] in types]
+
+
+def tally(script, events):
+    """Counts as the footage is scored; a card that never showed may be left unknown."""
+    moves = [
+        {"t": m.t, "type": m.act, "player": m.player, "pile": m.pile}
+        | ({} if m.id in script.hidden or m.act is Act.SLAP else {"card": str(m.card)})
+        for m in script.moves
+        if m.act in (Act.FLIP, Act.PLAY, Act.SLAP)
+    ]
+    fouls = [
+        {key: flag[key] for key in ("t", "player", "kind")}
+        for flag in of_type(script.rulings, "flag")
+    ]
+    results = [
+        {key: end[key] for key in ("t", "out", "takes", "cards")}
+        for end in of_type(script.rulings, "round_end")
+    ]
+    said, flags = of_type(events, "flip", "play"), of_type(events, "flag")
+    sure = [flag for flag in flags if flag["certainty"] == "sure"]
+    right, called = _matched(of_type(moves, "flip", "play"), said), _matched(fouls, sure, 2)
+    return Counter(
+        moves=len(of_type(moves, "flip", "play")),
+        moves_right=right,
+        moves_wrong=len(said) - right,
+        slaps=len(of_type(moves, "slap")),
+        slaps_right=_matched(of_type(moves, "slap"), of_type(events, "slap")),
+        fouls=len(fouls),
+        fouls_called=called,
+        false_accusations=len(sure) - called,
+        queries=len(flags) - len(sure),
+        results=len(results),
+        results_right=_matched(results, of_type(events, "round_end"), 2),
+    )
+
+
+def _matched(true, said, within_s=1):
+    free = list(said)
+    for event in true:
+        for other in free:
+            same = all(other.get(key) == value for key, value in event.items() if key != "t")
+            if same and abs(other["t"] - event["t"]) <= within_s:
+                free.remove(other)
+                break
+    return len(said) - len(free)
