@@ -73,3 +73,10 @@ def test_an_uploaded_dispute_gives_its_verdict_and_its_frames(desk, shared):
     assert contact["frame"] in [frame["number"] for frame in frames["frames"][:2]]
     with client.get(f"{address}/verdicts/{verdict['id']}.png") as picture:
         assert picture.mimetype == "image/png"
+
+
+def test_the_last_frame_is_found_long_after_the_camera_stopped(desk):
+    desk.start(camera := ScriptedCamera())
+    play_to(desk, camera, END_T)
+    last = create_app(desk).test_client().get(f"/api/games/{desk.snapshot().header.id}/frame?t=99")
+    assert last.json["t"] == pytest.approx(END_T)

@@ -43,7 +43,9 @@ export const openDispute = (verdict) =>
 export async function openReview(gameId) {
   const state = await get("/api/state");
   if (state.id !== gameId || !state.t) return toast("There is nothing to review until the camera runs.", "warn");
-  const view = review(sourceOf(gameId), state, (verdict) => openVerdict(state, verdict));
+  // The game's clock runs on while the camera is lost.
+  const { t } = await get(`${sourceOf(gameId)}/frame?t=${state.t}`).catch(() => state);
+  const view = review(sourceOf(gameId), { ...state, t }, (verdict) => openVerdict(state, verdict));
   return present("Review", view);
 }
 

@@ -16,7 +16,7 @@ const MARKS = { round_end: "round", hand_end: "round", slap: "slap", gap: "gap" 
 
 const source = `/api/games/${byId("game").dataset.id}`;
 let [kind, { record, sentences, segments }] = await Promise.all([
-  import(`./${byId("game").dataset.game}.js`),
+  import(`./${byId("game").dataset.game.replaceAll("_", "-")}.js`),
   get(`${source}/replay`),
 ]);
 

@@ -9,7 +9,7 @@ import { flagBadge } from "../sentences.js";
 
 function seatLine(seat, view, hand, table, record) {
   const won = hand.payouts?.[seat];
-  const facts = [`${view.stack ?? table.stacks[seat]} chips`, view.fold && "folded", view.declaration, won && `wins ${won}`];
+  const facts = [record.setup.chips !== "table" && `${view.stack ?? table.stacks[seat]} chips`, view.fold && "folded", view.declaration, won && `wins ${won}`];
   const showing = hand.payouts && !view.fold ? view.cards : view.up.map((dealt) => dealt.card);
   return h(
     "div",
@@ -48,4 +48,4 @@ function editCard(record, event, done) {
 
 export const corrector = (event) => event.card && editCard;
 
-export const tools = {};
+export const tools = { "Dealer’s page": (record) => location.assign(`/super-spit?game=${record.id}`) };
