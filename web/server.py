@@ -16,7 +16,7 @@ from flask import Flask
 from spitref.errors import SpitrefError
 from spitref.web import network
 from spitref.web.access import EXPOSED, KEY, Access
-from spitref.web.app import create_app
+from spitref.web.app import MAX_REQUEST_BYTES, create_app
 from spitref.web.streams import CLOSING, MAX_STREAMS
 from spitref.web.tls import use_tls
 
@@ -37,7 +37,16 @@ class ListenError(SpitrefError):
     """An address that cannot be listened on."""
 
 
+class _Gateway(wsgi.Gateway_10):
+    def start_response(self, *args: Any, **kwargs: Any) -> Any:
+        # To reuse the connection, Cheroot would read the rest of a refused upload into memory.
+        if getattr(self.req.rfile, "remaining", 0) > MAX_REQUEST_BYTES:
+            self.req.close_connection = True
+        return super().start_response(*args, **kwargs)
+
+
 class _Cheroot(wsgi.Server):
+    max_request_header_size = 64 * 1024
     bind_error: OSError | None = None
 
     def bind(self, family: int, type: int, proto: int = 0) -> socket.socket:
@@ -74,6 +83,7 @@ class Listener:
             timeout=_SOCKET_TIMEOUT_S,
             shutdown_timeout=1,
         )
+        self._cheroot.gateway = _Gateway
         if tls:
             use_tls(self._cheroot, *tls)
         try:

@@ -130,6 +130,7 @@ def test_queries_wait_in_silence_and_every_correction_can_be_made_by_keyboard(li
         flags.press("Enter")
         button(page, "We allow that").press("Enter")
         expect(flags).to_have_count(0)
+        expect(page.get_by_role("dialog")).to_have_count(0)
         assert desk.settings.rules["spit"]["same_rank"] == "yes"
 
         page.keyboard.press("c")
@@ -145,9 +146,11 @@ def test_queries_wait_in_silence_and_every_correction_can_be_made_by_keyboard(li
             page.get_by_role("radio", name=choice).press("Space")
         page.keyboard.press("Enter")
         expect(page.locator("#piles").get_by_label("8 of hearts")).to_be_visible()
+        expect(page.get_by_role("dialog")).to_have_count(0)
         page.locator("#moves button").first.press("Enter")
         button(page, "It did not happen").press("Enter")
         expect(page.locator("#piles").get_by_label("9 of clubs")).to_be_visible()
+        expect(page.get_by_role("dialog")).to_have_count(0)
 
         play_to(desk, camera, END_T)
         expect(page.locator("#rounds")).to_contain_text("took 16 from the left")
@@ -193,6 +196,23 @@ def test_a_network_camera_with_zones_moved_by_hand_is_lost_and_found(library):
         expect(page.get_by_role("alert")).to_contain_text("Camera lost")
         camera.down = False
         expect(page.get_by_role("alert").get_by_text("Camera lost")).to_have_count(0)
+
+
+def test_the_referee_counts_to_three_when_both_are_stuck(library):
+    turns = [
+        move(0.35 + n / 100, "turn", seat, rank + suit, "left")
+        for n, (seat, suit, rank) in enumerate(
+            (seat, suit, rank) for seat, suit in (("top", "C"), ("bottom", "D")) for rank in "6789T"
+        )
+    ]
+    script = sorted([*ROUND[:4], *turns], key=lambda draft: draft.t)
+    with scripted_desk(library, script) as desk, served(desk) as server, open_page() as page:
+        desk.change_settings({"count_in": True})
+        page.add_init_script(EAVESDROP)
+        desk.start(camera := ScriptedCamera(script))
+        play_to(desk, camera, 1)
+        page.goto(server.url)
+        wait_for(lambda: page.evaluate("heard") == ["One", "Two", "Three"])
 
 
 def test_a_page_that_loses_the_server_says_so_and_catches_up(library):

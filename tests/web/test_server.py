@@ -125,6 +125,12 @@ def test_an_id_from_nowhere_gets_the_present_state(server, last_id):
         assert next(events(response)).topic == "state"
 
 
+def test_a_refused_upload_is_answered_without_being_read(server):
+    huge = {"Content_Length": str(2**40), "Origin": "https://other.example"}
+    with opened(server, "/api/jobs", method="POST", **huge) as response:
+        assert (response.status, response.headers["Connection"]) == (403, "close")
+
+
 def test_a_busy_port_is_named_before_anything_starts(desk, server):
     started = []
     with pytest.raises(ListenError, match=f"Port {server.port} is in use.*--port"):

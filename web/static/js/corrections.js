@@ -27,6 +27,7 @@ function formDialog(title, fields, submitLabel, submit, ...otherButtons) {
   const buttons = h("div", { class: "row spread" }, h("button", { class: "primary" }, submitLabel), otherButtons);
   const form = h("form", { class: "stack", onsubmit }, fields, buttons);
   const dialog = openDialog(title, form);
+  form.querySelector("input:checked, input[type=number]")?.focus();
   return dialog;
 }
 
@@ -119,7 +120,7 @@ export function flagActions(record, flag, done) {
   const settle = (how, said) => action(() => correct(record, { action: how, flag: flag.id }, said, done));
   return h(
     "div",
-    { class: "row" },
+    { class: "row flag-actions" },
     button("Dismiss", settle("dismiss", "Flag dismissed.")),
     move && button("Correct the move", () => editMove(record, move, done)),
     flag.allow && button("We allow that", settle("allow", "Allowed: the house rule is changed.")),

@@ -46,18 +46,15 @@ function announcement(state) {
     if (call.too_close) return ["result", "Too close", "Review the slaps and settle it between you."];
     return ["result", call.out ? "Spit!" : "Round over", takings(state, call)];
   }
-  if (call?.type === "flag" && call.round === table.round) {
-    const sentence = [who(state, call.player), ": ", call.reason];
-    const fresh = !call.taken_back && state.t - call.t < FOUL_LIT_S;
-    return fresh ? ["foul", "Foul", sentence] : [null, "Last foul", sentence];
-  }
+  const foul = call?.type === "flag" && call.round === table.round && [who(state, call.player), ": ", call.reason];
+  if (foul && !call.taken_back && state.t - call.t < FOUL_LIT_S) return ["foul", "Foul", foul];
   if (!state.camera?.running) return [null, "Stopped", "The camera is off."];
   if (state.health.troubles.some(({ kind }) => BLINDING.includes(kind))) {
     return [null, "Not ruling", "The referee cannot see the table."];
   }
   if (table.phase === "dealing") return [null, "Deal", view.message || "Lay out your cards, then flip together."];
   if (table.phase === "choosing") return [null, "Stalemate", "The smaller layout chooses a pile."];
-  return [null, "Play on", "No foul so far this round."];
+  return foul ? [null, "Last foul", foul] : [null, "Play on", "No foul so far this round."];
 }
 
 function takings(state, { chooser, takes, piles }) {

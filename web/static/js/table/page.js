@@ -11,6 +11,7 @@ import { openFlag } from "../flag-clip.js";
 import { shortcuts } from "../keys.js";
 import { livePicture } from "../picture.js";
 import { UNREACHABLE, showTroubles } from "../troubles.js";
+import { keepAwake } from "./awake.js";
 import { showBoard } from "./board.js";
 import { Caller } from "./caller.js";
 import { showLists } from "./lists.js";
@@ -54,6 +55,7 @@ function show(next) {
   showLists(state, open);
   showCameraLine(state);
   picture.show(state);
+  keepAwake(running);
   caller.watch(state);
   noticeVerdicts(state);
 }
