@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from io import BytesIO
 from typing import Any
-from uuid import uuid4
 
 from flask import Blueprint, render_template, request
 
@@ -63,10 +62,7 @@ def enter_moves(game_id: str) -> Json:
 
     def write(header: Header, entries: Sequence[Entry], now: float) -> list[Draft]:
         _check_game(header)
-        return [
-            Draft(move_id=move.id or uuid4().hex[:12], type=move.act, t=move.t, data=move.as_data())
-            for move in admit(header, entries, wishes, now)
-        ]
+        return admit(header, entries, now, wishes)
 
     return desk().append(game_id, write)
 

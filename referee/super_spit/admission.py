@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from spitref.referee.log import Author, Entry, Header
+from spitref.referee.log import Author, Draft, Entry, Header
 from spitref.referee.super_spit.evening import Evening
 from spitref.referee.super_spit.flags import Kind
 from spitref.referee.super_spit.hand import Hand, Stage
@@ -19,8 +19,8 @@ _REFUSED = (Kind.DUPLICATE_CARD, Kind.IMPOSSIBLE_MOVE)
 _INSTANT_S = 0.001
 
 
-def admit(header: Header, entries: Sequence[Entry], wishes: object, now: float) -> list[Move]:
-    """The moves that `wishes` ask for, with their times. Raises if any one cannot be.
+def admit(header: Header, entries: Sequence[Entry], now: float, wishes: object) -> list[Draft]:
+    """The entries that `wishes` ask for. Raises if any one cannot be.
 
     A wish is an event as the record has it. One that names a `move` puts that move right.
     """
@@ -30,29 +30,27 @@ def admit(header: Header, entries: Sequence[Entry], wishes: object, now: float) 
         raise SuperSpitError(f"send 1 to {MAX_MOVES} moves at a time")
     log = list(entries)
     first = evening = Evening(header, log)
-    moves = []
+    drafts = []
     for wish in wishes:
         now = max(now, max((entry.t for entry in log), default=0.0) + _INSTANT_S)
         move = _revised(evening, wish) if wish.get("move") else _new(evening, wish, now)
-        moves.append(move)
         seq = max((entry.seq for entry in log), default=0) + 1
-        log.append(
-            Entry(
-                seq=seq,
-                move_id=move.id or f"new-{seq}",
-                type=move.act,
-                t=move.t,
-                data=move.as_data(),
-                author=Author.PERSON,
-            )
+        draft = Draft(
+            move_id=move.id or f"dealer-{seq}",
+            type=move.act,
+            t=move.t,
+            data=move.as_data(),
+            author=Author.PERSON,
         )
+        drafts.append(draft)
+        log.append(Entry(**vars(draft), seq=seq))
         evening = Evening(header, log)
-    for number in {move.hand for move in moves} & evening.hands.keys():
+    for number in {draft.data["hand"] for draft in drafts} & evening.hands.keys():
         old = {flag.reason for flag in first.hands[number].flags} if number in first.hands else ()
         for flag in evening.hands[number].flags:
             if flag.kind in _REFUSED and flag.reason not in old:
                 raise SuperSpitError(flag.reason)
-    return moves
+    return drafts
 
 
 def _revised(evening: Evening, wish: Mapping[str, Any]) -> Move:

@@ -145,9 +145,7 @@ class Dealing:
             return
         self.all_dealt = street > UP_CARDS
         # Nobody is accused of a misdeal for having tapped in only some of the cards.
-        if not self.street or (self.all_dealt and not move.by_camera and not self.has_street(1)):
-            return
-        for seat in self.live:
+        for seat in self.live if self.street and (move.by_camera or not self.all_dealt) else ():
             if len(self.up[seat]) < street - 1 and seat not in self._skipped:
                 self._skipped.add(seat)
                 reason = f"{self._names[seat]} got no {_ORDINALS[len(self.up[seat])]} up card"
@@ -181,6 +179,10 @@ class Dealing:
         for seat, show in self.shown.items():
             if (count := len(self.cards_of(seat))) > HAND_SIZE:
                 self._extra(show, f"{self._names[seat]} has {count} cards, not five")
+            elif count == HAND_SIZE and not show.by_camera:
+                # The camera had missed the card.
+                missed = Kind.SKIPPED_CARD, seat
+                self.flags = [flag for flag in self.flags if (flag.kind, flag.player) != missed]
         places = [(dealt, "a spit card", False) for dealt in self.common + self._spare]
         places += [(dealt, "discarded", True) for dealt in self.discards]
         for seat, name in self._names.items():

@@ -12,6 +12,9 @@ from spitref.referee.super_spit.hand import Hand
 from spitref.referee.super_spit.moves import Act, Move, parse_move
 from spitref.referee.super_spit.rules import MIN_PLAYERS, SEATS, Rules, Setup
 
+GAME_END = "game_end"
+"""The dealer says that the evening is over."""
+
 
 @dataclass(frozen=True)
 class Debt:

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from spitref.referee.games import Game
+from spitref.referee.super_spit.evening import GAME_END
 from spitref.referee.super_spit.moves import parse_move
 from spitref.referee.super_spit.record import NAME, disclosed, record_of, table_of
 from spitref.referee.super_spit.rules import OPTIONS, Setup
@@ -16,6 +17,6 @@ GAME = Game(
     table_of=table_of,
     disclosed=disclosed,
     check_setup=lambda given: asdict(Setup.parse(given)),
-    check_entry=lambda kind, data: parse_move(kind, data).as_data(),
+    check_entry=lambda kind, data: {} if kind == GAME_END else parse_move(kind, data).as_data(),
     describe=describe,
 )

@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from spitref.referee.games import RECORD_FORMAT, Json
 from spitref.referee.log import GAP, RULE, Entry, Header
 from spitref.referee.super_spit.dealing import Dealt
-from spitref.referee.super_spit.evening import Evening
+from spitref.referee.super_spit.evening import GAME_END, Evening
 from spitref.referee.super_spit.flags import Flag
 from spitref.referee.super_spit.hand import Hand, Stage
 from spitref.referee.super_spit.moves import Act, Move
@@ -32,6 +32,10 @@ def record_of(header: Header, entries: Sequence[Entry]) -> Json:
         for entry in evening.standing
         if entry.type in _BETWEEN_HANDS
     ]
+    # An evening that was ended goes on if another hand is dealt.
+    last_deal = max((event["t"] for event in events if event["type"] == Act.DEAL), default=0.0)
+    ends = [entry for entry in evening.standing if entry.type == GAME_END and entry.t >= last_deal]
+    events += [{"id": end.move_id, "t": end.t, "type": GAME_END, "winner": None} for end in ends]
     events.sort(key=lambda event: event["t"])
     return {
         "format": RECORD_FORMAT,

@@ -26,6 +26,7 @@ _SENTENCES = {
     "buy_in": "{name} buys {chips} more",
     "flag": "{label}: {reason}",
     "hand_end": "Hand {hand}: {call}",
+    "game_end": "The evening ends",
     "gap": "Nothing was seen: {reason}",
 }
 

@@ -18,14 +18,26 @@ _Demo = tuple["Source", dict[str, Any]]
 """A film, and the `players`, `rules` and `setup` that its players would tell a referee."""
 
 
-def _spit() -> _Demo:
+def _spit(_desk: "Desk") -> _Demo:
     from spitref.simulator.spit.film import demo_film
 
     return demo_film(), {"players": {"top": "Robo", "bottom": "Otto"}}
 
 
-_DEMOS: dict[str, Callable[[], _Demo]] = {
+def _super_spit(desk: "Desk") -> _Demo:
+    from spitref.referee.super_spit.admission import admit
+    from spitref.simulator.super_spit.demo import NAMES, DemoEvening
+
+    def enter(moves: object) -> None:
+        desk.append(desk.snapshot().header.id, lambda header, log, t: admit(header, log, t, moves))
+
+    players = {str(seat): name for seat, name in enumerate(NAMES, 1)}
+    return DemoEvening(enter, lambda: desk.snapshot().t), {"players": players}
+
+
+_DEMOS: dict[str, Callable[["Desk"], _Demo]] = {
     "spit": _spit,
+    "super_spit": _super_spit,
 }
 
 
@@ -40,7 +52,7 @@ def command(game: str | None, rules: dict[str, str], **server: Any) -> None:
     chosen = GAMES[game or "spit"]
 
     def begin(desk: "Desk", _app: "Flask") -> None:
-        film, agreed = _DEMOS[chosen.name]()
+        film, agreed = _DEMOS[chosen.name](desk)
         # Every option is given, so that this household's rules are not held against the film.
         agreed["rules"] = chosen.rules(agreed.get("rules", {}) | rules)
         desk.new_game(chosen.name, **agreed)

@@ -58,8 +58,8 @@ class Table:
 
     def asks(self, *wishes):
         self.now += 5.0
-        for move in admit(self.header, self.entries, list(wishes), self.now):
-            self.log(move.act, move.as_data(), move.t, Author.PERSON, move.id)
+        for draft in admit(self.header, self.entries, self.now, list(wishes)):
+            self.log(draft.type, draft.data, draft.t, draft.author, draft.move_id)
 
     def log(self, kind, data, t, author=Author.PERSON, move_id=""):
         seq = len(self.entries) + 1

@@ -8,6 +8,7 @@ from spitref.archive.exchange import export_game, import_game
 from spitref.archive.library import Library
 from spitref.pipeline.desk import Desk
 from spitref.web.app import create_app
+from support.card_photos import png, spread
 from support.poker import wish
 
 CARDS = (
@@ -156,3 +157,18 @@ def test_a_photo_that_is_no_picture_is_refused(client):
     answer = client.post("/api/super-spit/photo", data=b"not a picture")
     assert answer.status_code == 400
     assert "The photo" in answer.json["error"]
+
+
+def test_a_photographed_hand_is_read(client):
+    cards = ["AS", "2D", "3C", "4H", "KD"]
+    answer = client.post("/api/super-spit/photo", data=png(spread(cards)))
+    assert sorted(answer.json["cards"]) == sorted(cards)
+
+
+def test_an_evening_that_was_ended_is_finished_and_the_others_are_interrupted(client, game, enter):
+    client.post(f"/api/games/{game}/corrections", json={"action": "add", "type": "game_end"})
+    second = client.post("/api/super-spit", json={"players": ["Di", "Ed"]}).json["id"]
+    client.post(f"/api/super-spit/{second}/moves", json={"moves": [wish("deal")]})
+    client.post("/api/super-spit", json={"players": ["Di", "Ed"]})
+    statuses = {saved["id"]: saved["status"] for saved in client.get("/api/games").json}
+    assert statuses == {game: "finished", second: "interrupted"}

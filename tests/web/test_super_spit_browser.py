@@ -65,6 +65,9 @@ def test_a_hand_with_real_chips_is_played_to_the_payout(url):
             "<b>Bob</b> takes 51 for high with queens full of nines, and Ann takes 50 for low"
         )
         expect(page.locator("#flags")).to_be_hidden()
+        press(page, "Correct Ann's declaration: low")
+        press(page, "Swing")
+        expect(page.locator("#result")).to_contain_text("Ann swung and lost high")
         assert_accessible(page)
 
 

@@ -25,7 +25,9 @@ _CHANGED_SHARE = 0.025
 _ARM_SHARE = 0.3
 _READING_PX = (125, 165)
 """A card's length on the first reading and the second, which then err differently."""
-_LEAST_CONFIDENCE, _SURE_CONFIDENCE = 0.5, 0.9
+_LEAST_CONFIDENCE, _SURE_CONFIDENCE = 0.6, 0.9
+_SAME_CARD, _SAME_PLACE = 0.9, 0.25
+"""In card lengths, between the centres of two readings that agree, and of two that do not."""
 
 
 class Survey:
@@ -62,7 +64,7 @@ class Survey:
         if first.any() or second.any():
             self._read_afresh(frame, small, first, any_size)
             self._read_again(frame, second)
-            self.cards = [c for c in whole_cards(self._indices) if c.confidence > _LEAST_CONFIDENCE]
+            self.cards = self._distinct(whole_cards(self._indices))
         self._unread = self._unread & ~first
         return Look(
             t=frame.t,
@@ -72,6 +74,27 @@ class Survey:
             point_area=(hands.STRIDE / hands.PX_PER_CARD) ** 2,
             hidden=self._points(moving | (stale & ~first) | self._arms),
         )
+
+    def rescaled(self, card_px: float) -> "Survey":
+        """A survey that knows these cards until it has read the table again."""
+        survey = Survey(self._reader, self._finder, self.size_wh, card_px)
+        survey.cards, survey._indices = self.cards, self._indices
+        return survey
+
+    def _distinct(self, cards: list[WholeCard]) -> list[WholeCard]:
+        """Without the far corners that were not joined to their cards, or were misread."""
+
+        def is_corner_of(card: WholeCard, surer: WholeCard) -> bool:
+            gap = math.dist(card.centre_xy, surer.centre_xy) / self.card_px
+            if card.card == surer.card:
+                return gap < _SAME_CARD
+            return gap < _SAME_PLACE and card.confidence < _SURE_CONFIDENCE
+
+        kept: list[WholeCard] = []
+        for card in cards:
+            if card.confidence > _LEAST_CONFIDENCE and not any(is_corner_of(card, k) for k in kept):
+                kept.append(card)
+        return kept
 
     def _seen(self, card: WholeCard) -> Seen:
         x, y = card.centre_xy

@@ -19,7 +19,7 @@ _LOOK_EVERY_S, _SPARING_EVERY_S = 0.19, 0.39
 """Five looks a second: cards lie for seconds in this game."""
 _CARDS_DOWN_THE_PICTURE = 9
 """A guess that holds until a card has been measured."""
-_SIZE_SLACK = 0.12
+_SIZE_SLACK = 0.15
 _CARDS_TO_MEASURE = 3
 _LEGIBLE_PX = 70
 """Below this, cards are misread too often to accuse anybody of a misdeal."""
@@ -90,18 +90,18 @@ class SuperSpitWatcher:
     def _survey_for(self, frame: Frame) -> Survey:
         """The scale is put right between hands only, as a hand's places are measured in it."""
         survey = self._survey
-        if survey is None:
+        if survey is None or survey.size_wh != frame.size_wh:
             card_px = min(frame.size_wh) / _CARDS_DOWN_THE_PICTURE
-        elif survey.size_wh != frame.size_wh:
-            card_px = survey.card_px * frame.size_wh[0] / survey.size_wh[0]
+            if survey:
+                card_px = survey.card_px * frame.size_wh[0] / survey.size_wh[0]
+            survey = Survey(self._reader, self._finder, frame.size_wh, card_px)
         elif self._card_px and self._tracker.hand is None:
-            card_px = self._card_px
-            if abs(card_px / survey.card_px - 1) < _SIZE_SLACK:
-                return survey
-        else:
-            return survey
-        self._survey = Survey(self._reader, self._finder, frame.size_wh, card_px)
-        return self._survey
+            factor = survey.card_px / self._card_px
+            if abs(factor - 1) > _SIZE_SLACK:
+                survey = survey.rescaled(self._card_px)
+                self._tracker.rescale(factor)
+        self._survey = survey
+        return survey
 
     def _too_small(self) -> bool:
         return self._card_px is not None and self._card_px < _LEGIBLE_PX

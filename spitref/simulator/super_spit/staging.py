@@ -20,6 +20,8 @@ _DEALING_S = 0.7
 _NOTICE_S = 1.8
 """How long the dealer takes to see that a second common card is due."""
 _BET_S = 1.6
+_LONGEST_REACH = 9.0
+"""From the shoulder. Whatever must go further is tossed."""
 
 
 @dataclass(frozen=True)
@@ -136,7 +138,9 @@ class _Stager:
 
     def _reach(self, player: int, xy: Point, hold_s: float = 0.0) -> None:
         shoulder = self._off(self._seats[player], 1.0, -4.5).xy
-        self.staging.reaches.append(Reach(player, shoulder, xy, self.t, hold_s))
+        share = min(1.0, _LONGEST_REACH / math.dist(shoulder, xy))
+        x, y = np.add(shoulder, share * np.subtract(xy, shoulder))
+        self.staging.reaches.append(Reach(player, shoulder, (x, y), self.t, hold_s))
 
     def _lay(self, card: Card | None, spot: Spot, origin: Point | None = None) -> Piece:
         origin = origin or self._off(self._seats[self._dealer], 0, 1.6).xy

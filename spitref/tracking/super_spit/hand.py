@@ -20,6 +20,8 @@ _REREAD = 0.12
 _FOLD_S = 1.5
 """Up cards that are gone this long were folded, and not just squared up."""
 _CLEARED_S = 1.0
+_PHANTOM_S = 3.0
+"""A doubtful card that has lain longer than this was covered if it vanishes."""
 _IN_ORDER_S = 0.001
 _JOINED = "the hand was under way when the camera found it"
 
@@ -30,7 +32,7 @@ class FollowedHand:
     def __init__(self, number: int, deal: Sequence[Sequence[Resting]]) -> None:
         self.number = number
         self.common: list[Placed] = []
-        self.rows = [Row(cards[0]) for cards in deal[1:]]
+        self.rows = [Row(f"r{n}", cards[0]) for n, cards in enumerate(deal[1:])]
         self.tapped: Mapping[str, Sequence[Card]] = {}
         """By seat, and for the middle, the cards that a person entered."""
         self.struck: Collection[str] = ()
@@ -62,6 +64,8 @@ class FollowedHand:
         newcomers = self._find_again(look, cards)
         for resting in newcomers:
             self._take(resting, look)
+        for pile in (self.common, *(p for row in self.rows for p in (row.up, row.late, row.shown))):
+            _drop_phantoms(pile, look.t)
         showdown = any(row.shown for row in self.rows)
         for row in self.rows:
             self._notice_fold(row, look.t, showdown)
@@ -84,7 +88,7 @@ class FollowedHand:
         # One player's down cards can seem to grow when they are peeped at and put back.
         downs = [(row, row.last_down_at) for row in self.rows if row.last_down_at is not None]
         if len(downs) > 1:
-            moves += [move(f"{r.up[0].id}-down", Act.DOWN, t, player=r.seat) for r, t in downs]
+            moves += [move(f"{r.id}-down", Act.DOWN, t, player=r.seat) for r, t in downs]
         return [
             m
             for m in moves
@@ -140,7 +144,7 @@ class FollowedHand:
                 placed.t += _IN_ORDER_S
                 self.common.append(placed)
         elif not at_a_seat and self._has_room() and has_down_card(look, seen.xy):
-            self.rows.append(Row(resting, up=[self._place(resting)]))
+            self.rows.append(Row(f"r{len(self.rows)}", resting, up=[self._place(resting)]))
 
     def _has_room(self) -> bool:
         """A player whose first up card was missed can still be seated on the next street."""
@@ -191,6 +195,20 @@ class FollowedHand:
             gone_s = min(placed.gone_for(now) for placed in row.cards)
             if gone_s >= _FOLD_S:
                 row.folded_at = now - gone_s
+
+
+def _drop_phantoms(pile: list[Placed], now: float) -> None:
+    """A reading that was never sure, and vanished from among cards that stay, was no card."""
+    if any(placed.shows for placed in pile):
+        pile[:] = [
+            placed
+            for placed in pile
+            if not (
+                placed.doubt == UNCLEAR
+                and placed.gone_for(now) >= 0
+                and now - placed.t < _PHANTOM_S
+            )
+        ]
 
 
 def _gap(xy: Point, places: Sequence[Point]) -> float:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -60,6 +60,11 @@ class Arrivals:
 
     def __init__(self) -> None:
         self._resting: list[Resting] = []
+
+    def rescale(self, factor: float) -> None:
+        for resting in self._resting:
+            x, y = resting.seen.xy
+            resting.seen = replace(resting.seen, xy=(x * factor, y * factor))
 
     def steady(self, look: Look) -> list[Resting]:
         """The cards that show now and have done for long enough, the oldest first."""

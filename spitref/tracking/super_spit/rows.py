@@ -55,6 +55,7 @@ class Exchange:
 
 @dataclass
 class Row:
+    id: str
     first: Resting
     seat: str = ""
     up: list[Placed] = field(default_factory=list)
@@ -107,7 +108,7 @@ class Row:
 
     def moves(self, move: Callable[..., Move]) -> Iterator[Move]:
         """`move(id, act, t, **fields)` makes one of this hand's moves."""
-        seat, key = self.seat, self.up[0].id
+        seat, key = self.seat, self.id
         for placed in self.up:
             yield move(
                 placed.id, Act.UP, placed.t, player=seat, card=placed.card, doubt=placed.doubt

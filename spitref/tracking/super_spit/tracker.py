@@ -73,6 +73,10 @@ class Tracker:
                 places = entry.data.get("places", {}) if entry.type == Act.DEAL else {}
                 self._seating.places |= {seat: (x, y) for seat, (x, y) in places.items()}
 
+    def rescale(self, factor: float) -> None:
+        """Between hands a card was measured anew, so all places are `factor` times as far."""
+        self._arrivals.rescale(factor)
+
     def place_seats(self, places: Mapping[str, Point]) -> None:
         """Where the seats and the middle are, as fractions of the picture; none starts afresh."""
         self._seating.common_place = places.get(COMMON)

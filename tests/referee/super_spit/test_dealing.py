@@ -159,3 +159,12 @@ def test_what_cannot_be_is_refused_by_name(line, message):
     table = Table().sees(NO_PAIR)
     with pytest.raises(SpitrefError, match=message):
         table.enters(line)
+
+
+def test_nobody_is_accused_for_tapping_in_only_some_up_cards():
+    assert Table().enters(NO_PAIR, "Ann show 2H 3D 4D 5D 6D").flags == []
+
+
+def test_five_cards_tapped_in_answer_the_query_about_a_skipped_one():
+    table = Table().sees(NO_PAIR, SECOND, "Ann up 4H, Cy up AD, Ann down")
+    assert table.enters("Bob show 7C 8C 9C 2D 3D").flags == []

@@ -13,7 +13,7 @@ import { history, result, stacks } from "./results.js";
 import { commonCards, seats } from "./seats.js";
 import { buyChips, dealToSome, editPlayers, startForm } from "./start.js";
 import { status } from "./status.js";
-import { GAME, Table, button } from "./table.js";
+import { GAME, Table, button, pageOf } from "./table.js";
 import { turn } from "./turn.js";
 
 const address = new URLSearchParams(location.search);
@@ -36,14 +36,23 @@ function flagNotice(flag) {
   const sure = flag.certainty === "sure";
   return h("p", { class: `notice ${sure ? "foul" : "query"}` },
     h("span", null, h("strong", null, sure ? "Misdeal: " : "Query: "), flag.reason),
-    button("Look", () => openFlag(table.record, flag, changed), { class: "small" }),
-    button("Dismiss", () => table.correct({ action: "dismiss", flag: flag.id }), { class: "small" }));
+    h("span", { class: "row" },
+      button("Look", () => openFlag(table.record, flag, changed), { class: "small" }),
+      button("Dismiss", () => table.correct({ action: "dismiss", flag: flag.id }), { class: "small" })));
 }
+
+/** The camera follows the next deal whether or not the dealer has finished with the last. */
+function leftOpen({ record, hand }) {
+  const before = record.hands[record.hands.indexOf(hand) - 1];
+  return before?.stage === "showdown" && h("p", { class: "notice query" }, h("a", { href: pageOf(record, before) }, `Hand ${before.number} has yet to be settled.`));
+}
+
+const hasEnded = ({ events }) => events.some(({ type }) => type === "game_end");
 
 function nextHand() {
   const { hand, nextNumber } = table;
   if (hand && hand.number < nextNumber - 1) {
-    return h("a", { class: "button primary", href: `/super-spit?game=${encodeURIComponent(table.record.id)}` }, "Back to the last hand");
+    return h("a", { class: "button primary", href: pageOf(table.record) }, "Back to the last hand");
   }
   const done = !hand || hand.stage === "settled";
   const checked = (work) => async () => {
@@ -62,19 +71,22 @@ const eveningLinks = () =>
     button("Players", () => editPlayers(table), { class: "small" }),
     isLive() && h("a", { class: "button small", href: "/super-spit/seat" }, "Player's page"),
     table.hand && h("a", { class: "button small", href: `/library/${encodeURIComponent(table.record.id)}` }, "Replay"),
+    hasEnded(table.record)
+      ? h("span", { class: "badge good" }, "Ended")
+      : table.hand && button("End the evening", () => table.correct({ action: "add", type: "game_end" }), { class: "small" }),
     button("New evening", () => openDialog("A new evening", startForm(table.record), { wide: true }), { class: "small" }));
 
 function drawTable() {
   const { hand, record } = table;
   table.section("status", hand, status);
   table.section("common", hand, commonCards);
-  table.section("flags", hand?.flags, () => hand?.flags.map(flagNotice));
+  table.section("flags", [hand?.flags, record.hands.map(({ stage }) => stage)], () => [hand?.flags.map(flagNotice), leftOpen(table)]);
   table.section("result", hand, result);
   table.section("turn", hand, turn);
   table.section("seats", hand, seats);
   table.section("ending", hand && [silent(table), table.live, hand.stage === "settled", table.byTap || hand.pots], ending);
   table.section("next", [hand?.stage, table.nextNumber], nextHand);
-  table.section("stacks", [record.stacks, record.bought, record.carried], () => [stacks(table), eveningLinks()]);
+  table.section("stacks", [record.stacks, record.bought, record.carried, hasEnded(record)], () => [stacks(table), eveningLinks()]);
   table.section("history", record.hands.map(({ splits }) => splits), history);
 }
 

@@ -2,7 +2,7 @@
 
 import { card } from "../cards.js";
 import { h } from "../dom.js";
-import { badge, nameTag } from "./table.js";
+import { badge, nameTag, pageOf } from "./table.js";
 
 function five(way, { cards, name }, declaration) {
   const played = [null, "swing", way.toLowerCase()].includes(declaration);
@@ -51,8 +51,8 @@ export function history({ record, hand: shown }) {
   if (record.hands.length < 2) return null;
   const line = (hand) =>
     h("li", null,
-      h("a", { href: `/super-spit?game=${encodeURIComponent(record.id)}&hand=${hand.number}`, "aria-current": hand === shown },
+      h("a", { href: pageOf(record, hand), "aria-current": hand === shown },
         h("strong", null, `Hand ${hand.number}`), " ",
-        hand.splits.length ? hand.splits.map(({ why }) => why).join(" ") : badge("Not settled", "query")));
+        hand.splits.length ? hand.splits.map(({ why }) => why).join(" ") : hand === record.hands.at(-1) ? badge("In play") : badge("Not settled", "query")));
   return [h("h2", null, "Hands"), h("ul", { class: "list poker-history" }, record.hands.toReversed().map(line))];
 }

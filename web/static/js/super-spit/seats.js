@@ -2,8 +2,9 @@
 
 import { card, cardName, cardSpot } from "../cards.js";
 import { h } from "../dom.js";
+import { openDialog } from "../feedback.js";
 import { pickCard, pickHand } from "./picker.js";
-import { badge, button, nameTag } from "./table.js";
+import { DECLARATIONS, badge, button, nameTag } from "./table.js";
 import { replaceCard } from "./turn.js";
 
 const UP_CARDS = 3;
@@ -40,6 +41,17 @@ function cardsOf(table, seat) {
   return [up.map((dealt) => dealtCard(table, dealt)), !fold && up.length < UP_CARDS && add];
 }
 
+function declarationButton(table, seat) {
+  const { hand, record } = table;
+  const change = () => {
+    const move = record.events.findLast((e) => e.type === "declare" && e.hand === hand.number && e.player === seat).id;
+    const choice = ([declaration, label]) => button(label, () => table.correct({ action: "change", move, declaration }).then(() => dialog.close()));
+    const dialog = openDialog(`What did ${table.name(seat)} declare?`, h("div", { class: "poker-declare" }, DECLARATIONS.map(choice)));
+  };
+  const { declaration } = hand.seats[seat];
+  return button(badge(declaration, "good"), change, { class: "small quiet", "aria-label": `Correct ${table.name(seat)}'s declaration: ${declaration}` });
+}
+
 function seatRow(table, seat) {
   const { hand } = table;
   const { up, fold, replaced, declared, declaration, stack, bet } = hand.seats[seat];
@@ -53,7 +65,7 @@ function seatRow(table, seat) {
     h("div", { class: "row" },
       nameTag(name),
       table.byTap && open && h("span", { class: "muted number" }, stack || fold ? stack : "all in", bet > 0 && ` · in for ${bet}`),
-      fold ? badge("Folded") : declared && badge(declaration ?? "Declared", "good"),
+      fold ? badge("Folded") : declaration ? declarationButton(table, seat) : declared && badge("Declared", "good"),
       hand.turn === seat && badge("To act", "query")),
     h("div", { class: "poker-cards" }, cardsOf(table, seat)),
     h("div", { class: "row" }, fold

@@ -20,7 +20,7 @@ function words(table) {
   switch (hand.stage) {
     case "settled": {
       const winners = Object.entries(hand.payouts).filter(([, chips]) => chips);
-      return [winners.map(([seat, chips]) => `${name(seat)} ${chips}`).join(", ") || "Nobody is paid"];
+      return [winners.map(([seat, chips]) => `${name(seat)}\u00a0${chips}`).join(", ") || "Nobody is paid"];
     }
     case "showdown":
       return [live.length === 1 ? `${name(live[0])} wins` : "Showdown", waiting];

@@ -47,6 +47,9 @@ export class Table {
   }
 }
 
+/** The dealer's page for one hand, or for whichever is the last. */
+export const pageOf = (record, hand) => `/super-spit?game=${encodeURIComponent(record.id)}${hand ? `&hand=${hand.number}` : ""}`;
+
 export const button = (label, work, attributes) =>
   h("button", { type: "button", onclick: action(work), ...attributes }, label);
 
