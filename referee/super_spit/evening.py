@@ -1,9 +1,10 @@
 """An evening of hands, worked out from the log: the stacks, and who owes whom."""
 
+import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from spitref.errors import SpitrefError
 from spitref.referee.log import DISMISS, RULE, Author, Entry, Header, standing
@@ -31,6 +32,7 @@ class Evening:
         self.setup = Setup.parse(header.setup)
         self.standing = standing(entries)
         self.dismissed = {str(e.data.get("flag")) for e in self.standing if e.type == DISMISS}
+        self._rule_changes = [entry for entry in self.standing if entry.type == RULE]
         by_hand = _moves_by_hand(self.standing)
         dealt = {s for moves in by_hand.values() for m in moves for s in (*m.players, m.player)}
         self.names = {
@@ -60,7 +62,7 @@ class Evening:
 
     def rules_at(self, t: float) -> Rules:
         """A hand is played by the rules at its start, so a change waits for the next."""
-        changes = [e.data for e in self.standing if e.type == RULE and e.t <= t]
+        changes = [entry.data for entry in self._rule_changes if entry.t <= t]
         chosen = {str(change.get("name")): change.get("value") for change in changes}
         return Rules.parse({**self.header.rules, **chosen})
 
@@ -80,28 +82,47 @@ class Evening:
         seats = (deals[-1].players if deals else ()) or self.able_to_play
         if not played or len(seats) < MIN_PLAYERS:
             return
-        names = {seat: self.names[seat] for seat in seats}
+        names = tuple((seat, self.names[seat]) for seat in seats)
+        stacks = tuple(self.stacks[seat] for seat in seats) if self.by_tap else None
         rules = self.rules_at(played[0].t)
-        betting = None
-        if self.by_tap:
-            betting = Betting({s: self.stacks[s] for s in seats}, names, rules, self.carried)
-        hand = self.hands[number] = Hand(number, names, rules, betting, played)
+        hand = self.hands[number] = _hand(number, names, rules, stacks, self.carried, tuple(played))
+        betting = hand.betting
         if hand.splits:
             self.carried = sum(split.carried for split in hand.splits)
             for seat, won in hand.payouts.items():
                 self.stacks[seat] = (betting.stacks if betting else self.stacks)[seat] + won
 
 
+# The whole log is read again after each move, and all but its last hand is as it was.
+@lru_cache(maxsize=500)
+def _hand(
+    number: int,
+    seated: tuple[tuple[str, str], ...],
+    rules: Rules,
+    stacks: tuple[int, ...] | None,
+    carried: int,
+    moves: tuple[Move, ...],
+) -> Hand:
+    names = dict(seated)
+    betting = stacks and Betting(dict(zip(names, stacks, strict=True)), names, rules, carried)
+    return Hand(number, names, rules, betting or None, moves)
+
+
+@lru_cache(maxsize=20_000)
+def _move(move_id: str, kind: str, t: float, author: Author, data_json: str) -> Move | None:
+    """Gaps and dismissals are no moves, nor is a declaration that an export left out."""
+    try:
+        move = parse_move(kind, json.loads(data_json))
+    except SpitrefError:
+        return None
+    return replace(move, t=t, id=move_id, by_camera=author is Author.CAMERA)
+
+
 def _moves_by_hand(entries: Sequence[Entry]) -> dict[int, list[Move]]:
     by_hand = defaultdict(list)
-    for entry in entries:
-        # Gaps and dismissals are no moves, nor is a declaration that an export left out.
-        with suppress(SpitrefError):
-            move = parse_move(entry.type, entry.data)
-            by_camera = entry.author is Author.CAMERA
-            by_hand[move.hand].append(
-                replace(move, t=entry.t, id=entry.move_id, by_camera=by_camera)
-            )
+    for e in entries:
+        if move := _move(e.move_id, e.type, e.t, e.author, json.dumps(e.data)):
+            by_hand[move.hand].append(move)
     return by_hand
 
 

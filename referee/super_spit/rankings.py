@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 
 from spitref.referee.cards import RANK_LETTERS, Card
@@ -63,7 +63,8 @@ def strength(five: Sequence[Card], ranking: Ranking) -> Strength:
     return _strength(tuple(sorted(card.rank for card in five)), _suited(five), ranking)
 
 
-def best_five(cards: Sequence[Card], ranking: Ranking) -> BestFive:
+@lru_cache(maxsize=10_000)
+def best_five(cards: tuple[Card, ...], ranking: Ranking) -> BestFive:
     """The best hand among five or more cards."""
     five = max(combinations(cards, HAND_SIZE), key=lambda some: strength(some, ranking))
     kind, ranks = _pattern([card.rank for card in five], _suited(five), ranking)
@@ -74,7 +75,7 @@ def best_five(cards: Sequence[Card], ranking: Ranking) -> BestFive:
 def showing(cards: Sequence[Card]) -> Strength:
     """The high value of the cards a player has in view. Under five make no straight or flush."""
     if len(cards) > HAND_SIZE:
-        cards = best_five(cards, Ranking.HIGH).cards
+        cards = best_five(tuple(cards), Ranking.HIGH).cards
     kind, ranks = _pattern([card.rank for card in cards], _suited(cards), Ranking.HIGH)
     return (kind, *ranks)
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
+from functools import lru_cache
 
 from spitref.referee.games import RECORD_FORMAT, Json
 from spitref.referee.log import GAP, RULE, Entry, Header
@@ -25,7 +26,7 @@ _BETWEEN_HANDS: dict[str, tuple[str, ...]] = {
 
 def record_of(header: Header, entries: Sequence[Entry]) -> Json:
     evening = Evening(header, entries)
-    events = [event for hand in evening.hands.values() for event in _events(hand)]
+    events = [dict(event) for hand in evening.hands.values() for event in _events(hand)]
     events += [
         {"id": entry.move_id, "t": entry.t, "type": entry.type}
         | {name: entry.data.get(name) for name in _BETWEEN_HANDS[entry.type]}
@@ -87,7 +88,13 @@ def _chips(evening: Evening) -> Json:
     }
 
 
-def _events(hand: Hand) -> Iterator[Json]:
+@lru_cache(maxsize=500)
+def _events(hand: Hand) -> tuple[Json, ...]:
+    """An unchanged hand is the same object from one reading of the log to the next."""
+    return tuple(_rulings_among_moves(hand))
+
+
+def _rulings_among_moves(hand: Hand) -> Iterator[Json]:
     """Each ruling follows the move that brought it about."""
     taken = {move.id for move in hand.moves}
     refused = [flag.move for flag in hand.flags if flag.move.id not in taken]

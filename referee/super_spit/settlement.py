@@ -70,7 +70,7 @@ class Split:
 
 def both_ways(cards: Sequence[Card], rules: Rules) -> tuple[BestFive, BestFive]:
     """The best high and the best low among a player's own and the common cards."""
-    return best_five(cards, Ranking.HIGH), best_five(cards, Ranking(rules.low))
+    return best_five(tuple(cards), Ranking.HIGH), best_five(tuple(cards), Ranking(rules.low))
 
 
 def settle(chips: int, contenders: Sequence[Contender], rules: Rules) -> Split:
