@@ -66,10 +66,7 @@ class Inference:
         moves = self._opening_moves()
         moves += [self._move(each) for each in landings if each.evidence is not Evidence.TOLD]
         moves += [m for m in self._lifted() + self._layout_moves(landings) if m.t < end_t]
-        moves += [
-            Move(t=slap.t, act=Act.SLAP, player=slap.player, pile=slap.pile, doubt=slap.doubt)
-            for slap in self.slaps
-        ]
+        moves += [self._slap_move(slap) for slap in self.slaps]
         return sorted(moves + self._closing_moves(landings[-1].t), key=lambda move: move.t)
 
     def left(self, player: Seat, t: float) -> int:
@@ -222,6 +219,15 @@ class Inference:
             suit_sure=landing.suit_sure,
         )
 
+    def _slap_move(self, slap: Slap) -> Move:
+        """A count is no ground for calling a slap early: the player's cards must be seen."""
+        layout, doubt = self.layouts[slap.player], slap.doubt
+        lying = any(rest.first_t < slap.t < rest.last_t for rest in layout.lain)
+        held = any(slap.t < t < slap.t + CARRY_S for t in layout.row.backs_seen)
+        if not (lying or held) and self.left(slap.player, slap.t) > 0:
+            doubt = "the player had no card in view"
+        return Move(t=slap.t, act=Act.SLAP, player=slap.player, pile=slap.pile, doubt=doubt)
+
     def _lifted(self) -> list[Move]:
         moves, stayed = [], {(each.card, each.pile) for each in self.piles.landings}
         for lifted in self.piles.lifted:
@@ -245,7 +251,9 @@ class Inference:
                 continue
             # Cards played as the rest were lifted count in the player's favour.
             t = emptied_t + CARRY_S / 4
-            inferred = any(each.doubt or not each.rank_sure for each in landings if each.t < t)
+            inferred = any(
+                each.doubt or each.evidence < Evidence.RESTED for each in landings if each.t < t
+            )
             held = any(t - 0.5 < seen_t < t + CARRY_S for seen_t in layout.row.backs_seen)
             doubt = "a play may have been missed" if inferred or not held else None
             moves.append(Move(t=t, act=Act.PICK_UP, player=seat, doubt=doubt))

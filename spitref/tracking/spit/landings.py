@@ -17,6 +17,7 @@ CARRY_S = 2.0
 """The longest that a card usually takes from the layout to a pile."""
 _LAYOUT_LAG_S = 0.3
 """Layouts are read less often than piles, so a card may seem to be in both for this long."""
+_JUST_BEFORE_S = 0.6
 _FLIGHT_REACH = 1.1
 """Card lengths from a pile within which a moving card may be on its way there."""
 _CLEAR_WEIGHT = 1.5
@@ -38,9 +39,11 @@ class Evidence(IntEnum):
     """It has just left a layout and is nowhere else."""
     CARRIED = 3
     """It has just left a layout and was glimpsed by a pile."""
-    SEEN = 4
-    """It was seen at rest on the pile."""
-    TOLD = 5
+    RESTED = 4
+    """One of its corners lay still on the pile."""
+    SEEN = 5
+    """It lay whole on the pile, or came from a layout and was plainly read there."""
+    TOLD = 6
     """A person says so."""
 
 
@@ -61,6 +64,8 @@ class Landing:
     """The place in a layout where it was last seen."""
     last_t: float = 0.0
     t: float = 0.0
+    elsewhere: bool = False
+    """The same card was plainly seen in another place."""
     flip: bool = False
     from_reserve: bool = False
     rank_sure: bool = False
@@ -94,12 +99,19 @@ def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
         by_rank[rest.card.rank].append(rest)
     for trail in _trails(by_piles, in_rows, centre):
         landing = _landing(trail, by_rank[trail[0].card.rank], taken, centre)
-        if landing.rest and not landing.left_layout and _is_ghost(landing.rest, by_piles):
-            landing.evidence = Evidence.GLIMPSED
+        landing.evidence = _evidence(landing, by_piles, centre)
         if landing.source:
             taken.add(landing.source)
         landings.append(landing)
         landings += _look_alikes(trail, landing, centre)
+    plain = [each for each in landings if each.evidence is Evidence.SEEN]
+    for landing in landings:
+        if landing.evidence < Evidence.SEEN and landing.card:
+            places = by_rank[landing.card.rank]
+            landing.elsewhere = any(each.card == landing.card for each in plain) or any(
+                r.card == landing.card and r.clear and r.last_t > landing.last_t + _LAYOUT_LAG_S
+                for r in places
+            )
     return landings + _missing(in_rows, landings, now)
 
 
@@ -156,7 +168,12 @@ def _laid_again(rest: Rest, trail: list[Rest], by_piles: list[Rest], centre: Cen
     pushed = any(other.card in old and abs(other.first_t - rest.first_t) < 0.3 for other in others)
     buried = any(trail[0].first_t < other.first_t < rest.first_t for other in others if other.clear)
     away_s = rest.first_t - max(each.gone_t or math.inf for each in trail)
-    return rest.two_corners and not pushed and (buried or away_s > 1) and away_s > 0
+    if pushed or not any(rest.first.arms.values()):
+        return False
+    if not any(each.two_corners for each in trail):
+        # What went before may have been the half-covered corner of some other card.
+        return buried or rest.first.absent_t - trail[-1].first_t > 0.5
+    return rest.two_corners and (buried or away_s > 1) and away_s > 0
 
 
 def _source(
@@ -168,6 +185,7 @@ def _source(
         rest
         for rest in in_rows
         if rest.last_t <= t + _LAYOUT_LAG_S and rest.first_t < t and rest not in taken
+        if (rest.rested and rest.weight >= _CLEAR_WEIGHT) or t - rest.last_t < _JUST_BEFORE_S
     ]
     same = [rest for rest in left if rest.card == card] or [
         rest
@@ -176,7 +194,10 @@ def _source(
         and t - rest.last_t < CARRY_S
         and suits @ rest.suit_votes > _SUITS_AGREE * rest.weight
     ]
-    return max(same, key=lambda rest: rest.last_t, default=None)
+    last_t = max((rest.last_t for rest in same), default=0.0)
+    # A glimpse of the card on its way says less than the place where it had lain.
+    recent = (rest for rest in same if last_t - rest.last_t < _JUST_BEFORE_S)
+    return max(recent, key=lambda rest: (rest.clear, rest.last_t), default=None)
 
 
 def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: Centre) -> Landing:
@@ -218,17 +239,31 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
         landing.player is None or (source.rested and (landing.left_layout or not lone_arm))
     ):
         landing.player = seat_of(source)
-    if landing.left_layout:
-        landing.evidence = Evidence.SEEN if resting else Evidence.CARRIED
-    elif resting and weight >= _CLEAR_WEIGHT and ranks.max() >= 0.7 * weight:
-        landing.evidence = Evidence.SEEN
     return landing
+
+
+def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidence:
+    rest = landing.rest
+    if rest is None or not _on_pile(rest, centre):
+        return Evidence.CARRIED if landing.left_layout else Evidence.GLIMPSED
+    if rest.two_corners and rest.weight >= _CLEAR_WEIGHT:
+        return Evidence.SEEN
+    if landing.left_layout:
+        vouched = landing.source is not None and landing.source.clear
+        return Evidence.SEEN if vouched and rest.weight >= _CLEAR_WEIGHT else Evidence.RESTED
+    others = [
+        r for r in by_piles if r is not rest and math.dist(r.centre, rest.centre) < PILE_REACH
+    ]
+    if _is_ghost(rest, others):
+        return Evidence.GLIMPSED
+    # Glare or a worn corner may leave a card on top with one index, and then no other is whole.
+    alone = not any(r.first_t < rest.first_t + 0.6 < r.whole_t + 0.3 for r in others)
+    on_top = rest.released and rest.clear and rest.last_t - rest.first_t > 0.4
+    return Evidence.SEEN if alone and on_top else Evidence.RESTED
 
 
 def _is_ghost(rest: Rest, others: list[Rest]) -> bool:
     """Whether a card that no layout showed may be a misread corner of another."""
-    if rest.two_corners:
-        return False
     return (
         all(stay.replaces for stay in rest.stays)
         or not any(rest.first.arms.values())
@@ -248,6 +283,7 @@ def _look_alikes(trail: list[Rest], landing: Landing, centre: Centre) -> list[La
             pile=landing.pile,
             player=max(Seat, key=lambda seat: rest.first.arms[seat]),
             last_t=rest.last_t,
+            rest=rest,
         )
         for rest in trail
         if _on_pile(rest, centre) and rest.first_t > landing.latest + 0.25
@@ -257,7 +293,7 @@ def _look_alikes(trail: list[Rest], landing: Landing, centre: Centre) -> list[La
 def _missing(in_rows: list[Rest], landings: list[Landing], now: float) -> list[Landing]:
     last: dict[Card, Rest] = {}
     weights: dict[Card, float] = {}
-    for rest in sorted(in_rows, key=lambda rest: rest.last_t):
+    for rest in sorted(in_rows, key=lambda rest: rest.last_t + _JUST_BEFORE_S * rest.clear):
         last[rest.card] = rest
         weights[rest.card] = weights.get(rest.card, 0) + rest.weight
     played = {
@@ -267,14 +303,14 @@ def _missing(in_rows: list[Rest], landings: list[Landing], now: float) -> list[L
     }
     spares = []
     for card, rest in last.items():
-        if rest in played or rest.last_t >= now:
+        if rest in played or rest.last_t >= now or weights[card] < _CLEAR_WEIGHT:
             continue
         for evidence, latest in (
             (Evidence.MISSING, (rest.gone_t or now) + CARRY_S / 2),
             (Evidence.BURIED, math.inf),
         ):
             # With its place never in view again, it may only be under a resting hand.
-            plainly_left = rest.gone_t is not None and weights[card] >= _CLEAR_WEIGHT
+            plainly_left = rest.gone_t is not None and rest.clear
             spares.append(
                 Landing(
                     card=card,

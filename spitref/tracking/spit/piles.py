@@ -10,6 +10,7 @@ from spitref.referee.spit.moves import Act, Move
 from spitref.referee.spit.rules import Rules
 from spitref.tracking.spit.arms import Arms
 from spitref.tracking.spit.chain import Chain, Mender
+from spitref.tracking.spit.doubts import doubt_of, raise_doubts
 from spitref.tracking.spit.flips import TOGETHER_S, mark_flips
 from spitref.tracking.spit.landings import Evidence, Landing
 from spitref.tracking.spit.take_backs import Lifted
@@ -107,15 +108,16 @@ class Piles:
         self._seen.sort(key=lambda each: each.latest)
 
     def work_out(self, now: float, *, joined: bool, reserves_seen: bool) -> None:
+        self._add_faint_flips()
         self.owners = mark_flips(
             self._seen, self._arms, self._rules, joined=joined, reserves_seen=reserves_seen
         )
         self._add_unseen_flips(now)
         for pile, mender in self._menders.items():
-            chain = mender.mend([each for each in self._seen if each.pile is pile])
-            chain = mender.add_carried(chain, now)
+            chain = mender.mend([each for each in self._seen if each.pile is pile], now)
             if len(chain) > 1 and _still_held(chain[-1], now) and not mender.follows(*chain[-2:]):
                 chain.pop()
+            raise_doubts(chain, mender)
             self.chains[pile] = _timed(chain)
         for each in self.lifted:
             self._judge_lifted(each.landing)
@@ -124,7 +126,9 @@ class Piles:
         """The stretches in which a card may have landed unseen."""
         for pile, chain in self.chains.items():
             for below, landing in pairwise(chain):
-                if below.rest is None or not self._menders[pile].follows(below, landing):
+                if below.evidence < Evidence.RESTED or not self._menders[pile].follows(
+                    below, landing
+                ):
                     start_t = self._arms.busy_since(pile, landing.latest)
                     yield pile, start_t, landing.latest
 
@@ -161,7 +165,6 @@ class Piles:
             t=t,
             pile=pile,
             player=player,
-            doubt="the card was not seen on the pile",
         )
         self.chains[pile] = sorted([*self.chains[pile], unknown], key=lambda each: each.t)
         return True
@@ -179,6 +182,19 @@ class Piles:
                 )
                 return True
         return False
+
+    def _add_faint_flips(self) -> None:
+        """A flip need not fit, so the chain cannot vouch for it; a hand from the reserve does."""
+        faint = [s for s in self._spares if s.evidence is Evidence.RESTED and not s.left_layout]
+        for spare in sorted(faint, key=lambda s: -s.rest.weight if s.rest else 0):
+            rivals = (each for each in self._seen if each.pile is spare.pile)
+            if any(abs(each.latest - spare.latest) < _SAME_MOVE_S for each in rivals):
+                continue
+            touches = self._arms.reserve_visits
+            if any(v.player is spare.player and 0 < spare.latest - v.end_t < 0.7 for v in touches):
+                self._spares.remove(spare)
+                self._seen.append(spare)
+        self._seen.sort(key=lambda each: each.latest)
 
     def _add_unseen_flips(self, now: float) -> None:
         """One flip with no partner, while the other hand also went from its reserve to its pile."""
@@ -210,7 +226,7 @@ class Piles:
         landing.t = landing.latest
         below = [each for each in self.chains[landing.pile] if each.t <= landing.t]
         if below and not self._menders[landing.pile].follows(below[-1], landing):
-            landing.doubt = self._menders[landing.pile].doubt([*below, landing], len(below), 1)
+            landing.doubt = doubt_of([*below, landing], len(below), self._menders[landing.pile])
             if landing.rest and not landing.rest.released:
                 landing.doubt = landing.doubt or "the hand never let go of the card"
 

@@ -4,12 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
 from spitref.referee.cards import Card, Suit
 from spitref.tracking.sightings import Point
-from spitref.tracking.spit.stays import SAME_PLACE, Stay, likeliest, turn_between
+from spitref.tracking.spit.stays import Stay, likeliest, turn_between
 
 _SAME_CARD = 0.28
 """Card lengths between two corners' estimates of their card's centre."""
@@ -18,6 +19,8 @@ _PARALLEL = math.radians(25)
 _UNBROKEN_S = 0.4
 """Unseen for longer, and then seen a little off its old place, a card may have been away."""
 _CLEAR_PRESENCE = 0.9
+_ONE_READING = 0.7
+_END_TO_END = 0.55
 _RED = (Suit.DIAMONDS, Suit.HEARTS)
 
 
@@ -51,9 +54,22 @@ class Rest:
         return min(last, default=None)
 
     @cached_property
+    def whole_t(self) -> float:
+        """When both its ends last showed together, as they do while it is on top."""
+        settled = [stay for stay in self.stays if stay.rested and stay.weight > _ONE_READING]
+        return max(
+            (
+                min(one.last_t, other.last_t)
+                for one, other in combinations(settled, 2)
+                if math.dist(one.xy, other.xy) > _END_TO_END
+                and max(one.first_t, other.first_t) <= min(one.last_t, other.last_t)
+            ),
+            default=-math.inf,
+        )
+
+    @property
     def two_corners(self) -> bool:
-        settled = [stay for stay in self.stays if stay.rested]
-        return any(math.dist(stay.xy, settled[0].xy) > 10 * SAME_PLACE for stay in settled[1:])
+        return self.whole_t > -math.inf
 
     @cached_property
     def clear(self) -> bool:
@@ -116,6 +132,8 @@ def _one_card(stay: Stay, group: list[Stay]) -> bool:
     first_t, last_t = min(s.first_t for s in group), max(s.last_t for s in group)
     if stay.last_t < first_t - _UNBROKEN_S or stay.first_t > last_t + _UNBROKEN_S:
         return False
+    if _came_apart(stay, best) and not (apart < _SAME_CARD_OTHER_SUIT and _unbrought(stay, best)):
+        return False
     turn = turn_between(stay.heading, best.heading)
     if min(turn, math.pi - turn) > _PARALLEL:
         return False
@@ -124,3 +142,15 @@ def _one_card(stay: Stay, group: list[Stay]) -> bool:
     # A card stacked on its twin comes later; a second reading of one card comes with the first.
     together = abs(stay.first_t - first_t) < _UNBROKEN_S or stay.reads < 3
     return together and look_alike(stay.card, best.card) and apart < _SAME_CARD_OTHER_SUIT
+
+
+def _came_apart(one: Stay, other: Stay) -> bool:
+    """Whether one corner had long been there while the other's place was plainly empty."""
+    early, late = sorted((one, other), key=lambda stay: stay.first_t)
+    same_corner = math.dist(one.xy, other.xy) < _SAME_CARD_OTHER_SUIT
+    return late.absent_t > early.first_t + _UNBROKEN_S and not same_corner
+
+
+def _unbrought(one: Stay, other: Stay) -> bool:
+    """The later corner came with no arm near, so it had only gone unread."""
+    return not any(max(one, other, key=lambda stay: stay.first_t).arms.values())

@@ -66,8 +66,8 @@ class Stay:
     """Whether the card was ever seen with no hand on it."""
     gone_t: float | None = None
     """Since when its place has been in plain view without it."""
-    returns: list[float] = field(default_factory=list)
-    """The times at which it showed again after that."""
+    absences: list[tuple[float, float]] = field(default_factory=list)
+    """The earlier stretches in which it had gone, only to show again."""
 
     @property
     def rested(self) -> bool:
@@ -142,7 +142,7 @@ class Stays:
             if sighting.presence >= _LEAST_PRESENCE:
                 stay = self._known.get(sighting) or self._file(look.t, sighting, look, self._open)
                 if stay.gone_t is not None and look.t - stay.last_t > _AWAY_S:
-                    stay.returns.append(look.t)
+                    stay.absences.append((stay.last_t, look.t))
                 was = stay.rested, stay.released
                 stay.last_t, stay.gone_t = look.t, None
                 stay.released = stay.released or (

@@ -7,7 +7,7 @@ from spitref.referee.spit.rules import Rules, fits
 from spitref.tracking.spit.landings import CARRY_S, Evidence, Landing
 from spitref.tracking.spit.rests import Rest
 
-_LAIN_S = 0.19
+_LAIN_S = 0.55
 """A card held in the air does not keep its place for this long."""
 _COVERING_S = 0.3
 """The card that covers another is read within this of the other's vanishing."""
@@ -42,10 +42,19 @@ def lifted_of(landings: list[Landing], in_rows: list[Rest], rules: Rules) -> lis
             left = _ignored(landing, below, above, rules) or not landing.rest.released
             went = left and away_s < (math.inf if landing.rest.released else CARRY_S)
         else:
-            went = away_s < math.inf or (below is not None and _shows_again(below, landing))
+            went = below is not None and (away_s < CARRY_S or _shows_again(below, landing))
+        # A card that no hand let go of, over one that lies whole again, has gone back.
+        whole_t = max((each.rest.whole_t for each in beneath if each.rest), default=-math.inf)
+        after = (o for o in landings[at + 1 :] if o.pile is landing.pile and _let_go(o))
+        open_until = min([whole_t, *(each.earliest for each in after)])
+        went |= not landing.rest.released and open_until > _gone_t(landing) + _COVERING_S
         if went:
             lifted.append(Lifted(landing, landing.last_t + 0.1))
     return lifted
+
+
+def _let_go(landing: Landing) -> bool:
+    return landing.rest is None or landing.rest.released
 
 
 def _gone_t(landing: Landing) -> float:
@@ -71,6 +80,9 @@ def _shows_again(below: Landing, landing: Landing) -> bool:
     if landing.rest is None or below.rest is None:
         return False
     showing = [stay for stay in below.rest.stays if stay.last_t > _gone_t(landing) + 0.1]
-    came_back = any(t > landing.last_t for stay in showing for t in stay.returns)
-    whole = sum(stay.rested for stay in showing) > 1
-    return came_back or whole or bool(showing and not landing.rest.released)
+    return any(
+        landing.earliest - _COVERING_S < left_t <= landing.latest and back_t > landing.last_t
+        for stay in showing
+        if stay.weight > 2
+        for left_t, back_t in stay.absences
+    )

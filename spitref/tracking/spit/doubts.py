@@ -1,0 +1,69 @@
+"""Why a card that does not fit may be no foul. Only one with no such reason is called as sure."""
+
+from spitref.tracking.spit.chain import ONE_PLAY_S, Chain, Mender, one_card_apart
+from spitref.tracking.spit.landings import Evidence, Landing
+from spitref.tracking.spit.rests import look_alike
+
+_RACE_S = 0.8
+"""A card that lands this soon after the opponent's was already on its way."""
+_LONG_HIDDEN_S = 0.75
+"""Long enough for a card that no layout ever showed to be turned and played."""
+_MOST_FOULS_ON_A_PILE = 3
+"""Past this, a deck that the reader gets wrong is likelier than so much cheating."""
+
+
+def raise_doubts(chain: Chain, mender: Mender) -> None:
+    jumps = [at for at in range(1, len(chain)) if not mender.follows(chain[at - 1], chain[at])]
+    for number, at in enumerate(jumps):
+        many = "so many cards do not fit that the deck may be misread"
+        doubt = many if number >= _MOST_FOULS_ON_A_PILE else doubt_of(chain, at, mender)
+        if chain[at].evidence is not Evidence.TOLD:
+            chain[at].doubt = chain[at].doubt or doubt
+
+
+def doubt_of(chain: Chain, at: int, mender: Mender) -> str | None:
+    below, landing = chain[at - 1], chain[at]
+    if min(below.evidence, landing.evidence) < Evidence.SEEN:
+        return "one of the two cards was hardly seen"
+    if landing.from_reserve:
+        return "the card may have come from the reserve"
+    if landing.card and below.card and look_alike(landing.card, below.card):
+        return "one card may have been read twice"
+    if at > 1 and mender.follows(chain[at - 2], landing):
+        if not mender.follows(chain[at - 2], below):
+            return "the card below may have been misread or taken back"
+        if below.player is not landing.player and landing.earliest - below.latest < _RACE_S:
+            return "both cards raced to the pile"
+    if at > 1 and _misread_between(chain[at - 2 : at + 1], mender):
+        return "the card below may have been misread"
+    if _misread_between(chain[at - 1 : at + 2], mender):
+        return "the next card suggests that this one was misread"
+    return _doubt_of_view(below, landing, mender)
+
+
+def _misread_between(three: Chain, mender: Mender) -> bool:
+    """Whether the middle card fits neither neighbour, where another rank would fit both."""
+    if len(three) < 3 or mender.follows(*three[:2]) or mender.follows(*three[1:]):
+        return False
+    return one_card_apart(three[0], three[2])
+
+
+def _doubt_of_view(below: Landing, landing: Landing, mender: Mender) -> str | None:
+    since = max(mender.arms.busy_since(mender.pile, landing.latest), below.latest)
+    if below.rest and below.rest.two_corners and below.rest.whole_t < since - 0.3:
+        return "a card that could not be read may lie between"
+    window = max(below.earliest, since - 0.2), landing.latest
+    if any(
+        spare.evidence > Evidence.GLIMPSED
+        and mender.could_land(spare, *window)
+        and (mender.follows(spare, landing) or mender.follows(below, spare))
+        for spare in mender.spares
+    ):
+        return "another card may have been played under the hands"
+    visitors = {visit.player for visit in mender.arms.over(mender.pile, since, landing.latest)}
+    blind = any(mender.holds_cards(player, since) for player in visitors)
+    if one_card_apart(below, landing):
+        room_s = ONE_PLAY_S if blind else _LONG_HIDDEN_S
+    else:
+        room_s = _LONG_HIDDEN_S if blind else 3 * _LONG_HIDDEN_S
+    return "hands hid the pile just before" if landing.latest - since > room_s else None
