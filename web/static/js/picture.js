@@ -11,12 +11,12 @@ const CARD_CODE = /^[A2-9TJQK][CDHS]$/;
 export const points = (outline, height) =>
   outline.map(([x, y]) => `${x * WIDTH},${y * height}`).join(" ");
 
-function mark({ label, outline }, height) {
+function mark({ label, outline }, height, labelled) {
   const x = (outline.reduce((sum, corner) => sum + corner[0], 0) / outline.length) * WIDTH;
   const y = Math.min(...outline.map((corner) => corner[1])) * height;
   return [
     svg("polygon", { class: "mark", points: points(outline, height) }),
-    svg("text", { x, y: Math.max(y - 8, 32) }, CARD_CODE.test(label) ? cardText(label) : label),
+    labelled && svg("text", { x, y: Math.max(y - 8, 32) }, CARD_CODE.test(label) ? cardText(label) : label),
   ];
 }
 
@@ -31,6 +31,7 @@ export function livePicture(container, { zones = true } = {}) {
   container.classList.add("picture");
   container.append(canvas, overlay, cover);
   let running = false;
+  let behind = false;
   let serial = 0;
   let height = (WIDTH * 9) / 16;
 
@@ -60,13 +61,18 @@ export function livePicture(container, { zones = true } = {}) {
 
   function showView(view) {
     const outlines = zones ? Object.values(view.zones) : [];
-    redraw(overlay, [running, outlines, view.marks, height], () => running && [
+    // A late referee's marks would lie on cards that have since moved.
+    const marks = behind ? [] : view.marks;
+    // A card shows two corners, and one label is enough.
+    const isFirst = (seen) => seen === marks.find(({ label }) => label === seen.label);
+    redraw(overlay, [running, outlines, marks, height], () => running && [
       outlines.map((outline) => svg("polygon", { class: "zone", points: points(outline, height) })),
-      view.marks.map((seen) => mark(seen, height)),
+      marks.map((seen) => mark(seen, height, isFirst(seen))),
     ]);
   }
 
-  function show({ camera, view }) {
+  function show({ camera, view, health }) {
+    behind = health?.troubles.some(({ kind }) => kind === "behind");
     running = Boolean(camera?.running);
     if (camera?.size_wh) height = (WIDTH * camera.size_wh[1]) / camera.size_wh[0];
     overlay.setAttribute("viewBox", `0 0 ${WIDTH} ${height}`);
