@@ -43,6 +43,10 @@ class _Request:
     def game(self) -> Game:
         return GAMES[self.header.game]
 
+    @property
+    def next_seq(self) -> int:
+        return max((entry.seq for entry in self.entries), default=0) + 1
+
     def time(self, otherwise: float) -> float:
         return otherwise if self.fields.get("t") is None else seconds("t", self.fields["t"])
 
@@ -69,9 +73,8 @@ class _Request:
         raise CorrectionError(f"this game has no flag {shown(wanted)}")
 
     def draft(self, type_: str, t: float, data: Json, revising: Entry | None = None) -> Draft:
-        seq = max((entry.seq for entry in self.entries), default=0) + 1
         return Draft(
-            move_id=revising.move_id if revising else f"person-{seq}",
+            move_id=revising.move_id if revising else f"person-{self.next_seq}",
             type=type_,
             t=t,
             data=data,
@@ -158,8 +161,13 @@ def _rule(request: _Request) -> Draft:
 
 
 def _counts(request: _Request) -> Draft:
-    data = request.checked("counts", request.data())
-    return request.draft("counts", request.time(request.now), data)
+    """Kept as the record states it, with the round that it is for: it may move that round's end."""
+    t = request.time(request.now)
+    draft = request.draft("counts", t, request.checked("counts", request.data()))
+    log = [*request.entries, Entry(seq=request.next_seq, **vars(draft))]
+    events = request.game.record_of(request.header, log)["events"]
+    stated = next((event for event in events if event.get("id") == draft.move_id), draft.data)
+    return request.draft("counts", t, request.checked("counts", stated))
 
 
 def _overrule(request: _Request) -> Draft:

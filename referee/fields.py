@@ -29,8 +29,9 @@ def keyed(name: str, value: object) -> dict[str, Any]:
         raise FieldError(f"{name} must be an object in braces, not {shown(value)}")
     fields: dict[str, Any] = {}
     for key, item in value.items():
-        if fields.setdefault(keyword(key), item) != item:
-            raise FieldError(f"{name} gives {shown(keyword(key))} twice")
+        if (word := keyword(key)) in fields and fields[word] != item:
+            raise FieldError(f"{name} gives {shown(word)} twice")
+        fields[word] = item
     return fields
 
 

@@ -87,8 +87,9 @@ def _decode(content: bytes) -> str:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
     fields: Json = {}
     for key, value in pairs:
-        if fields.setdefault(key, value) != value:
+        if key in fields and fields[key] != value:
             raise RecordError(f"the record gives {shown(key)} twice in one place")
+        fields[key] = value
     return fields
 
 

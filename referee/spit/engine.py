@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from spitref.referee.log import GAP, RULE
 from spitref.referee.seats import Pile, Seat
@@ -19,6 +19,10 @@ FASTEST_FLIPS_PER_S = 1
 """The most that one player can do while the camera sees nothing."""
 SHORTEST_DEAL_S = 3.0
 """No new round can be ready sooner than this after a slap."""
+SHORTEST_RESTART_S = 8.0
+"""A gap this long may hide a round's end and the next deal."""
+SHORTEST_ROUND_S = 30.0
+"""A gap this long between rounds may hide a whole one."""
 
 _LAYOUT_JUDGES: dict[Act, Callable[[Match, Move], None]] = {
     Act.TURN: layout.turn,
@@ -37,30 +41,32 @@ _CENTRE_JUDGES: dict[Act, Callable[[Match, Move], None]] = {
 
 
 def opening(rules: Rules, cards: Mapping[Seat, int]) -> Bookmark:
-    return Bookmark(Round.dealt_from(1, _exactly(cards)), rules)
+    return Bookmark(Round.dealt_from(1, {s: Count.exactly(n) for s, n in cards.items()}), rules)
 
 
 def referee(steps: Sequence[Step], start: Bookmark, *, complete: bool = False) -> Match:
     """`complete` says that no more steps will come, so nothing is waited for."""
-    match = _run(steps, start, {}, complete)
-    # Which round a count of the cards belongs to is known only once the game is worked out.
+    match = _run(steps, start, complete)
+    # Which round a count of the cards is for is known only once the game is worked out.
+    rounds = {e["id"]: e["for_round"] for e in match.events if e["type"] == COUNTS}
+    pinned = [
+        replace(step, data={**step.data, "for_round": rounds[step.id]})
+        if isinstance(step, Note) and step.type == COUNTS and "cards" in step.data
+        else step
+        for step in steps
+    ]
+    return match if pinned == list(steps) else _run(pinned, start, complete)
+
+
+def _run(steps: Sequence[Step], start: Bookmark, complete: bool) -> Match:
+    counts = (step.data for step in steps if isinstance(step, Note) and step.type == COUNTS)
     told = {
-        event["for_round"]: {seat: event["cards"][seat] for seat in Seat}
-        for event in match.events
-        if event["type"] == COUNTS and "cards" in event
+        data["for_round"]: {seat: data["cards"][seat] for seat in Seat}
+        for data in counts
+        if "for_round" in data and "cards" in data
     }
-    if 1 in told:
+    if 1 in told and all(told[1].values()):
         start = opening(start.rules, told[1])
-    return _run(steps, start, told, complete) if told else match
-
-
-def _exactly(cards: Mapping[Seat, int]) -> dict[Seat, Count]:
-    return {seat: Count.exactly(number) for seat, number in cards.items()}
-
-
-def _run(
-    steps: Sequence[Step], start: Bookmark, told: Mapping[int, Mapping[Seat, int]], complete: bool
-) -> Match:
     match = Match(start, Timeline(steps, complete=complete), told)
     match.taken_back = plays.pair_take_backs(match.timeline.steps)
     for step in match.timeline:
@@ -120,7 +126,7 @@ def _note(match: Match, note: Note) -> None:
     elif note.type == RULE:
         match.rules = Rules.parse(asdict(match.rules) | {note.data["name"]: note.data["value"]})
     elif note.type == COUNTS:
-        event["for_round"] = match.round.number
+        event.setdefault("for_round", match.round.number)
         _set_counts(match, note)
     match.say(event)
 
@@ -130,11 +136,12 @@ def _gap(match: Match, t: float, until: float) -> None:
     if round_.phase is Phase.OVER or _just_ended(match, until):
         return
     first = next(match.timeline.ahead(Act.DEAL, Act.FLIP, Act.PLAY, Act.SLAP), None)
-    if round_.phase is Phase.DEALING and (
-        first is None
-        or first.act is Act.DEAL
-        or (first.act is Act.FLIP and unseen_s < SHORTEST_DEAL_S)
-    ):
+    undealt = round_.phase is Phase.DEALING and (first is None or first.act is Act.DEAL)
+    if unseen_s >= (SHORTEST_ROUND_S if undealt else SHORTEST_RESTART_S):
+        _lose_count(match, until)
+        return
+    flips_next = round_.phase is Phase.DEALING and first is not None and first.act is Act.FLIP
+    if undealt or (flips_next and unseen_s < SHORTEST_DEAL_S):
         return
     round_.unsettle(
         plays=min(LAYOUT_SIZE, math.ceil(unseen_s * FASTEST_PLAYS_PER_S)),
@@ -152,17 +159,25 @@ def _lose_sight(match: Match, until: float) -> None:
         centre.lose_sight(until)
 
 
+def _lose_count(match: Match, until: float) -> None:
+    for side in match.round.sides.values():
+        side.start = Count(side.start.best, 1, DECK_SIZE - 1)
+        side.left = Count(side.left.best, 0, LAYOUT_SIZE)
+        side.reserve = Count(side.reserve.best, 0, DECK_SIZE)
+        side.closed_since = None
+    for centre in match.round.piles.values():
+        centre.size = Count(centre.size.best, 0, DECK_SIZE)
+    _lose_sight(match, until)
+
+
 def _join(match: Match, move: Move) -> None:
     round_ = match.round
-    both_piles = round_.unseen_until is not None and move.t - round_.unseen_until < 1
-    if not both_piles:
-        for side in round_.sides.values():
-            side.start = Count(side.start.best, 1, DECK_SIZE - 1)
-            side.left = Count(side.left.best, 0, LAYOUT_SIZE)
-            side.reserve = Count(side.reserve.best, 0, DECK_SIZE - LAYOUT_SIZE)
-        for centre in round_.piles.values():
-            centre.size = Count(centre.size.best, 0, DECK_SIZE)
-        _lose_sight(match, move.t)
+    second_pile = any(
+        top and top.act is Act.JOIN and top.card and move.t - top.t < 1
+        for top in (centre.top for centre in round_.piles.values())
+    )
+    if not second_pile:
+        _lose_count(match, move.t)
     round_.phase = Phase.PLAYING
     if move.pile:
         round_.piles[move.pile].moves.append(move)

@@ -12,6 +12,7 @@ from spitref.referee.spit.moves import ACTS, STATED, Act, Origin
 from spitref.referee.spit.rules import DECK_SIZE, LAYOUT_SIZE
 from spitref.referee.spit.timeline import COUNTS, TOO_CLOSE
 
+_MOST_ROUNDS = 100_000
 _UNKNOWN_CARD = ("", "?", "??")
 
 
@@ -66,7 +67,7 @@ def _counts(data: Mapping[str, Any]) -> dict[str, Any]:
         "reserve": (Seat, DECK_SIZE),
         "piles": (Pile, DECK_SIZE),
     }
-    counts = {
+    counts: dict[str, Any] = {
         name: _numbers(name, data[name], keys, most)
         for name, (keys, most) in limits.items()
         if data.get(name)
@@ -75,6 +76,8 @@ def _counts(data: Mapping[str, Any]) -> dict[str, Any]:
         raise FieldError(f"those counts come to more than {DECK_SIZE} cards")
     if data.get("cards"):
         counts["cards"] = _shares("cards", data["cards"], fewest=0)
+        if data.get("for_round") is not None:
+            counts["for_round"] = whole("for_round", data["for_round"], 1, _MOST_ROUNDS)
     if not counts:
         raise FieldError("counts need cards, left, reserve or piles")
     return counts

@@ -16,6 +16,8 @@ TOGETHER_S = 1.0
 """Two flips this close were made on one count of three."""
 LATE_FLIP_S = 3.0
 """A flip that lands later than this may belong to the next pair, its own having been missed."""
+LATEST_ANSWER_S = 6.0
+"""A flip later than this after a play is no evidence against it."""
 
 
 def flip(match: Match, move: Move) -> None:
@@ -50,7 +52,7 @@ def check_waited(match: Match, play: Move) -> None:
     own = round_.unanswered_flip
     if own is None or own.player is not play.player or round_.early_flip_called:
         return
-    answer = next(timeline.ahead(Act.FLIP, within_s=LATE_FLIP_S), None)
+    answer = next(timeline.ahead(Act.FLIP, within_s=LATEST_ANSWER_S), None)
     if answer is None or answer.player is play.player:
         answer, doubt = None, "the camera may have missed that flip"
     elif answer.t - play.t <= FLIP_GRACE_S + 1e-6:
@@ -65,8 +67,10 @@ def check_waited(match: Match, play: Move) -> None:
 
 
 def _starts_pair(match: Match, answer: Move) -> bool:
-    """Whether a late flip is rather one of the next two."""
-    flips = match.timeline.ahead(Act.FLIP, within_s=LATE_FLIP_S + TOGETHER_S)
+    """Whether a late flip is, or may yet prove to be, one of the next two."""
+    if match.timeline.known_until < answer.t + TOGETHER_S:
+        return True
+    flips = match.timeline.ahead(Act.FLIP, within_s=LATEST_ANSWER_S + TOGETHER_S)
     return any(f.player is not answer.player and f.t - answer.t <= TOGETHER_S for f in flips)
 
 

@@ -50,7 +50,9 @@ def stack(match: Match, move: Move) -> None:
     elif allowed == "never" or (allowed == "setup" and under_way):
         when = "after the first flip" if allowed == "setup" else "though stacking is not allowed"
         allow = ("stack_equal", "always" if under_way else "setup")
-        match.flag(Kind.ILLEGAL_STACK, move, f"{name_of(move)} was stacked {when}", allow=allow)
+        doubt = match.round.unseen if allowed == "setup" else None
+        reason = f"{name_of(move)} was stacked {when}"
+        match.flag(Kind.ILLEGAL_STACK, move, reason, doubt=doubt, allow=allow)
     if move.player:
         side = match.round.sides[move.player]
         side.lift(move.card if move.onto else None)
@@ -92,11 +94,9 @@ def pick_up(match: Match, move: Move) -> None:
         side.left = Count(limit, left.low, left.high)
         return
     reason = f"The layout was picked up with {left} left, and {limit} is the most"
-    doubt = None
+    doubt = round_.unseen if limit else None
     if limit == 0:
         reason = "The layout was picked up, which is not allowed"
-    elif round_.unseen_until is not None:
-        doubt = "part of the round was not seen"
     enough = next((size for size in HAND_SIZES if size >= left.best), None)
     allow = ("hand_size", enough) if enough else None
     match.flag(Kind.EARLY_PICKUP, move, reason, doubt=doubt, allow=allow)

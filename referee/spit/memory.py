@@ -47,9 +47,15 @@ def work_out(header: Header, log: list[Entry]) -> tuple[Match, list[Event]]:
     return last.match, last.events
 
 
+def _holds(settled: _Settled, before: list[Entry], log: list[Entry]) -> bool:
+    number = settled.bookmark.round.number
+    recounted = any(e.data.get("for_round", number + 1) <= number for e in log[settled.until :])
+    return not recounted and before[: settled.until] == log[: settled.until]
+
+
 def _go_on(header: Header, log: list[Entry], last: _Worked | None) -> _Worked:
     settled = last.settled if last else None
-    if last and settled and last.log[: settled.until] == log[: settled.until]:
+    if last and settled and _holds(settled, last.log, log):
         start, at, before = settled.bookmark, settled.at, last.events[: settled.bookmark.said]
     else:
         start = opening(Rules.parse(header.rules), start_cards(header.setup.get("start_cards")))

@@ -159,12 +159,11 @@ def _check_open(match: Match, move: Move, pile: Pile) -> None:
         return
     lone_flip = round_.sides[move.player].closed_since
     if lone_flip and round_.piles[pile].top and move.t - lone_flip.t > FLIP_GRACE_S:
-        unseen = "part of the round was not seen" if round_.unseen_until is not None else None
         match.flag(
             Kind.CLOSED_PILE,
             move,
             f"{name_of(move)} went on the player's own pile after the opponent had flipped alone",
-            doubt=lone_flip.doubt or unseen,
+            doubt=lone_flip.doubt or round_.unseen,
             since=lone_flip,
             allow=("spent_pile", "open"),
         )

@@ -44,7 +44,9 @@ def _in_force(current: list[Entry]) -> list[Entry]:
 def record_of(header: Header, entries: Sequence[Entry]) -> Json:
     match, events, dismissed = _worked_out(header, entries)
     told = [e["cards"] for e in events if e.get("for_round") == 1 and "cards" in e]
-    first_cards = start_cards(told[-1] if told else header.setup.get("start_cards"))
+    first_cards = start_cards(
+        told[-1] if told and all(told[-1].values()) else header.setup.get("start_cards")
+    )
     record = {
         "format": RECORD_FORMAT,
         "id": header.id,

@@ -35,6 +35,8 @@ def slap(match: Match, move: Move) -> None:
             )
         _end(match, move, seat)
         return
+    if _already_over(match, move):
+        return
     _flag_early(match, move, seat, certain=needed.low > 0)
     if round_.early_slap is None or move.t - round_.early_slap.t > PHOTO_FINISH_S:
         round_.early_slap = move
@@ -102,6 +104,18 @@ def _cards_to_go(match: Match, seat: Seat) -> Count:
     return Count(min(own.best, other.best), min(own.low, other.low), min(own.high, other.high))
 
 
+def _already_over(match: Match, move: Move) -> bool:
+    """Whether the opponent's slap just before may have ended the round, though it looked early."""
+    first = match.round.early_slap
+    if first is None or first.player is None or first.player is move.player:
+        return False
+    if _cards_to_go(match, first.player).low == 0:
+        return True
+    after = next(match.timeline.ahead(Act.PLAY, Act.FLIP, Act.GATHER, Act.DEAL), None)
+    together = move.t - first.t <= PHOTO_FINISH_S
+    return together and after is not None and after.act in (Act.GATHER, Act.DEAL)
+
+
 def _flag_early(match: Match, move: Move, seat: Seat, *, certain: bool) -> None:
     round_ = match.round
     left, other_left = round_.sides[seat].left, round_.sides[seat.other].left
@@ -109,8 +123,8 @@ def _flag_early(match: Match, move: Move, seat: Seat, *, certain: bool) -> None:
     doubt = None
     if not certain:
         doubt = "the count is uncertain"
-    elif round_.unseen_until is not None:
-        doubt = "part of the round was not seen"
+    elif round_.unseen:
+        doubt = round_.unseen
     elif match.timeline.too_close(move) and other_left.low == 0:
         doubt = "the two slaps were too close to call"
     elif left.low == 1 and any(play.player is seat for play in just_after):

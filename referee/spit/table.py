@@ -101,6 +101,11 @@ class Round:
         sides = {seat: Side.holding(cards[seat]) for seat in Seat}
         return cls(number, sides, begun=number == 1, cleared=number == 1)
 
+    @property
+    def unseen(self) -> str | None:
+        """The doubt that hangs over any ruling on the whole round so far."""
+        return None if self.unseen_until is None else "part of the round was not seen"
+
     def before_flips(self) -> "Round":
         """A separate copy of a round in which no card has been flipped."""
         return replace(

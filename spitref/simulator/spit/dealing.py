@@ -18,7 +18,7 @@ def deal(table: Tabletop, *, instantly: bool, misdealer: Seat | None) -> None:
         table.now = began + table.rng.uniform(0.4, 1.0)
         stock = table.stacks[STOCK[seat]]
         slots = [slot for row in range(5) for slot in range(row, 5)][: len(stock)]
-        misdealt = seat is misdealer and len(slots) >= 5
+        misdealt = seat is misdealer and len(stock) > len(slots)
         if misdealt:
             slots = [max(slot, 1) for slot in slots]
         for n, slot in enumerate(slots):

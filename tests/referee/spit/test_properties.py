@@ -1,0 +1,135 @@
+"""Seeded games, judged by simulated players who know nothing of the referee."""
+
+import json
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from spitref.referee.cards import DECK
+from spitref.referee.log import Author, Entry
+from spitref.referee.records import read_record
+from spitref.referee.spit.flags import ALWAYS_QUERIES, Kind
+from spitref.referee.spit.moves import Act
+from spitref.simulator.spit.plan import PACES, Plan
+from spitref.simulator.spit.playing import play
+from support.spit_games import SPIT
+
+COMPARED = ("t", "type", "player", "kind", "card", "out", "takes", "cards", "winner")
+
+
+def any_plan(seed, **fixed):
+    rng = random.Random(seed)
+    plan = Plan(
+        seed=seed,
+        rules={option.name: rng.choice(option.choices).value for option in SPIT.options},
+        # Near 15 cards, reserves run out.
+        top_cards=rng.choice([26, rng.randint(1, 51), rng.randint(14, 19)]),
+        rounds=60 if seed % 50 == 0 else rng.choice([1, 1, 2]),
+        pace=rng.choice(list(PACES.values())),
+        hidden=rng.choice([0, 0.3]),
+        fouls=tuple(rng.sample(list(Kind), rng.choice([0, 0, 3, 6]))),
+    )
+    if seed % 10 == 8:
+        # Layouts of odd ranks and reserves of even ones make few runs, and so stalemates.
+        cards = sorted(rng.sample(DECK, 52), key=lambda card: card.rank % 2 == 0)
+        deck = (*cards[0:30:2], *cards[30::2], *cards[1:30:2], *cards[31::2])
+        plan = replace(plan, top_cards=26, deck=deck)
+    if seed % 10 == 9:
+        rules = plan.rules | {"spent_pile": "closed"}
+        plan = replace(plan, rules=rules, top_cards=16, fouls=(Kind.CLOSED_PILE,))
+    return replace(plan, **fixed)
+
+
+def rulings(events):
+    calls = (e for e in events if e["type"] in ("flag", "round_end", "game_end"))
+    return sorted(json.dumps([call.get(key) for key in COMPARED], sort_keys=True) for call in calls)
+
+
+@pytest.mark.parametrize(
+    "seeds", [range(200), pytest.param(range(200, 2200), marks=pytest.mark.slow)], ids=len
+)
+def test_exactly_the_planted_fouls_are_flagged_and_every_card_is_accounted_for(seeds):
+    seen = Counter()
+    for seed in seeds:
+        script = play(any_plan(seed))
+        events = SPIT.record_of(script.header, script.entries())["events"]
+        assert rulings(events) == rulings(script.rulings), f"seed {seed}"
+        for event in events:
+            if event["type"] == "round_end":
+                assert event["exact"] and sum(event["cards"].values()) == 52, f"seed {seed}"
+            seen[event.get("kind", event["type"]), event.get("certainty")] += 1
+    assert all(seen[kind, "query" if kind in ALWAYS_QUERIES else "sure"] for kind in Kind)
+    assert all(seen[act, None] for act in Act if act is not Act.JOIN)
+
+
+def test_a_record_of_centre_moves_alone_gives_the_same_results():
+    centre = ("flip", "play", "slap", "take_back", "stalemate")
+    for seed in range(30):
+        script = play(any_plan(seed, fouls=(Kind.WRONG_RANK, Kind.EARLY_SLAP), rounds=3))
+        entries = [entry for entry in script.entries() if entry.type in centre]
+        events = SPIT.record_of(script.header, entries)["events"]
+        assert rulings(events) == rulings(script.rulings), f"seed {seed}"
+
+
+@pytest.mark.parametrize(
+    "seeds", [range(60), pytest.param(range(60, 260), marks=pytest.mark.slow)], ids=len
+)
+def test_legal_play_is_never_accused_across_gaps_or_after_joining(seeds):
+    for seed in seeds:
+        rng, script = random.Random(seed), play(any_plan(seed, fouls=(), rounds=3))
+        entries = script.entries()
+        t = rng.uniform(0, entries[-1].t)
+        until = t + rng.choice([0.2, 1, 5, 30, 90])
+        if seed % 4:
+            marker = Entry(seq=0, move_id="gap", type="gap", t=t, data={"until": until})
+        else:
+            t, until = -1, t
+            marker = Entry(seq=0, move_id="join", type="join", t=until)
+        kept = [entry for entry in entries if not t <= entry.t <= until]
+        events = SPIT.record_of(script.header, [marker, *kept])["events"]
+        assert [e["reason"] for e in events if e.get("certainty") == "sure"] == [], f"seed {seed}"
+
+
+def test_going_on_from_a_settled_round_gives_the_same_as_starting_afresh():
+    script = play(any_plan(5, top_cards=26, rounds=5, fouls=(Kind.WRONG_RANK,)))
+    rng, log = random.Random(0), []
+    for n, entry in enumerate(script.entries()):
+        log.append(replace(entry, seq=len(log) + 1))
+        if n % 90 == 89:
+            old = rng.choice([entry for entry in log if entry.type == "play"])
+            data = {**old.data, "card": str(rng.choice(DECK))}
+            log.append(replace(old, seq=len(log) + 1, data=data, author=Author.PERSON))
+        if n % 15 == 0:
+            afresh = SPIT.record_of(replace(script.header, id=str(n)), log)
+            assert SPIT.record_of(script.header, log)["events"] == afresh["events"]
+    assert afresh["events"][-1]["round"] > 3
+
+
+def test_any_jumble_of_moves_is_refereed_and_reads_back_the_same():
+    for seed in range(150):
+        rng, t, events = random.Random(seed), 0.0, []
+        for _ in range(60):
+            t += rng.choice([0, 0.1, 1, 4])
+            type_ = rng.choice([*Act, *["flip", "play"] * 5, "gap", "verdict", "counts"])
+            event = {
+                "player": rng.choice(["top", "bottom", None]),
+                "pile": rng.choice(["left", "right", None]),
+                "card": rng.choice([str(rng.choice(DECK)), None]),
+                "onto": rng.choice([str(rng.choice(DECK)), None]),
+                "doubt": rng.choice([None, None, "blur"]),
+                "count": rng.randint(0, 6),
+                "first": rng.choice(["top", "bottom", "too_close"]),
+                rng.choice(["cards", "left", "reserve"]): {"top": rng.randint(0, 3)},
+            }
+            events.append({"t": t, "until": t + 1, "type": type_, **event})
+        given = {"game": "spit", "start_cards": {"top": rng.choice([2, 16, 26])}, "events": events}
+        header, entries = read_record(json.dumps(given).encode(), any_plan(seed).rules)
+        record = SPIT.record_of(header, entries)
+        json.dumps([read(header, entries) for read in (SPIT.table_of, SPIT.statistics_of)])
+        assert all(SPIT.describe(event, {}) for event in record["events"])
+        for event in record["events"]:
+            assert event["type"] != "round_end" or sum(event["cards"].values()) == 52
+        again = SPIT.record_of(*read_record(json.dumps(record).encode()))
+        assert rulings(again["events"]) == rulings(record["events"]), f"seed {seed}"
