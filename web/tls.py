@@ -24,7 +24,7 @@ class _Connection(HTTPConnection):
             self.socket.do_handshake()
         except OSError:
             return False
-        return bool(super().communicate())
+        return bool(super().communicate())  # type: ignore[no-untyped-call]
 
 
 def use_tls(server: HTTPServer, certificate: Path, key: Path) -> None:

@@ -10,6 +10,8 @@ import pytest
 
 from spitref.archive.library import Library
 from spitref.media.frames import Frame, Gap, Sound
+from spitref.media.phone import PhoneSource
+from spitref.media.phone_packets import Kind
 from spitref.pipeline.desk import Desk
 from spitref.web import network
 from spitref.web.app import create_app
@@ -124,25 +126,43 @@ def test_a_reloaded_phone_rejoins_with_sound_and_a_second_one_is_turned_away(lap
     assert times == sorted(set(times))
 
 
-def test_a_locked_phone_leaves_a_gap_and_carries_on(laptop, film):
-    lock = """hidden => {
-      Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
-      document.dispatchEvent(new Event("visibilitychange"));
-    }"""
-    with filming(laptop.link, film) as page:
-        laptop.wait_for(page, 5)
-        page.evaluate(lock, True)
+LOCK = """hidden => {
+  Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+WITHOUT_H264 = """{
+  const ask = VideoEncoder.isConfigSupported;
+  VideoEncoder.isConfigSupported = async (config) => (config.avc ? {} : ask(config));
+}"""
+UPSIDE_DOWN = "Object.defineProperty(screen.orientation, 'angle', {value: 180})"
+
+
+def test_lesser_browsers_a_lock_and_a_turn_all_feed_one_source(laptop, film, monkeypatch):
+    kinds, put = [], PhoneSource.put
+    monkeypatch.setattr(PhoneSource, "put", lambda to, p: (kinds.append(p.kind), put(to, p)))
+
+    def counts_upwards(turned=False):
+        laptop.wait_for(page, 15)
+        numbers = [f"{number_on(frame):0{BITS}b}" for frame in laptop.all(Frame)[-10:]]
+        steps = np.diff([int(bits[::-1] if turned else bits, 2) for bits in numbers]) % 2**BITS
+        return 0 < np.median(steps) < FPS
+
+    # Like Safari, whose pages get their frames from a video element.
+    with filming(laptop.link, film, "delete window.MediaStreamTrackProcessor") as page:
+        assert counts_upwards()
+        page.evaluate(LOCK, True)
         page.wait_for_timeout(1000)
-        page.evaluate(lock, False)
-        laptop.wait_for(page, 10)
-    assert any(gap.until - gap.t >= 1 for gap in laptop.all(Gap))
-
-
-@pytest.mark.parametrize("missing", ["", "delete window.VideoEncoder"], ids=["safari", "jpeg"])
-def test_browsers_without_chromiums_extras_send_too(laptop, film, missing):
-    with filming(laptop.link, film, f"delete window.MediaStreamTrackProcessor; {missing}") as page:
-        laptop.wait_for(page, 20)
-    assert len({number_on(frame) for frame in laptop.all(Frame)}) > 10
+        page.evaluate(LOCK, False)
+        assert counts_upwards()
+        assert any(gap.until - gap.t >= 1 for gap in laptop.all(Gap))
+        for lack in (WITHOUT_H264, "delete window.VideoEncoder"):
+            page.add_init_script(lack)
+            page.reload()
+            assert counts_upwards()
+        page.evaluate(UPSIDE_DOWN)
+        laptop.wait_for(page, FPS)
+        assert counts_upwards(turned=True)
+    assert set(kinds) >= {Kind.H264, Kind.VP8, Kind.MJPEG}
 
 
 def test_a_denied_permission_says_how_to_grant_it_and_the_pages_rules_hold(laptop):

@@ -5,8 +5,6 @@ export const Kind = Object.freeze({ SOUND: 0, H264: 1, VP8: 2, MJPEG: 3 });
 const HEAD_BYTES = 22;
 const KEEP_S = 10;
 const KEEP_BYTES = 48 * 2 ** 20;
-// Small enough to get through weak Wi-Fi before a request times out.
-const BATCH_BYTES = 2 ** 20;
 const BATCH_PACKETS = 500;
 
 export class Outbox {
@@ -37,12 +35,12 @@ export class Outbox {
   }
 
   /** The oldest packets as one request body. They stay until `acknowledge(last)`. */
-  batch() {
+  batch(mostBytes) {
     const parts = [];
     let size = 0;
     let last = -1;
     for (const { number, head, payload } of this.#packets.slice(0, BATCH_PACKETS)) {
-      if (size && size + payload.byteLength > BATCH_BYTES) break;
+      if (size && size + payload.byteLength > mostBytes) break;
       parts.push(head, payload);
       size += HEAD_BYTES + payload.byteLength;
       last = number;

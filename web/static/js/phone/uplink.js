@@ -7,6 +7,8 @@ const PAUSE_MS = 50;
 const RETRY_MS = 250;
 const REFUSED_PAUSE_MS = 2000;
 const TIMEOUT_MS = 5000;
+// A batch shrinks when one fails: on weak Wi-Fi a full one would time out for ever.
+const [LEAST_BYTES, MOST_BYTES] = [2 ** 16, 2 ** 20];
 const UNREADABLE = [400, 413];
 const BUSY = 409;
 const NO_SECRET = [401, 403];
@@ -25,6 +27,7 @@ export class Uplink {
   #sender = { phone: (sessionStorage.phone ??= crypto.randomUUID()), page: crypto.randomUUID() };
   #running = false;
   #wanted = false;
+  #batchBytes = MOST_BYTES;
 
   constructor(address, outbox, onReceipt) {
     Object.assign(this, { address, outbox, onReceipt });
@@ -45,7 +48,7 @@ export class Uplink {
   /** Returns how long to wait before the next request. */
   async #post() {
     this.outbox.trim(pageNow());
-    const { body, last } = this.outbox.batch();
+    const { body, last } = this.outbox.batch(this.#batchBytes);
     const query = new URLSearchParams({ ...this.#sender, now: pageNow() });
     const timeout = new AbortController();
     const timer = setTimeout(() => timeout.abort(), TIMEOUT_MS);
@@ -59,6 +62,7 @@ export class Uplink {
       return await this.#answered(response, last);
     } catch {
       this.state = Link.LOST;
+      this.#batchBytes = Math.max(LEAST_BYTES, this.#batchBytes / 4);
       return RETRY_MS;
     } finally {
       clearTimeout(timer);
@@ -74,6 +78,7 @@ export class Uplink {
     if (response.ok) this.onReceipt(await response.json());
     else if (!UNREADABLE.includes(response.status)) throw new Error(response.statusText);
     this.state = Link.CONNECTED;
+    this.#batchBytes = Math.min(MOST_BYTES, this.#batchBytes * 2);
     this.outbox.acknowledge(last);
     return this.outbox.backlogS > PAUSE_MS / 1000 ? 0 : PAUSE_MS;
   }
