@@ -27,7 +27,7 @@ class Centre:
         """Those on which a card has landed."""
         self.reserves: dict[Pile, Point] = {}
         """Face-down piles, by the side of the table that they are on."""
-        self.had_reserve = False
+        self.reserve_seen_t: dict[Pile, float] = {}
         self._spots = [self._guess(pile) for pile in Pile]
 
     def holds(self, xy: Point) -> bool:
@@ -76,7 +76,7 @@ class Centre:
             if len(cells) >= _RESERVE_AREA * look.cover.cells_per_card**2:
                 x, y = np.median(cells, axis=0)
                 if not look.cover.hidden((x, y), 0.6):
-                    self.reserves[side], self.had_reserve = (float(x), float(y)), True
+                    self.reserves[side], self.reserve_seen_t[side] = (float(x), float(y)), look.t
             elif side in self.reserves and not look.cover.hidden(self.reserves[side], 0.5):
                 del self.reserves[side]
 

@@ -1,5 +1,7 @@
 """Tells flips from plays: a flip comes from the reserve, and need not fit."""
 
+from collections.abc import Mapping
+
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.rules import Rules, fits
 from spitref.tracking.spit.arms import Arms
@@ -9,14 +11,16 @@ _FROM_RESERVE_S = 1.3
 """The longest that a hand takes from the reserve to the pile."""
 TOGETHER_S = 1.2
 """Both players flip within this."""
+_ANSWER_S = 2.0
+"""Even a player who was caught out has flipped by then."""
 _STUCK_S = 1.2
 """Players take at least this long to agree that they are stuck."""
 
 
 def mark_flips(
     landings: list[Landing], arms: Arms, rules: Rules, *, joined: bool, reserves_seen: bool
-) -> dict[Pile, Seat]:
-    """Mark the flips among `landings`, which are in time order, and return each pile's owner."""
+) -> None:
+    """`landings` are in time order."""
     owners: dict[Pile, Seat] = {}
     tops: dict[Pile | None, Landing] = {}
     unfit = set()
@@ -26,7 +30,7 @@ def mark_flips(
         if below and landing.card and below.card and not fits(landing.card, below.card, rules):
             unfit.add(landing)
         if landing.evidence is not Evidence.TOLD:
-            if landing.left_layout and landing.source and landing.source.released:
+            if landing.left_layout and landing.source and landing.source.two_corners:
                 continue
             bringer = _from_reserve(landing, landings, arms)
             landing.from_reserve = bringer is not None
@@ -42,7 +46,25 @@ def mark_flips(
             _flip_by_timing(landing, landings, unfit, reserves_seen)
         if landing.flip:
             landing.player = owners.get(landing.pile, landing.player)
-    return owners
+
+
+def unmark_reserve_plays(
+    landings: list[Landing], rules: Rules, reserves_seen_t: Mapping[Pile, float]
+) -> None:
+    """A reserve card that fits, and that the opponent's reserve never answers, was a play."""
+    tops: dict[Pile | None, Landing] = {}
+    flips = [landing for landing in landings if landing.flip]
+    for landing in landings:
+        below, tops[landing.pile] = tops.get(landing.pile), landing
+        if not (landing.flip and landing.from_reserve and landing.pile and landing.card):
+            continue
+        unanswered = not any(
+            other.pile is not landing.pile and abs(other.latest - landing.latest) < _ANSWER_S
+            for other in flips
+        )
+        could_answer = reserves_seen_t.get(landing.pile.other, 0) > landing.latest + _ANSWER_S
+        if unanswered and could_answer and below and below.card:
+            landing.flip = not fits(landing.card, below.card, rules)
 
 
 def _from_reserve(landing: Landing, landings: list[Landing], arms: Arms) -> Seat | None:

@@ -108,8 +108,8 @@ class Inference:
             ]
         )
         piles.obey(self._told)
-        reserves_seen = self._evidence.centre.had_reserve
-        piles.work_out(self._evidence.now, joined=bool(self._found), reserves_seen=reserves_seen)
+        reserves = self._evidence.centre.reserve_seen_t
+        piles.work_out(self._evidence.now, joined=bool(self._found), reserves_seen_t=reserves)
         return piles
 
     def _holds_cards(self, player: Seat, t: float) -> bool:
@@ -251,9 +251,8 @@ class Inference:
                 continue
             # Cards played as the rest were lifted count in the player's favour.
             t = emptied_t + CARRY_S / 4
-            inferred = any(
-                each.doubt or each.evidence < Evidence.RESTED for each in landings if each.t < t
-            )
+            spare = self.left(seat, t) - self._opening.rules.hand_size
+            inferred = spare <= sum(each.doubt is not None for each in landings if each.t < t)
             held = any(t - 0.5 < seen_t < t + CARRY_S for seen_t in layout.row.backs_seen)
             doubt = "a play may have been missed" if inferred or not held else None
             moves.append(Move(t=t, act=Act.PICK_UP, player=seat, doubt=doubt))

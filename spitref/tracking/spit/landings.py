@@ -164,7 +164,7 @@ def _laid_again(rest: Rest, trail: list[Rest], by_piles: list[Rest], centre: Cen
         for other in by_piles
         if other.card != rest.card and other.rested and centre.nearest(other.centre)[0] is pile
     ]
-    old = {other.card for other in others if other.first_t < rest.first_t - 0.5}
+    old = {other.card for other in others if other.first_t < rest.first_t - 0.5 and other.clear}
     pushed = any(other.card in old and abs(other.first_t - rest.first_t) < 0.3 for other in others)
     buried = any(trail[0].first_t < other.first_t < rest.first_t for other in others if other.clear)
     away_s = rest.first_t - max(each.gone_t or math.inf for each in trail)
@@ -207,7 +207,11 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
     weight = sum(rest.weight for rest in trail)
     ranks, suits = sum(r.rank_votes for r in trail), sum(r.suit_votes for r in trail)
     assert isinstance(ranks, np.ndarray) and isinstance(suits, np.ndarray)
+    arriving = [s for r in (trail[0], first) for s in r.stays if s.first_t < first.first_t + 0.3]
+    arms = {seat: sum(stay.weight * stay.arms[seat] for stay in arriving) for seat in Seat}
     source = _source(trail, first.first_t, in_rows, taken, suits / weight)
+    if source and not source.two_corners and arms[seat_of(source)] == 0 < max(arms.values()):
+        source = None
     earliest = min(first.first.absent_t, first.first_t)
     if source:
         earliest = max(earliest, min(source.last_t, first.first_t))
@@ -218,7 +222,6 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
             ranks, suits = ranks + scale * rest.rank_votes, suits + scale * rest.suit_votes
             weight += scale * rest.weight
     vouched = weight >= _SURE_WEIGHT and (best.clear or (source is not None and source.clear))
-    arms = {seat: sum(rest.first.arms[seat] for rest in (trail[0], first)) for seat in Seat}
     landing = Landing(
         card=likeliest(ranks, suits),
         evidence=Evidence.GLIMPSED,

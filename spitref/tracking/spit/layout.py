@@ -14,6 +14,8 @@ from spitref.tracking.spit.row import NewPile, Row
 _SAME_PILE = 0.45
 """Card lengths between the centres of two cards on one layout pile."""
 _LAIN_S = 0.25
+_SWAP_S = 0.35
+_TURNS_UP_S = 1.5
 _SURE_WEIGHT = 2.5
 _EMPTY_S = 0.8
 """A layout that shows nothing for this long has been picked up, or played out."""
@@ -76,32 +78,36 @@ class Layout:
                         suit_sure=False,
                     )
                 )
-            elif math.dist(before.centre, rest.centre) > _SAME_PILE:
+            if before is None or math.dist(before.centre, rest.centre) > _SAME_PILE:
                 moves += self._stack(rest, before, lain[:at], landings)
         # Until the first flip a new pile may still be part of the deal.
         fills = (self._fill(pile, lain) for pile in self.row.new_piles if pile.t > landings[0].t)
         return moves + [fill for fill in fills if fill]
 
     def _stack(
-        self, rest: Rest, before: Rest, earlier: list[Rest], landings: list[Landing]
+        self, rest: Rest, before: Rest | None, earlier: list[Rest], landings: list[Landing]
     ) -> list[Move]:
-        there = [r for r in earlier if math.dist(r.centre, rest.centre) < _SAME_PILE]
-        onto = max(there, key=lambda r: min(r.last_t, rest.first_t), default=None)
-        if onto is None or onto.card == rest.card or rest.first_t - before.last_t > 2 * CARRY_S:
+        there = [r for r in earlier if math.dist(r.centre, rest.centre) < _SAME_PILE and r.clear]
+        onto = max(there, key=lambda r: (min(r.whole_t, rest.first_t), r.first_t), default=None)
+        if onto is None or onto.card == rest.card or not rest.clear:
             return []
-        if (onto.gone_t or math.inf) < before.last_t or self._left(onto, rest.first_t, landings):
-            return []
-        if any(
-            abs(pile.x - rest.centre[0]) < _SAME_PILE and onto.first_t < pile.t < rest.first_t + 1
+        if self._left(onto, rest.first_t, landings) or any(
+            abs(pile.x - rest.centre[0]) < _SAME_PILE and onto.first_t < pile.bare_t < rest.first_t
             for pile in self.row.new_piles
-            if pile.bare_t > onto.first_t
         ):
             return []
-        # Only the lower card showing again, in its old place, proves that it had not left.
-        proven = onto.last_t > rest.first_t + _LAIN_S and self._went(before, rest)
-        if onto.card.rank != rest.card.rank and not proven and self.now - rest.first_t < CARRY_S:
+        # No hand can take one card away and turn up the next in so short a time.
+        at_once = rest.first_t - onto.last_t < _SWAP_S and rest.two_corners and onto.two_corners
+        watched = before is not None and before.gone_t is not None and before.last_t <= onto.last_t
+        equal = onto.card.rank == rest.card.rank
+        # The lower card gets time to turn up elsewhere before anyone is accused.
+        if not (at_once or watched) or (not equal and self.now - rest.first_t < _TURNS_UP_S):
             return []
-        unread = not (_rank_sure(rest) and _rank_sure(onto) and _rank_sure(before))
+        sure = _rank_sure(rest) and _rank_sure(onto) and (at_once or not _missed(onto, landings))
+        # A card that was not seen elsewhere first may have been turned up after the other left.
+        proven = onto.whole_t > rest.last_t or (before is not None and before.clear)
+        if not equal and not (sure and proven):
+            return []
         return [
             Move(
                 t=rest.first_t,
@@ -109,28 +115,10 @@ class Layout:
                 player=self.player,
                 card=rest.card,
                 onto=onto.card,
-                doubt=_UNSEEN
-                if unread or not (proven or self._watched(onto, before, landings))
-                else None,
+                doubt=None if sure else _UNSEEN,
                 suit_sure=False,
             )
         ]
-
-    @staticmethod
-    def _went(before: Rest, rest: Rest) -> bool:
-        """Whether the card really left its old place, and is not a twin with a misread suit."""
-        return before.gone_t is not None and before.last_t < rest.first_t
-
-    @staticmethod
-    def _watched(onto: Rest, before: Rest, landings: list[Landing]) -> bool:
-        """Whether the lower card still showed as the other was lifted, and cannot have been
-        played since."""
-        hidden = (landing for landing in landings if landing.rest is None)
-        return (
-            before.gone_t is not None
-            and onto.last_t >= before.last_t - 0.1
-            and not any(abs(landing.t - onto.last_t) < CARRY_S for landing in hidden)
-        )
 
     def _left(self, rest: Rest, by_t: float, landings: list[Landing]) -> bool:
         """Whether the card turned up elsewhere so soon that it cannot have been buried."""
@@ -140,7 +128,7 @@ class Layout:
             for other in self.rests
             if other.card == rest.card and math.dist(other.centre, rest.centre) > _SAME_PILE
         ]
-        return any(rest.last_t - _LAIN_S <= t <= by_t + 0.5 for t in times)
+        return any(rest.last_t - _LAIN_S <= t <= by_t + _TURNS_UP_S / 2 for t in times)
 
     def _fill(self, pile: NewPile, lain: list[Rest]) -> Move | None:
         there = (
@@ -171,6 +159,12 @@ class Layout:
 def _last_place(rest: Rest, earlier: list[Rest]) -> Rest | None:
     same = (r for r in earlier if r.card == rest.card and r.last_t < rest.first_t + _LAIN_S)
     return max(same, key=lambda r: r.last_t, default=None)
+
+
+def _missed(rest: Rest, landings: list[Landing]) -> bool:
+    """Whether a play that nobody saw, or that does not fit, came as this card vanished."""
+    unclear = (each for each in landings if each.card is None or each.doubt)
+    return any(abs(each.t - rest.last_t) < CARRY_S for each in unclear)
 
 
 def _alike(card: Card | None, other: Card) -> bool:

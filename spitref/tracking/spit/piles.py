@@ -1,7 +1,7 @@
 """The likeliest history of both centre piles."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -11,7 +11,7 @@ from spitref.referee.spit.rules import Rules
 from spitref.tracking.spit.arms import Arms
 from spitref.tracking.spit.chain import Chain, Mender
 from spitref.tracking.spit.doubts import doubt_of, raise_doubts
-from spitref.tracking.spit.flips import TOGETHER_S, mark_flips
+from spitref.tracking.spit.flips import TOGETHER_S, mark_flips, unmark_reserve_plays
 from spitref.tracking.spit.landings import Evidence, Landing
 from spitref.tracking.spit.take_backs import Lifted
 
@@ -57,7 +57,6 @@ class Piles:
         }
         self.chains: dict[Pile, Chain] = {pile: [] for pile in Pile}
         self.lifted: list[Lifted] = []
-        self.owners: dict[Pile, Seat] = {}
 
     @property
     def seen(self) -> list[Landing]:
@@ -72,7 +71,9 @@ class Piles:
         for each in lifted:
             self._seen.remove(each.landing)
             # Should the next card fit only this one, then it was never lifted.
-            self._spares.append(replace(each.landing, evidence=Evidence.GLIMPSED))
+            self._spares.append(
+                replace(each.landing, evidence=Evidence.GLIMPSED, elsewhere=each.seen_again)
+            )
 
     def obey(self, told: Told) -> None:
         for move in (*told.overruled, *told.moves):
@@ -107,12 +108,13 @@ class Piles:
         ]
         self._seen.sort(key=lambda each: each.latest)
 
-    def work_out(self, now: float, *, joined: bool, reserves_seen: bool) -> None:
+    def work_out(self, now: float, *, joined: bool, reserves_seen_t: Mapping[Pile, float]) -> None:
         self._add_faint_flips()
-        self.owners = mark_flips(
-            self._seen, self._arms, self._rules, joined=joined, reserves_seen=reserves_seen
+        mark_flips(
+            self._seen, self._arms, self._rules, joined=joined, reserves_seen=bool(reserves_seen_t)
         )
         self._add_unseen_flips(now)
+        unmark_reserve_plays(self._seen, self._rules, reserves_seen_t)
         for pile, mender in self._menders.items():
             chain = mender.mend([each for each in self._seen if each.pile is pile], now)
             if len(chain) > 1 and _still_held(chain[-1], now) and not mender.follows(*chain[-2:]):
@@ -188,7 +190,7 @@ class Piles:
         faint = [s for s in self._spares if s.evidence is Evidence.RESTED and not s.left_layout]
         for spare in sorted(faint, key=lambda s: -s.rest.weight if s.rest else 0):
             rivals = (each for each in self._seen if each.pile is spare.pile)
-            if any(abs(each.latest - spare.latest) < _SAME_MOVE_S for each in rivals):
+            if any(abs(each.latest - spare.latest) < _SAME_MOVE_S / 2 for each in rivals):
                 continue
             touches = self._arms.reserve_visits
             if any(v.player is spare.player and 0 < spare.latest - v.end_t < 0.7 for v in touches):

@@ -22,6 +22,8 @@ _GLIMPSE_MEMORY_S = 0.6
 _HISTORY_S = 3.0
 _AWAY_S = 0.25
 """Longer than a reading drops out."""
+_WORTH_REVIVING = 2.5
+"""Three good readings. A poorer stay that has gone was a misreading, and does not come back."""
 _GLYPH_REACH = 0.08
 _CARD_REACH = 0.4
 _ARM_MEMORY_S = 0.35
@@ -114,16 +116,17 @@ class Stay:
             and turn_between(self.heading, sighting.heading) <= _SAME_HEADING
         )
 
-    def agreement(self, sighting: Sighting) -> float:
-        """How alike the readings are; zero if they are plainly of different cards."""
-        alike = 1.0
-        pairs = ((self.rank_votes, sighting.rank_p), (self.suit_votes, sighting.suit_p))
-        for votes, p in pairs:
-            held = votes / self.weight
-            if held.argmax() != p.argmax() and min(held.max(), p.max()) >= _CLEAR_READING:
-                return 0.0
-            alike *= float(held @ p) + 1e-6
-        return alike
+    def may_be(self, sighting: Sighting, t: float) -> bool:
+        """Whether a reading in its place is of this index, and not of a card laid over it."""
+        if self.gone_t is not None and t - self.gone_t > _AWAY_S:
+            return self.weight >= _WORTH_REVIVING and self.card == likeliest(
+                sighting.rank_p, sighting.suit_p
+            )
+        return not any(
+            votes.argmax() != p.argmax()
+            and min(votes.max() / self.weight, p.max()) >= _CLEAR_READING
+            for votes, p in ((self.rank_votes, sighting.rank_p), (self.suit_votes, sighting.suit_p))
+        )
 
 
 class Stays:
@@ -174,8 +177,8 @@ class Stays:
 
     def _file(self, t: float, sighting: Sighting, look: Look, among: list[Stay]) -> Stay:
         near = [stay for stay in among if stay.lies_at(sighting)]
-        stay = max(near, key=lambda s: (s.agreement(sighting) > 0, s.last_t), default=None)
-        if stay is None or not stay.agreement(sighting):
+        alike = (stay for stay in near if stay.may_be(sighting, t))
+        if (stay := max(alike, key=lambda stay: stay.last_t, default=None)) is None:
             stay = self._begin(t, sighting, look)
             stay.rivals = near
             for rival in near:

@@ -17,6 +17,8 @@ _COVERING_S = 0.3
 class Lifted:
     landing: Landing
     t: float
+    seen_again: bool
+    """Whether it was then seen in a layout, or landing anew."""
 
     @property
     def had_landed(self) -> bool:
@@ -49,7 +51,7 @@ def lifted_of(landings: list[Landing], in_rows: list[Rest], rules: Rules) -> lis
         open_until = min([whole_t, *(each.earliest for each in after)])
         went |= not landing.rest.released and open_until > _gone_t(landing) + _COVERING_S
         if went:
-            lifted.append(Lifted(landing, landing.last_t + 0.1))
+            lifted.append(Lifted(landing, landing.last_t + 0.1, seen_again=away_s < CARRY_S))
     return lifted
 
 
