@@ -37,7 +37,7 @@ class Deck:
         self._font = pick(rng, material.fonts) if material.fonts and rng.random() < 0.6 else None
         self._boldening = pick(rng, [0, 0, 0, 3, 5])
         self._large_pips = {suit: pip_mask(suit, self.style.pips) for suit in SUITS}
-        if rng.random() < 0.45:
+        if rng.random() < 0.3:
             self._large_pips = pick(rng, material.pip_sets)
         self._small_pips = self._large_pips
         if rng.random() < 0.3:
@@ -95,7 +95,7 @@ def _invent_style(rng: np.random.Generator) -> DeckStyle:
         ace, *courts = pick(rng, _FOREIGN_LETTERS)
         letters = (ace, *ENGLISH[1:10], *courts)
     black = any_colour(rng, 10, 50)
-    red = (int(between(15, 80)), int(between(10, 70)), int(between(150, 245)))
+    red = (int(between(15, 80)), int(between(10, 70)), int(between(125, 240)))
     four_colours = ((40, 120, 20), (190, 80, 20), red, black)
     return DeckStyle(
         letters=letters,
@@ -106,7 +106,7 @@ def _invent_style(rng: np.random.Generator) -> DeckStyle:
         rank_wh=(rank_w, rank_h),
         ten_widening=between(1, 1.45),
         suit_wh=(min(suit_h * pip_aspect, rank_w * 1.25), suit_h),
-        suit_gap=between(0.005, 0.03),
+        suit_gap=between(0.005, 0.04),
         pip_wh=(pip_h * pip_aspect, pip_h),
         gutter=between(0.002, 0.03),
         pip_reach_y=between(0.16, 0.28) if jumbo else between(0.27, 0.34),

@@ -27,7 +27,7 @@ _PLAINLY_AN_INDEX = 0.5
 
 
 def false_spots(shard: Shard, locator: Locator) -> np.ndarray:
-    """Labels for the places in rendered scenes where the locator sees an index and there is none."""
+    """Labels for the places in rendered scenes where the locator wrongly sees an index."""
     rows = []
     for scene, image in enumerate(shard.images):
         true = shard.labels_of(scene)

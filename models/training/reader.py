@@ -56,8 +56,11 @@ class Reader(nn.Module):
         # Balance colour and contrast on the index itself, whatever the table and the lamp.
         paper = crops[:, :, 8:42, 16:32].mean((2, 3), keepdim=True) + 4
         balanced = (crops + 4) / paper - 1
+        # Red ink is often barely redder than black, so colour is given more weight than tone.
+        balanced = 2 * balanced - balanced.mean(dim=1, keepdim=True)
         contrast = balanced[:, :, 8:42, 16:32].square().mean((1, 2, 3), keepdim=True).sqrt()
-        features = self.body((balanced / (contrast + 0.03)).clamp(-4, 4)).float()
+        pixels = (balanced / (contrast + 0.03)).clamp(-4, 4)
+        features = self.body(pixels.contiguous(memory_format=torch.channels_last)).float()
         with torch.autocast(features.device.type, enabled=False):
             geometry = self.geometry(features).reshape(-1, len(_USUAL_GEOMETRY), 2)
             return (
@@ -90,7 +93,7 @@ def train_reader(network: Reader, sources: list[Source], course: Course) -> None
         return {
             "on_top": (top_loss * uppermost.isfinite() * presence).mean() / 2,
             "glyph": functional.cross_entropy(glyph, wanted),
-            "suit": (suit_loss * presence).mean(),
+            "suit": (suit_loss * presence).mean() * 1.5,
             "geometry": (misses * presence).mean(),
         }
 
@@ -135,9 +138,30 @@ def _temperature(logits: torch.Tensor, truth: torch.Tensor) -> float:
 
 
 def _recoloured(crops: torch.Tensor, rng: np.random.Generator) -> torch.Tensor:
-    """Another tone curve for each crop, so that one seen twice is not the same twice."""
-    gamma = _tensor(np.exp(rng.normal(0, 0.22, (len(crops), 1, 1, 1))))
-    return ((crops + 1).log() * gamma + (1 - gamma) * np.log(256)).exp()
+    """Another camera for each crop. Webcams smear and dull colour, and sharpen everything else."""
+
+    def each(low: float, high: float, chance: float) -> torch.Tensor:
+        shape = (len(crops), 1, 1, 1)
+        return _tensor(rng.uniform(low, high, shape) * (rng.random(shape) < chance))
+
+    grey = crops.mean(dim=1, keepdim=True)
+    tint = crops - grey
+    redness = (tint[:, 2:] - tint[:, 2:].mean((2, 3), keepdim=True)).relu()
+    tint = torch.lerp(tint, _smoothed(tint, 4), each(0.3, 1, 0.5)) * (1 - each(0, 0.65, 0.6))
+    grey = grey - redness * each(0, 0.6, 0.5)
+    grey = grey + (grey - _smoothed(grey, 3)) * each(0, 1.2, 0.35)
+    gamma = each(-0.4, 0.4, 1).exp()
+    return (((grey + tint).clamp(0, 255) + 1).log() * gamma + (1 - gamma) * np.log(256)).exp()
+
+
+def _smoothed(crops: torch.Tensor, reach_px: int) -> torch.Tensor:
+    """A blur as two matrix products, which is much the quickest way on a CPU."""
+
+    def spreading(side: int) -> torch.Tensor:
+        weights = np.maximum(reach_px - np.abs(np.arange(side)[:, None] - np.arange(side)), 0)
+        return _tensor(weights / weights.sum(axis=1, keepdims=True))
+
+    return spreading(crops.shape[2]) @ crops @ spreading(crops.shape[3]).T
 
 
 def _tensor(array: np.ndarray) -> torch.Tensor:

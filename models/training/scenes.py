@@ -112,14 +112,14 @@ class Table:
         return Scene(image, np.array(labels, LABEL), [dealt[1] for dealt in self._dealt])
 
 
-def render_scene(material: Material, rng: np.random.Generator, invented: float = 0.68) -> Scene:
+def render_scene(material: Material, rng: np.random.Generator, invented: float = 0.75) -> Scene:
     """Piles, fans and loose cards among other things, under hands."""
     card_px = rng.uniform(190, 330) if rng.random() < 0.15 else 78 * 2.6 ** rng.random()
     table, deck = Table(material, rng, card_px), Deck(material, rng, invented)
     for _ in range(rng.poisson(0.6)):
         table.lay(distractor(material, rng), _anywhere(rng), rng.uniform(0.5, 1.4))
     poses: list[Pose] = []
-    for _ in range(1 + rng.poisson((150 / card_px) ** 2 * 0.7)):
+    for _ in range(1 + rng.poisson((150 / card_px) * 0.9)):
         poses += pick(rng, [pile, pile, _fan, _fan, _loose])(rng, card_px)
     # Other countries' letters are on four ranks only, so those decks deal more of them.
     foreign = deck.style.letters[10] != "J"

@@ -18,6 +18,8 @@ class PipShape:
     # 0.22 leaves three separate leaves; at 0.31 they all but merge, and look like a spade.
     club_leaf: float = 0.245
     club_drop: float = 0.56
+    # The triangle between the leaves; above 1 it starts to fill the notches.
+    club_fill: float = 0.6
     stem_foot: float = 0.17
     stem_neck: float = 0.03
     # Above zero the flanks of a heart or spade bulge; below it they are hollow.
@@ -27,10 +29,12 @@ class PipShape:
 
     @classmethod
     def random(cls, rng: np.random.Generator) -> "PipShape":
+        plump = rng.random() < 0.5
         return cls(
-            club_leaf=rng.uniform(0.21, 0.31),
-            club_drop=rng.uniform(0.5, 0.64),
-            stem_foot=rng.uniform(0.06, 0.24),
+            club_leaf=rng.uniform(0.255, 0.31) if plump else rng.uniform(0.21, 0.27),
+            club_drop=rng.uniform(0.54, 0.67) if plump else rng.uniform(0.5, 0.62),
+            club_fill=rng.uniform(0.7, 1.4) if plump else 0.6,
+            stem_foot=rng.uniform(0.05, 0.2 if plump else 0.24),
             stem_neck=rng.uniform(0.015, 0.06),
             flank=rng.uniform(-0.05, 0.07),
             lobe_height=rng.uniform(0.22, 0.34),
@@ -49,7 +53,7 @@ def pip_mask(suit: Suit, shape: PipShape) -> np.ndarray:
     else:
         leaf, drop = shape.club_leaf, shape.club_drop
         centres = [(0.5, leaf), (leaf, drop), (1 - leaf, drop)]
-        core = np.array(centres) * 0.6 + (0.2, 0.2)
+        core = (np.array(centres) - 0.5) * shape.club_fill + 0.5
         parts = [*(_ring(0, 360) * leaf + centre for centre in centres), core, _stem(shape)]
     mask = np.zeros((_SIDE_PX, _SIDE_PX), np.uint8)
     for part in parts:
