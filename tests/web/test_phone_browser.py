@@ -178,7 +178,7 @@ def test_a_denied_permission_says_how_to_grant_it_and_the_pages_rules_hold(lapto
           const {Outbox} = await import("/static/js/phone/outbox.js");
           const after = (...reviews) => {
             const quality = new Quality();
-            reviews.forEach((review) => quality.review({backlogS: 0, connected: true, ...review}));
+            reviews.forEach((review) => quality.review({backlogS: 0, answered: true, ...review}));
             return [quality.bitrate / 1e6, quality.longSide];
           };
           const outbox = new Outbox();
@@ -187,7 +187,7 @@ def test_a_denied_permission_says_how_to_grant_it_and_the_pages_rules_hold(lapto
           return {
             turns: [0, 90, 180, 270].map((a) => a % 180 ? turnFor(a, 16, 9) : turnFor(a, 9, 16)),
             slowWifi: after({backlogS: 1.5}, {backlogS: 2}),
-            outage: after({backlogS: 2, connected: false}),
+            outage: after({backlogS: 2, answered: false}),
             slowPhone: after(...Array(3).fill({encoderBehind: true})),
             keptS: outbox.backlogS,
           };

@@ -30,6 +30,7 @@ const quality = new Quality();
 let camera = null;
 let wanted = false;
 let receipt = { wanted: true };
+let reviewed = receipt;
 let counted = { frames: 0, at: 0, movedAt: 0 };
 
 const uplink = new Uplink("/api/phone/frames", outbox, (answer) => {
@@ -88,13 +89,13 @@ function review() {
   const fps = (camera.frames - counted.frames) / (now - counted.at);
   counted = { frames: camera.frames, at: now, movedAt: fps ? now : counted.movedAt };
   if (now - counted.movedAt > STALLED_S) return restart();
-  const connected = uplink.state === Link.CONNECTED;
-  quality.review({ backlogS: outbox.backlogS, connected, encoderBehind: camera.encoder.behind });
-  if (!connected) say(...LINK_NEWS[uplink.state]);
+  quality.review({ backlogS: outbox.backlogS, answered: receipt !== reviewed, encoderBehind: camera.encoder.behind });
+  reviewed = receipt;
+  if (uplink.state !== Link.CONNECTED) say(...LINK_NEWS[uplink.state]);
   else if (receipt.wanted) say("good", "Sending. Keep this page in front.");
   else say("warn", "Connected. On the computer, choose the phone as the camera.");
   byId("measures").textContent = [
-    `${Math.round(fps)} frames a second`,
+    `${Math.round(fps)} fps`,
     `up to ${quality.bitrate / 1e6} Mbit/s`,
     camera.hasSound ? "with sound" : "no sound",
     camera.keepsAwake ? "the screen stays on" : "switch auto-lock off",

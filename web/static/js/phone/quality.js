@@ -24,10 +24,10 @@ export class Quality {
   }
 
   /** Call once a second. An outage says nothing about the Wi-Fi's speed, so it changes nothing. */
-  review({ backlogS, connected, encoderBehind }) {
-    const losingGround = connected && backlogS > BEHIND_S && backlogS > this.#backlogS;
-    this.#backlogS = backlogS;
-    this.#calm = connected && backlogS < BEHIND_S / 2 ? this.#calm + 1 : 0;
+  review({ backlogS, answered, encoderBehind }) {
+    const losingGround = answered && backlogS > BEHIND_S && backlogS > this.#backlogS;
+    if (answered) this.#backlogS = backlogS;
+    this.#calm = answered && backlogS < BEHIND_S / 2 ? this.#calm + 1 : 0;
     if (losingGround) {
       this.#rate = Math.min(this.#rate + 1, BITS_A_SECOND.length - 1);
     } else if (this.#calm >= SECONDS_BEFORE_RAISING) {
