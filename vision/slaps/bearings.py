@@ -62,7 +62,9 @@ def find_bearings(frames: Sequence[Frame], finder: HandFinder) -> Bearings | Non
     if card_px is None:
         return None
     look = _look(samples, card_px, 0, finder)
-    if turn := _turn_deg(look):
+    # The network knows arms that come from the top or bottom, so it is asked both ways round.
+    sideways = _look(samples[::2], card_px, 90, finder)
+    if turn := _turn_deg(look, _arm_stretch(look.views[::2]) - _arm_stretch(sideways.views)):
         look = _look(samples, card_px, turn, finder)
     spots = _centre_piles(look)
     if spots is None:
@@ -113,15 +115,20 @@ def _card_length_px(frames: Sequence[Frame], finder: HandFinder) -> float | None
     return max(guesses)[1] if guesses else None
 
 
-def _turn_deg(look: _Look) -> float:
-    """The smallest clockwise turn that levels the rows; arms reach in across them."""
+def _arm_stretch(views: Sequence[HandView]) -> complex:
+    """How long the arms are, at twice the angle of their length, so that the two ends agree."""
     stretch = 0j
-    for view in look.views:
+    for view in views:
         arms = (view.classes[TOP_ARM] + view.classes[BOTTOM_ARM] > 0.5).astype(np.uint8)
         for outline in cv2.findContours(arms, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             shape = cv2.moments(outline)
             stretch += complex(shape["mu20"] - shape["mu02"], 2 * shape["mu11"])
-    across_arms = np.degrees(np.angle(stretch)) / 2 + 90 if stretch else 0
+    return stretch
+
+
+def _turn_deg(look: _Look, arm_stretch: complex) -> float:
+    """The smallest clockwise turn that levels the rows; arms reach in across them."""
+    across_arms = np.degrees(np.angle(arm_stretch)) / 2 + 90 if arm_stretch else 0
     middles = np.array([complex(*at) for at, _ in _piles(look.cards(FACE, BACK))])
     pairs = (middles[:, None] - middles)[np.triu_indices(len(middles), 1)]
     angles = across_arms + np.arange(-_ARM_SLANT_DEG, _ARM_SLANT_DEG + 1)

@@ -11,7 +11,7 @@ from spitref.referee.seats import Seat
 from spitref.vision.hands import HandFinder
 from spitref.vision.slaps.close_up import CloseUp, Spots
 from spitref.vision.slaps.landings import Landing, time_card, time_slap
-from spitref.vision.slaps.rests import Rest, find_rest
+from spitref.vision.slaps.rests import Rest, find_rest, hidden_rest
 from spitref.vision.slaps.sound import excerpt, waveform
 from spitref.vision.slaps.underneath import hand_underneath
 from spitref.vision.slaps.verdict import Contact, Verdict
@@ -65,6 +65,10 @@ def judge_finish(
         for seat in Seat
         if seat not in carrying and (rest := find_rest(close_up, seat, hints.get(seat)))
     }
+    if len(rests) == 1 and not carrying:
+        [(seat, rest)] = rests.items()
+        if hidden := hidden_rest(close_up, seat.other, rest):
+            rests[seat.other] = hidden
     timed = _time_slaps(close_up, rests) | {
         seat: time_card(close_up, seat, hints[seat]) for seat in carrying
     }

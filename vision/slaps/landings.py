@@ -13,14 +13,15 @@ from spitref.vision.slaps.stopping import Stop, fit_stop
 _STRIDE_S = 0.1
 """A resting hand is checked this far back at a time."""
 _STILL_CARDS = 0.025
-_LANDING_CARDS_PER_S = 1.3
+_LANDING_CARDS_PER_S = 0.9
 """Slower than this, a hand is settling or wavering. A straight drop shows only as shrinking."""
-_LANDING_CARDS = 0.09
+_LANDING_CARDS = 0.07
 _PATH_S = 0.065
 _PATH_FRAMES = 3
 _SETTLED_S = 0.045
 _LOOK_BACK_S = 0.8
 """A rest can seem to begin late, when a second hand lands and the palm is seen to shift."""
+_UNFOLLOWED_SIGMA_S = 0.08
 _ARM_NOISE_CARDS = 0.012
 _FINGERTIP_NOISE_CARDS = 0.06
 _FINGERTIP_REACH_CARDS = 0.8
@@ -64,10 +65,10 @@ def time_slap(close_up: CloseUp, seat: Seat, rest: Rest, until: int) -> Landing 
             break
     if landed is not None:
         return Landing(_fit(times, path, landed), rest.pile, rest.at)
-    if rest.start == 0 or path[-1][0] == 0:
+    if rest.start == 0 or (path[-1][0] == 0 and _apart(path[-1][1], path[0][1]) < _LANDING_CARDS):
         return None
     # The arm could not be followed, but the network saw it arrive.
-    return Landing(Stop(float(times[rest.start]), _STRIDE_S / 2), rest.pile, rest.at)
+    return Landing(Stop(float(times[rest.start]), _UNFOLLOWED_SIGMA_S), rest.pile, rest.at)
 
 
 def time_card(close_up: CloseUp, seat: Seat, about_t: float) -> Landing | None:

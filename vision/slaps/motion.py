@@ -19,11 +19,16 @@ _FASTEST_PX_PER_S = 40 * SHARP_PX_PER_CARD
 _WIDEST_SEARCH_PX = 1.4 * SHARP_PX_PER_CARD
 _SEARCH_STEP_PX = 4
 _SEARCH_POINTS = 160
-_FIT_POINTS = 1500
+_FIT_POINTS = 900
 _LEAST_POINTS = 60
 _DETAIL_GAIN = 7.0
 """Makes a knuckle's contrast count about as much as the outline's."""
-_OUTLIER = 0.2
+_OUTLINE_GAIN = np.array([0.6, 1], np.float32)
+"""The mask is less exact than the detail."""
+_OUTLIER = 0.25
+_UNCHANGED = 0.45
+"""The share of an arm's detail that noise and a passing shadow may alter."""
+_CLEARLY = 0.75
 _LEAST_CORNERS = 8
 _STEADY_PX = 0.25
 """The table seems to move this much under a camera that is fixed."""
@@ -52,12 +57,21 @@ class ArmFollower:
         self._known: dict[int, np.ndarray] = {}
 
     def points(self, index: int, near: complex) -> np.ndarray:
-        """Pixels on the arm and just beside it, clear of the other player's."""
-        layers = self._layers(index)
-        usable = (layers[..., 0] > 0.1) & (layers[..., 2] > 0.9)
-        usable &= disc(usable.shape, np.array([near.real, near.imag]), _RADIUS_PX)
-        y, x = np.nonzero(usable)
-        return np.random.default_rng(0).permutation(x + 1j * y)[:_FIT_POINTS]
+        """Pixels on the arm and just beside it, clear of the other player's, telling ones first."""
+        arm, detail, clear, _ = cv2.split(self._layers(index))
+        y, x = np.nonzero(
+            (arm > 0.5) & disc(arm.shape, np.array([near.real, near.imag]), _RADIUS_PX)
+        )
+        if not len(x):
+            return np.zeros(0, complex)
+        # The player's other hand, lying still nearby, must not vote.
+        _, parts = cv2.connectedComponents((arm > 0.5).astype(np.uint8))
+        own = parts == np.bincount(parts[y, x], 1 / (np.abs(x + 1j * y - near) + 10) ** 2).argmax()
+        usable = (cv2.dilate(own.astype(np.uint8), np.ones((7, 7))) > 0) & (clear > 0.7)
+        y, x = np.nonzero(usable & disc(arm.shape, np.array([near.real, near.imag]), _RADIUS_PX))
+        worth = np.abs(detail[y, x]) + 0.5 * arm[y, x] * (1 - arm[y, x]) + 0.03
+        order = np.argsort(np.random.default_rng(0).exponential(size=len(x)) / worth)
+        return (x + 1j * y)[order[:_FIT_POINTS]]
 
     def motion(self, index: int, to_index: int, near: complex) -> Motion | None:
         """How the arm at `near` moved over the table, or None if too little of it shows."""
@@ -67,10 +81,11 @@ class ArmFollower:
         source, target = self._layers(index), self._layers(to_index)
         elapsed = abs(self._close_up.times[index] - self._close_up.times[to_index])
         reach_px = min(_FASTEST_PX_PER_S * elapsed, _WIDEST_SEARCH_PX)
-        shift = _search(source, target, points[:_SEARCH_POINTS], reach_px)
-        moved, camera = _refine(source, target, points, shift), self._camera(to_index, index)
+        soft = cv2.blur(source, (5, 5)), cv2.blur(target, (5, 5))
+        moved = _refine(*soft, points, _search(*soft, points[:_SEARCH_POINTS], reach_px))
+        moved, camera = _refine(source, target, points, moved), self._camera(to_index, index)
         # The mask flickers when another hand comes near, so the pixels have the last word.
-        if not _explains_more(moved, camera.undone(), source, target, points):
+        if _lay_still(moved, camera.undone(), source, target, points):
             return Motion()
         return moved.then(camera)
 
@@ -79,12 +94,13 @@ class ArmFollower:
         if index not in self._known:
             grey = cv2.cvtColor(self._close_up.picture(index), cv2.COLOR_BGR2GRAY)
             arm = self._close_up.arm(index, self._seat)
-            inside = np.clip(cv2.erode(arm, np.ones((3, 3))) * 2 - 1, 0, 1)
+            inside = np.clip(cv2.erode(arm * (grey > 0), np.ones((3, 3))) * 4 - 1.6, 0, 1)
             light = cv2.GaussianBlur(np.log(grey + np.float32(12)), (5, 5), 0.9)
             local = cv2.blur(light * inside, (11, 11)) / (cv2.blur(inside, (11, 11)) + 1e-3)
             detail = np.tanh((light - local) * _DETAIL_GAIN) * inside
             plain = np.tanh((light - cv2.blur(light, (7, 7))) * _DETAIL_GAIN)
-            hidden = np.maximum(self._close_up.arm(index, self._seat.other), grey == 0)
+            other = np.clip(self._close_up.arm(index, self._seat.other) * 4 - 1.4, 0, 1)
+            hidden = np.maximum(other, grey == 0)
             clear = 1 - cv2.dilate(hidden, np.ones((7, 7)))
             self._known[index] = cv2.merge([cv2.blur(arm, (3, 3)), detail, clear, plain])
         return self._known[index]
@@ -115,36 +131,38 @@ def _sample(layers: np.ndarray, points: np.ndarray) -> np.ndarray:
     return cv2.remap(layers, x, y, cv2.INTER_LINEAR).reshape(*points.shape, -1)
 
 
-def _explains_more(
+def _lay_still(
     moved: Motion, still: Motion, source: np.ndarray, target: np.ndarray, points: np.ndarray
 ) -> bool:
     wanted = _sample(source, points)
     if_moved, if_still = _sample(target, moved(points)), _sample(target, still(points))
     weight = (wanted[:, 0] > 0.7) * if_moved[:, 2] * if_still[:, 2]
-    gain = (if_still[:, 3] - wanted[:, 3]) ** 2 - (if_moved[:, 3] - wanted[:, 3]) ** 2
-    return bool(weight @ gain >= 0)
+    wrong_moved, wrong_still = (
+        weight @ (f[:, 3] - wanted[:, 3]) ** 2 for f in (if_moved, if_still)
+    )
+    return bool(wrong_still < min(_CLEARLY * wrong_moved, _UNCHANGED * weight @ wanted[:, 3] ** 2))
 
 
-def _search(source: np.ndarray, target: np.ndarray, points: np.ndarray, reach_px: float) -> complex:
-    """The best of a grid of shifts, on softened layers."""
+def _search(source: np.ndarray, target: np.ndarray, points: np.ndarray, reach_px: float) -> Motion:
+    """The best of a grid of shifts."""
     steps = int(reach_px / _SEARCH_STEP_PX) + 1
     along = np.arange(-steps, steps + 1) * _SEARCH_STEP_PX
     shifts = (along[np.abs(along) <= 0.7 * along[-1]] + 1j * along[:, None]).ravel()
-    wanted = _sample(cv2.blur(source, (5, 5)), points)
-    found = _sample(cv2.blur(target, (5, 5)), points + shifts[:, None])
+    wanted = _sample(source, points)
+    found = _sample(target, points + shifts[:, None])
     wrong = np.abs(found[..., 0] - wanted[:, 0]) + np.abs(found[..., 1] - wanted[:, 1])
     # A hidden point counts as a middling match, so that hiding the arm is no way to fit it.
     cost = ((wrong * found[..., 2]).sum(axis=1) + 0.4 * 10) / (found[..., 2].sum(axis=1) + 10)
-    return complex(shifts[np.argmin(cost + 2e-4 * np.abs(shifts))])
+    return Motion(1, shifts[np.argmin(cost + 2e-4 * np.abs(shifts))])
 
 
-def _refine(source: np.ndarray, target: np.ndarray, points: np.ndarray, shift: complex) -> Motion:
+def _refine(source: np.ndarray, target: np.ndarray, points: np.ndarray, guess: Motion) -> Motion:
     """Gauss-Newton on shift, turn and scale, giving little weight to what does not match."""
     centre = points.mean()
     spokes = points - centre
     wanted = _sample(source, points)[:, :2]
-    turn = 1 + 0j
-    for _ in range(10):
+    turn, shift = guess.turn, guess(centre) - centre
+    for _ in range(8):
         at = centre + shift + turn * spokes
         here, right, left, below, above = _sample(
             target, at + np.array([0, 1, -1, 1j, -1j])[:, None]
@@ -153,8 +171,10 @@ def _refine(source: np.ndarray, target: np.ndarray, points: np.ndarray, shift: c
         spun = slope * spokes.conj()[:, None] / SHARP_PX_PER_CARD
         jacobian = np.stack([slope.real, slope.imag, spun.real, spun.imag], axis=-1).reshape(-1, 4)
         error = wanted - here[:, :2]
-        weighted = jacobian.T * (here[:, 2:3] / (1 + (error / _OUTLIER) ** 2)).ravel()
-        step = np.linalg.solve(weighted @ jacobian + 0.05 * np.eye(4), weighted @ error.ravel())
+        weighted = (
+            jacobian.T * (here[:, 2:3] * _OUTLINE_GAIN**2 / (1 + (error / _OUTLIER) ** 2)).ravel()
+        )
+        step = np.linalg.solve(weighted @ jacobian + 0.02 * np.eye(4), weighted @ error.ravel())
         shift += complex(*step[:2])
         turn += complex(*step[2:]) / SHARP_PX_PER_CARD
         if np.abs(step).max() < 0.04:

@@ -1,12 +1,12 @@
 """Finds, to the nearest few frames, where a hand came to rest on a pile."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from spitref.referee.seats import Pile, Seat
-from spitref.vision.hands import PX_PER_CARD, Peak
+from spitref.vision.hands import ARM, PX_PER_CARD, STRIDE, Peak
 from spitref.vision.slaps.close_up import CloseUp, spaced
 
 _SURVEY_STEP_S = 1 / 36
@@ -18,6 +18,8 @@ _LEAST_REST_S = 0.09
 """A hand that only turns round over a pile stays for less."""
 _HIDDEN_S = 0.25
 """A palm may be lost for this long under another hand."""
+_WRIST_CARDS = 0.9
+"""An arm that shows this near to the other player's palm ends under that hand."""
 _WAITING_CARDS_PER_S = 0.15
 """Between rests about as near a pile, the later is the slap and the earlier a hover or a play."""
 
@@ -57,6 +59,19 @@ def find_rest(close_up: CloseUp, seat: Seat, about_t: float | None = None) -> Re
         return float(off_pile + 2 * abs(times[rest.start] - about_t))
 
     return min(_rests(close_up, seat), key=unlikeness, default=None)
+
+
+def hidden_rest(close_up: CloseUp, seat: Seat, covering: Rest) -> Rest | None:
+    """A hand of which only the wrist shows from under the `covering` one."""
+    wrists = []
+    for index in (covering.start, covering.end):
+        y, x = np.nonzero(close_up.view(index).classes[ARM[seat]] > 0.8)
+        places = np.column_stack([x, y]) * STRIDE / PX_PER_CARD
+        near = places[np.linalg.norm(places - covering.at, axis=1) < _WRIST_CARDS]
+        if len(near) < (0.3 * PX_PER_CARD / STRIDE) ** 2:
+            return None
+        wrists.append(near.mean(axis=0))
+    return replace(covering, at=(wrists[-1] + covering.at) / 2)
 
 
 def _rests(close_up: CloseUp, seat: Seat) -> list[Rest]:

@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+
+from spitref.referee.cards import Card, Suit
+from spitref.referee.seats import Seat
+from spitref.simulator.canvas import Shadow, paste, placement
+from spitref.simulator.card_art import draw_back, draw_face
+from spitref.simulator.hand_art import Look, Pose, draw_arm
+from spitref.simulator.table_art import Surface, draw_table
+from spitref.vision.hands import ARM, BACK, FACE, PX_PER_CARD, TABLE, HandFinder
+
+PALE, TAN, DARK = (195, 205, 240), (105, 145, 195), (35, 45, 70)
+
+
+@pytest.fixture(scope="module")
+def finder():
+    return HandFinder()
+
+
+def reach(picture, seat, palm, skin=TAN, cuff=5.0, shadow=None):
+    arm = draw_arm(Look(skin, (120, 60, 40), cuff), Pose.FLAT, PX_PER_CARD)
+    shoulder = (96, -90 if seat is Seat.TOP else 230)
+    paste(picture, arm.bgra, arm.placement(palm, shoulder, PX_PER_CARD)[:2], shadow or Shadow())
+
+
+def class_at(view, x, y):
+    return view.classes[:, y // 2, x // 2].argmax()
+
+
+@pytest.mark.parametrize("surface", Surface)
+@pytest.mark.parametrize("skin", [PALE, TAN, DARK])
+@pytest.mark.parametrize("cuff", [0.8, 5.0])
+def test_players_are_told_apart_by_the_arm_even_past_the_middle(finder, surface, skin, cuff):
+    picture = draw_table((192, 144), surface)
+    palms = {Seat.TOP: (66, 80), Seat.BOTTOM: (128, 64)}
+    for seat, palm in palms.items():
+        reach(picture, seat, palm, skin, cuff)
+    view = finder.find(picture)
+    for seat, palm in palms.items():
+        assert class_at(view, *palm) == ARM[seat]
+        assert view.palms[seat][0][:2] == pytest.approx(palm, abs=0.25 * PX_PER_CARD)
+    assert view.fingertips[Seat.TOP][0][1] > 80 + 0.8 * PX_PER_CARD
+
+
+def test_a_shadow_is_not_a_hand(finder):
+    picture = draw_table((192, 144), Surface.WHITE)
+    reach(picture, Seat.TOP, (70, 60), shadow=Shadow((34, 10), 2.5, 0.45))
+    view = finder.find(picture)
+    assert class_at(view, 104, 70) == TABLE
+    assert [score > 0.4 for _, _, score in view.palms[Seat.TOP]].count(True) == 1
+
+
+def test_faces_are_told_from_backs_in_a_picture_of_any_size(finder):
+    picture = draw_table((151, 107), Surface.FELT)
+    for x, card in ((50, draw_face(Card(12, Suit.CLUBS)).image), (100, draw_back())):
+        paste(picture, card, placement(card, (x, 54), PX_PER_CARD), Shadow())
+    view = finder.find(picture)
+    assert view.classes.shape == (5, 53, 75)
+    assert [class_at(view, x, 54) for x in (20, 50, 100)] == [TABLE, FACE, BACK]
+    assert view.palms == {Seat.TOP: [], Seat.BOTTOM: []}
+
+
+def test_darkness_holds_no_hands(finder):
+    assert (finder.find(np.zeros((144, 192, 3), np.uint8)).classes[TABLE] > 0.5).all()
