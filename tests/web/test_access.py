@@ -1,3 +1,4 @@
+import re
 from unittest.mock import sentinel
 
 import pytest
@@ -16,7 +17,8 @@ def app():
 
 def every_route(app):
     for rule in app.url_map.iter_rules():
-        path = rule.build(dict.fromkeys(rule.arguments, 1), append_unknown=False)[1]
+        path = re.sub(r"<any\((\w+)[^>]*>", r"\1", rule.rule)
+        path = re.sub(r"<[^>]+>", "1", path)
         for method in rule.methods - {"OPTIONS"}:
             yield method, path
 

@@ -58,7 +58,6 @@ def test_a_correction_is_ruled_on_and_can_be_undone(client, fouled):
         ("POST", "/api/games/ID/corrections", '{"action": "cheat"}', "action"),
         ("POST", "/api/games/ID/corrections", "[]", "JSON object"),
         ("POST", "/api/games/ID/corrections", "[" * 100_000, "JSON object"),
-        ("POST", "/api/games/nothing/corrections", '{"action": "undo"}', "nothing"),
         ("POST", "/api/new-game", '{"game": "snap"}', "snap"),
         ("POST", "/api/new-game", '{"game": 3}', "name"),
         ("POST", "/api/camera", '{"source": "/films/game.mp4"}', "camera's number"),
@@ -81,6 +80,12 @@ def test_bad_input_names_its_cause_and_leaves_the_game_alone(
     assert cause in response.json["error"]
     state = client.get("/api/state").json
     assert (state["events"], state["phase"]) == (fouled["events"], "playing")
+
+
+def test_a_correction_to_an_unknown_game_names_it(client):
+    response = client.post("/api/games/nothing/corrections", json={"action": "undo"})
+    assert response.status_code == 404
+    assert "nothing" in response.json["error"]
 
 
 def test_an_oversized_request_is_told_the_limit(client):
