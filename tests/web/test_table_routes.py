@@ -82,10 +82,10 @@ def test_bad_input_names_its_cause_and_leaves_the_game_alone(
     assert (state["events"], state["phase"]) == (fouled["events"], "playing")
 
 
-def test_a_correction_to_an_unknown_game_names_it(client):
+def test_a_correction_to_an_unknown_game_says_so(client):
     response = client.post("/api/games/nothing/corrections", json={"action": "undo"})
     assert response.status_code == 404
-    assert "nothing" in response.json["error"]
+    assert "no such game" in response.json["error"]
 
 
 def test_an_oversized_request_is_told_the_limit(client):
