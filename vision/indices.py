@@ -7,6 +7,8 @@ import numpy as np
 from spitref.referee.cards import SUITS, Card
 
 Point = tuple[float, float]
+# Times a half-width and a half-length, the corners of a card in the order used throughout.
+CORNER_SIGNS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 
 @dataclass(frozen=True, slots=True)

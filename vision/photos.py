@@ -25,6 +25,7 @@ _ENLARGE_BELOW_PX = 1400
 # The reader is best at about this span, in pixels, and is given the level nearest above it.
 _BEST_SPAN_PX = 17.0
 _WORTH_A_SECOND_LOOK = 0.03
+_WORTH_MENTIONING = 0.5
 # Nudges of the rank and suit points, in spans. A true index reads the same under all of them.
 _NUDGES = np.array(
     [
@@ -52,7 +53,7 @@ def read_photo(image_bgr: np.ndarray, reader: CardReader) -> PhotoReading:
     unsure: list[WholeCard] = []
     for card in whole_cards(indices):
         if card.confidence < LEAST_CONFIDENCE:
-            unsure.append(card)
+            unsure += [card] * (card.presence >= _WORTH_MENTIONING)
         elif any(card.card == other.card for other in cards):
             repeats.append(card)
         else:

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from spitref.vision.crops import GLYPHS, NO_GLYPH, cut_crops, frames_of
-from spitref.vision.indices import Index, Spot, as_point, keypoints_of
+from spitref.vision.indices import CORNER_SIGNS, Index, Spot, as_point, keypoints_of
 from spitref.vision.locator import Locator, same_places
 from spitref.vision.profiles import Correction, Profile
 from spitref.vision.runtime import open_model
@@ -17,7 +17,6 @@ _PLAIN_LETTER = 0.95
 _LEAST_PRESENCE = 0.05
 # Larger batches fall out of the processor's cache, and are slower.
 _CROPS_AT_ONCE = 32
-_CORNER_SIGNS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 
 class CardReader:
@@ -70,7 +69,7 @@ class CardReader:
                 suit_p=suit_p[i],
                 presence=float(presence[i]),
                 centre_xy=as_point(geometry[i, 2]),
-                corners=geometry[i, 2] + _CORNER_SIGNS @ geometry[i, 3:],
+                corners=geometry[i, 2] + CORNER_SIGNS @ geometry[i, 3:],
                 on_top=float(on_top_p[i]),
                 letter=GLYPHS[glyph_p[i].argmax()] if plain[i] else "",
             )

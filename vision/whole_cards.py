@@ -6,12 +6,19 @@ import cv2
 import numpy as np
 
 from spitref.referee.cards import Card
-from spitref.vision.indices import Index, Point, as_point, likeliest_card
+from spitref.vision.indices import (
+    CORNER_SIGNS,
+    Index,
+    Point,
+    as_point,
+    keypoints_of,
+    likeliest_card,
+)
 
 _LEAST_PRESENCE = 0.2
 # How far two corners of one card disagree about its centre, in card lengths, and its direction.
-_CENTRE_SPREAD = 0.075
-_DIRECTION_SPREAD_DEG = 11.0
+_CENTRE_SPREAD = 0.12
+_DIRECTION_SPREAD_DEG = 14.0
 # Two indices nearer than this, in card lengths, are not different corners of one card.
 _LEAST_CORNER_GAP = 0.35
 # The cost, in nats, beyond which two indices are taken for different cards.
@@ -20,11 +27,17 @@ _JOINING_LIMIT = 7.0
 _SUIT_SLIPS = 0.97 * np.eye(4) + 0.03 * np.eye(4)[::-1]
 # Corners of one card share a print, a lamp and a camera, so their errors are not independent.
 _CORNER_DEPENDENCE = 0.35
+# From a rank glyph's centre to the side and the end of its card.
+_INDEX_INSET_SPANS = (0.55, 0.8)
+# Across over down, from one index to another. Less, and both are on the same side of the card.
+_LEAST_DIAGONAL = 0.3
 # Log-odds against a card being on top, for each corner of a pair that is not seen and for each
 # other card's index that shows this deep (in card lengths) inside its outline.
-_MISSING_CORNER = 3.0
+_MISSING_CORNER = 4.0
 _INTRUDER = 6.0
 _INTRUDER_DEPTH = (-0.02, 0.06)
+# An uncovered card reads plainly, so doubt about a reading counts against it too.
+_DOUBT = 2.0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -81,7 +94,8 @@ def top_card(cards: list[WholeCard]) -> WholeCard | None:
 
 def _odds_on_top(card: WholeCard, pile: list[WholeCard]) -> float:
     looks = np.clip([index.on_top for index in card.indices], 0.002, 0.998)
-    odds = float(np.log(looks / (1 - looks)).sum() + np.log(card.presence))
+    odds = float(np.log(looks / (1 - looks)).mean() + np.log(card.presence))
+    odds += _DOUBT * float(np.log(card.confidence))
     odds -= _MISSING_CORNER * (len(card.indices) % 2)
     outline = card.corners.astype(np.float32)
     for other in pile:
@@ -145,13 +159,23 @@ def _joined(indices: list[Index]) -> WholeCard:
 
 
 def _outline(indices: list[Index]) -> np.ndarray:
-    """Each index places its own corner well and the far ones roughly, so weigh by nearness."""
-    down = indices[0].corners[3] - indices[0].corners[0]
-    outlines, weights = [], []
-    for index in indices:
-        same_way_up = (index.corners[3] - index.corners[0]) @ down > 0
-        outline = index.corners if same_way_up else np.roll(index.corners, 2, axis=0)
-        outlines.append(outline)
-        weights.append(1 / (np.square(outline - index.rank_xy).sum(axis=1, keepdims=True) + 1))
-    corners: np.ndarray = (np.multiply(outlines, weights)).sum(axis=0) / np.sum(weights, axis=0)
+    """The indices' mean guess, unless two diagonally opposite ones pin the card down."""
+    keypoints = keypoints_of(indices)
+    downs = keypoints[:, 1] - keypoints[:, 0]
+    way_up = np.where(downs @ downs[0] >= 0, 1, -1)
+    guesses = [np.roll(i.corners, 1 - way, axis=0) for i, way in zip(indices, way_up, strict=True)]
+    guess: np.ndarray = np.mean(guesses, axis=0)
+    ranks = keypoints[:, 0]
+    pairs = [(a, b) for a in ranks[way_up > 0] for b in ranks[way_up < 0]]
+    if not pairs:
+        return guess
+    upper, lower = max(pairs, key=lambda pair: float(np.hypot(*(pair[0] - pair[1]))))
+    centre = (upper + lower) / 2
+    axes = np.array([guess[1] - guess[0], way_up @ downs])
+    axes /= np.linalg.norm(axes, axis=1, keepdims=True) + 1e-9
+    reach = np.abs((lower - centre) @ np.linalg.pinv(axes))
+    if reach[0] < _LEAST_DIAGONAL * reach[1]:
+        return guess
+    reach += np.multiply(_INDEX_INSET_SPANS, np.linalg.norm(downs, axis=1).mean())
+    corners: np.ndarray = centre + (CORNER_SIGNS * reach) @ axes
     return corners

@@ -18,10 +18,9 @@ def photograph(scene: np.ndarray, rng: np.random.Generator, card_px: float) -> n
         picture = cv2.addWeighted(picture, 1.8, cv2.GaussianBlur(picture, (0, 0), 1.3), -0.8, 0)
     if rng.random() < 0.8:
         quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(25, 95))]
-        decoded = cv2.imdecode(cv2.imencode(".jpg", picture, quality)[1], cv2.IMREAD_COLOR)
-        assert decoded is not None
-        return decoded
-    return picture
+        encoded = cv2.imencode(".jpg", picture, quality)[1]
+        return np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))
+    return np.asarray(picture)
 
 
 def _light(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -47,7 +46,7 @@ def _light(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         saturation = rng.uniform(0.45, 1.3)
         image = cv2.addWeighted(image, saturation, grey, 1 - saturation, 0)
     haze = rng.uniform(0, 0.25) * rng.random()
-    return image * (1 - haze) + haze * exposure * 0.8
+    return np.asarray(image * (1 - haze) + haze * exposure * 0.8)
 
 
 def _blur(image: np.ndarray, rng: np.random.Generator, scale: float) -> np.ndarray:

@@ -19,7 +19,7 @@ _FOREIGN_LETTERS = ("ABVH", "ABDK", "1VDR", "1BVH", "AVDR")
 
 
 def pick(rng: np.random.Generator, items: Sequence[_Item]) -> _Item:
-    return items[rng.integers(len(items))]
+    return items[int(rng.integers(len(items)))]
 
 
 def any_colour(rng: np.random.Generator, low: int = 0, high: int = 256) -> Colour:
@@ -90,9 +90,9 @@ def _invent_style(rng: np.random.Generator) -> DeckStyle:
     suit_h = rank_h * between(0.55, 0.85 if jumbo else 1)
     pip_h = between(0.08, 0.13) if jumbo else between(0.13, 0.19)
     pip_aspect = between(0.72, 1.02)
-    letters = ENGLISH
+    letters: tuple[str, ...] = ENGLISH
     if rng.random() < 0.12:
-        ace, *courts = pick(rng, _FOREIGN_LETTERS)
+        ace, *courts = list(pick(rng, _FOREIGN_LETTERS))
         letters = (ace, *ENGLISH[1:10], *courts)
     black = any_colour(rng, 10, 50)
     red = (int(between(15, 80)), int(between(10, 70)), int(between(125, 240)))

@@ -20,7 +20,7 @@ def backdrop(material: Material, rng: np.random.Generator, side: int) -> np.ndar
     source = pick(rng, material.clutter if chance < 0.34 else material.tables)
     centre = rng.random(2) * source.shape[1::-1]
     matrix = cv2.getRotationMatrix2D(centre.tolist(), rng.uniform(0, 360), rng.uniform(0.6, 1.8))
-    matrix[:, 2] += side / 2 - centre
+    matrix[:, 2] = matrix[:, 2] + side / 2 - centre
     table = cv2.warpAffine(source, matrix, (side, side), borderMode=cv2.BORDER_REFLECT)
     return np.ascontiguousarray(table[..., rng.permutation(3)]) if rng.random() < 0.2 else table
 

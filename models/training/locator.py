@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import torch
@@ -31,7 +31,7 @@ def new_locator() -> Any:
     os.environ.setdefault("YOLO_CONFIG_DIR", tempfile.gettempdir())
     from ultralytics.nn.tasks import PoseModel
 
-    model: Any = PoseModel(str(Path(__file__).with_suffix(".yaml")), verbose=False)
+    model = cast("Any", PoseModel)(str(Path(__file__).with_suffix(".yaml")), verbose=False)
     model.args = SimpleNamespace(box=2.0, cls=1.0, dfl=0.5, pose=8.0, kobj=0.0)
     model.kpt_oks_sigmas = model.yaml["kpt_oks_sigmas"]
     # The head's default of 64 channels would cost a quarter of the whole network.

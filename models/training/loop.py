@@ -49,7 +49,7 @@ def as_batch(pictures: np.ndarray) -> torch.Tensor:
 
 def fit(network: nn.Module, losses: Losses, course: Course) -> None:
     """Carry on from any checkpoint. Each step has its own seed, so resuming changes nothing."""
-    network.to(DEVICE).to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    network.to(DEVICE).to(memory_format=torch.channels_last).train()
     learning = [weight for weight in network.parameters() if weight.requires_grad]
     optimiser = torch.optim.AdamW(
         [

@@ -74,7 +74,7 @@ def _answer(index: Index, boxes: np.ndarray, cards: list[str]) -> tuple[int, int
     here = {card for card, holds in zip(cards, inside, strict=True) if holds}
     agreeing = [card for card in here if index.rank_p[RANK_LETTERS.index(card[0])] > 0.3]
     if len(agreeing) == 1 and index.presence > _PLAINLY_AN_INDEX:
-        rank, suit = agreeing[0]
+        rank, suit = agreeing[0][0], agreeing[0][1]
         if suit == "?":
             # This source names no suits, so the reader's own stands where it is sure.
             sure = index.suit_p.max() > 0.98

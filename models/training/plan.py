@@ -18,7 +18,7 @@ from spitref.vision.locator import Locator
 from spitref.vision.reader import CardReader
 
 _SCENES_A_SHARD = 1000
-_FIRST_SHARDS, _ALL_SHARDS, _MINED_SHARDS = 8, 20, 6
+_FIRST_SHARDS, _ALL_SHARDS, _MINED_SHARDS = 8, 17, 6
 _HELD_OUT_SEED = 999
 # Shares of the reader's crops in the second round.
 _RENDERED, _MINED, _REAL, _REAL_FALSE = 0.8, 0.09, 0.09, 0.02
@@ -55,13 +55,13 @@ def train_cards(plan: Plan) -> None:
     torch.manual_seed(plan.seed)
     locator, reader, first = new_locator(), Reader(), shards[:_FIRST_SHARDS]
     train_locator(locator, first, plan.course("locator-1", 5000, 4e-3, 1))
-    train_reader(reader, rendered_sources(first, 1), plan.course("reader-1", 5000, 3e-3, 2))
+    train_reader(reader, rendered_sources(first, 1), plan.course("reader-1", 3000, 3e-3, 2))
     export_locator(locator, plan.run / "first" / "locator.onnx")
     export_reader(reader, *calibration, plan.run / "first" / "reader.onnx")
 
     sources = rendered_sources(shards, _RENDERED)
     sources += _mined(plan, shards[:_MINED_SHARDS]) + _real(plan)
-    train_reader(reader, sources, plan.course("reader-2", 20000, 2e-3, 3))
+    train_reader(reader, sources, plan.course("reader-2", 17000, 2e-3, 3))
     export_reader(reader, *calibration, plan.run / "reader.onnx")
     train_locator(locator, shards, plan.course("locator-2", 6000, 2e-3, 4))
     export_locator(locator, plan.run / "locator.onnx")

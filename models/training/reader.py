@@ -1,6 +1,7 @@
 """The network that reads an index from its upright crop."""
 
 import copy
+import math
 from pathlib import Path
 
 import numpy as np
@@ -114,8 +115,8 @@ def export_reader(network: Reader, sources: list[Source], batches: int, path: Pa
         for number, (head, truth, rows) in enumerate(heads):
             logits = torch.cat([output[number] for output in outputs])[_tensor(rows).bool()]
             temperature = _temperature(logits, _tensor(truth[rows]).long())
-            head.weight /= temperature
-            head.bias /= temperature
+            head.weight.div_(temperature)
+            head.bias.div_(temperature)
     axes = {
         name: {0: "count"} for name in ("crops", "glyph", "suit", "geometry", "on_top", "features")
     }
@@ -151,7 +152,7 @@ def _recoloured(crops: torch.Tensor, rng: np.random.Generator) -> torch.Tensor:
     grey = grey - redness * each(0, 0.6, 0.5)
     grey = grey + (grey - _smoothed(grey, 3)) * each(0, 1.2, 0.35)
     gamma = each(-0.4, 0.4, 1).exp()
-    return (((grey + tint).clamp(0, 255) + 1).log() * gamma + (1 - gamma) * np.log(256)).exp()
+    return torch.exp(((grey + tint).clamp(0, 255) + 1).log() * gamma + (1 - gamma) * math.log(256))
 
 
 def _smoothed(crops: torch.Tensor, reach_px: int) -> torch.Tensor:

@@ -68,7 +68,7 @@ class Table:
         self, picture: np.ndarray, pose: Pose, size: float = 1, shadow: Shadow | None = None
     ) -> np.ndarray:
         """Put a picture on top, `size` card lengths long, and return the matrix that did it."""
-        matrix = placement(picture, tuple(pose[0]), self._card_px * size, pose[1])
+        matrix: np.ndarray = placement(picture, tuple(pose[0]), self._card_px * size, pose[1])
         matrix[:, 2] += matrix[:, 0] * (1 - self._narrowing) * picture.shape[1] / 2
         matrix[:, 0] *= self._narrowing
         matrix = self._view @ np.vstack([matrix, (0, 0, 1)])
