@@ -153,6 +153,9 @@ def main(video: Path | None) -> None:
             f"{label:<10}{shared} of {wanted} moves ({len(moves(record))} in all), {same} results,"
             f" margins {margins_ms(record)} ms, {gaps} gaps"
         )
+    # Far fewer than the film's means that the machine was too busy for the check to count.
+    rates = [f"{state['frame'] / state['t']:.1f}" for state in (direct, troubled)]
+    click.echo(f"Frames a second: {fps} in the film, {' and '.join(rates)} from Chromium")
     before, after = margins_ms(direct), margins_ms(troubled)
     passed = (
         results(analyzed) == results(direct) == results(troubled) != []
