@@ -49,8 +49,8 @@ def time_slap(close_up: CloseUp, seat: Seat, rest: Rest, until: int) -> Landing 
     moved, careful_to, landed = Motion(), until, None
     while (index := path[-1][0]) > earliest:
         back = index - 1
-        if index <= careful_to and landed is None:
-            back = max(min(close_up.index_at(times[index] - _STRIDE_S), back), earliest)
+        if rest.start < index <= careful_to and landed is None:
+            back = max(min(close_up.index_at(times[index] - _STRIDE_S), back), rest.start)
         step = follower.motion(index, back, complex(moved(np.array(palm))))
         if step is None:
             break
@@ -65,7 +65,8 @@ def time_slap(close_up: CloseUp, seat: Seat, rest: Rest, until: int) -> Landing 
             break
     if landed is not None:
         return Landing(_fit(times, path, landed), rest.pile, rest.at)
-    if rest.start == 0 or (path[-1][0] == 0 and _apart(path[-1][1], path[0][1]) < _LANDING_CARDS):
+    all_along = path[-1][0] == 0 and _apart(path[-1][1], path[0][1]) < _LANDING_CARDS
+    if all_along or rest.start == 0 or rest.hidden:
         return None
     # The arm could not be followed, but the network saw it arrive.
     return Landing(Stop(float(times[rest.start]), _UNFOLLOWED_SIGMA_S), rest.pile, rest.at)

@@ -18,7 +18,7 @@ _LEAST_REST_S = 0.09
 """A hand that only turns round over a pile stays for less."""
 _HIDDEN_S = 0.25
 """A palm may be lost for this long under another hand."""
-_WRIST_CARDS = 0.9
+_WRIST_CARDS = 1.3
 """An arm that shows this near to the other player's palm ends under that hand."""
 _WAITING_CARDS_PER_S = 0.15
 """Between rests about as near a pile, the later is the slap and the earlier a hover or a play."""
@@ -32,6 +32,7 @@ class Rest:
     at: np.ndarray
     start: int
     end: int
+    hidden: bool = False
 
 
 def nearest(close_up: CloseUp, peaks: Sequence[Peak]) -> tuple[float, Pile, np.ndarray] | None:
@@ -71,7 +72,7 @@ def hidden_rest(close_up: CloseUp, seat: Seat, covering: Rest) -> Rest | None:
         if len(near) < (0.3 * PX_PER_CARD / STRIDE) ** 2:
             return None
         wrists.append(near.mean(axis=0))
-    return replace(covering, at=(wrists[-1] + covering.at) / 2)
+    return replace(covering, at=(wrists[-1] + covering.at) / 2, hidden=True)
 
 
 def _rests(close_up: CloseUp, seat: Seat) -> list[Rest]:
