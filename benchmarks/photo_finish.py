@@ -57,7 +57,9 @@ def main() -> None:
             page.goto(server.url)
             desk.start(source := Watched(video, slap_t))
             page.wait_for_function(
-                "() => document.querySelector('.finish output')?.textContent", polling=20
+                "() => document.querySelector('.finish output')?.textContent",
+                polling=20,
+                timeout=300_000,
             )
             delay_s = time.monotonic() - source.reached_at
     click.echo(f"The replay was on the screen {delay_s:.2f} s after the second slap")
