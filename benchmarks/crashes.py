@@ -32,6 +32,8 @@ State = dict[str, Any]
 class Crash(NamedTuple):
     game_id: str
     lost_s: float
+    behind_s: float
+    """How far recognition lagged. A game's recording starts only once its first move is seen."""
     faults: list[str]
 
 
@@ -93,7 +95,8 @@ def crash(video: Path, library: Library, game_id: str | None, after_s: float) ->
             "not continued": game_id in (None, state["id"]) and entries[: len(before)] == before,
         }
         afresh.resume(state["id"])
-    return Crash(state["id"], filmed_t - saved_t, [f for f, held in checks.items() if not held])
+    faults = [fault for fault, held in checks.items() if not held]
+    return Crash(state["id"], filmed_t - saved_t, state["health"]["behind_s"], faults)
 
 
 @click.command(help=__doc__)
@@ -105,10 +108,14 @@ def main(video: Path, kills: int, within_s: float) -> None:
     with tempfile.TemporaryDirectory() as folder, Library(folder) as library:
         for number in range(kills):
             going_on = game_id if number % KILLS_A_GAME else None
-            game_id, lost_s, faults = crash(video, library, going_on, chance.uniform(0, within_s))
+            after_s = chance.uniform(0, within_s)
+            game_id, lost_s, behind_s, faults = crash(video, library, going_on, after_s)
             losses.append(lost_s)
             failed += bool(faults)
-            click.echo(f"{number + 1:3}  {lost_s:.2f} s of video lost  {', '.join(faults)}")
+            click.echo(
+                f"{number + 1:3}  {lost_s:.2f} s of video lost, {behind_s:.1f} s behind  "
+                f"{', '.join(faults)}"
+            )
     click.echo(
         f"{kills - failed} of {kills} held; video lost: "
         f"median {sorted(losses)[kills // 2]:.2f} s, at most {max(losses):.2f} s"
