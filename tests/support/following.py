@@ -9,15 +9,25 @@ from spitref.simulator.spit.sighted import ROW_Y
 from spitref.tracking.spit.tracker import SpitTracker
 
 
-class Following:
-    """Stands in for the watcher, which finds the table once both layouts are nearly dealt."""
-
+class Logged:
     def __init__(self, header):
-        self.header, self.tracker, self.entries = header, SpitTracker(header), []
+        self.header, self.entries = header, []
 
     def log(self, drafts):
         for draft in drafts:
             self.entries.append(Entry(seq=len(self.entries) + 1, **vars(draft)))
+
+    @property
+    def events(self):
+        return GAMES["spit"].record_of(self.header, self.entries)["events"]
+
+
+class Following(Logged):
+    """Stands in for the watcher, which finds the table once both layouts are nearly dealt."""
+
+    def __init__(self, header):
+        super().__init__(header)
+        self.tracker = SpitTracker(header)
 
     def see(self, looks):
         for look in looks:
@@ -29,10 +39,6 @@ class Following:
     def end(self):
         self.log(self.tracker.end())
         return self
-
-    @property
-    def events(self):
-        return GAMES["spit"].record_of(self.header, self.entries)["events"]
 
 
 def _dealt(look):

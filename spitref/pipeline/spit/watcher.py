@@ -33,7 +33,6 @@ _SEARCH_EVERY_S = 0.5
 _SEARCH_WHEN_STILL_S = 3.0
 _MOVED = 10
 """Grey levels by which part of a very small thumbnail differs when something has moved."""
-_FULL_TABLE = 10
 _NO_DEAL_S = 3.0
 _SURE_MARK = 0.7
 
@@ -121,13 +120,15 @@ class SpitWatcher:
 
     def _find(self, frame: Frame) -> list[Draft]:
         """Until the first flip, fit the table again whenever more of the deal shows."""
-        if self._row_cards >= _FULL_TABLE or not self._worth_searching(frame):
+        showing = sum(len(self._tracker.showing(seat)) for seat in Seat)
+        fitted = self._eyes is not None and (showing <= self._row_cards + 1 or self._dragged)
+        if fitted or not self._worth_searching(frame):
             return []
         rows = self._search.search(frame)
         self._cards_seen |= bool(self._search.cards)
         table = zones.table_of(self._dragged, frame.size_wh)
         if table and self._search.cards:
-            return self._hold(table, _FULL_TABLE, frame.t)
+            return self._hold(table, 0, frame.t)
         if rows and self._is_better(rows):
             return self._hold(rows.table, sum(rows.cards), frame.t)
         return []

@@ -99,11 +99,11 @@ def _flip_by_timing(
         landing.flip = paired or landing in unfit
         return
     start_t = min(other.latest for other in (landing, *partners))
-    if any(0 < start_t - other.latest < _STUCK_S for other in landings):
+    if reserves_seen or any(0 < start_t - other.latest < _STUCK_S for other in landings):
         return
     pair = [landing, *(p for p in partners if p.player is not landing.player)]
     if len(pair) > 1 and any(each in unfit for each in pair):
         for each in pair[:2]:
             each.flip = True
-    elif landing in unfit and not reserves_seen:
+    elif landing in unfit:
         landing.flip, landing.doubt = True, "the card may have come from the reserve or the hand"

@@ -8,11 +8,12 @@ from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.moves import Act, Move, Origin
 from spitref.referee.spit.rules import LAYOUT_PILES, Rules
 from spitref.tracking.spit.evidence import RoundEvidence
-from spitref.tracking.spit.landings import CARRY_S, Evidence, Landing, landings_of, seat_of
+from spitref.tracking.spit.landings import Evidence, Landing, landings_of, seat_of
 from spitref.tracking.spit.layout import Layout
 from spitref.tracking.spit.piles import Piles, Told
 from spitref.tracking.spit.slaps import Slap, SlapFinder
 from spitref.tracking.spit.take_backs import lifted_of
+from spitref.tracking.spit.trails import CARRY_S
 
 _ALREADY_THERE_S = 0.25
 """A card that shows this soon after the table was found was lying there before."""
@@ -252,7 +253,11 @@ class Inference:
             # Cards played as the rest were lifted count in the player's favour.
             t = emptied_t + CARRY_S / 4
             spare = self.left(seat, t) - self._opening.rules.hand_size
-            inferred = spare <= sum(each.doubt is not None for each in landings if each.t < t)
+            inferred = spare <= sum(
+                not each.left_layout and not self._holds_cards(seat.other, each.t)
+                for each in landings
+                if each.t < t and not each.flip and each.player is seat.other
+            ) + sum(each.doubt is not None for each in landings if each.t < t)
             held = any(t - 0.5 < seen_t < t + CARRY_S for seen_t in layout.row.backs_seen)
             doubt = "a play may have been missed" if inferred or not held else None
             moves.append(Move(t=t, act=Act.PICK_UP, player=seat, doubt=doubt))

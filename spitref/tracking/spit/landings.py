@@ -12,16 +12,16 @@ from spitref.referee.seats import Pile, Seat
 from spitref.tracking.spit.centre import PILE_REACH, Centre
 from spitref.tracking.spit.rests import Rest, look_alike
 from spitref.tracking.spit.stays import likeliest
+from spitref.tracking.spit.trails import (
+    CARRY_S,
+    CLEAR_WEIGHT,
+    FLIGHT_REACH,
+    LAYOUT_LAG_S,
+    on_pile,
+    trails_of,
+)
 
-CARRY_S = 2.0
-"""The longest that a card usually takes from the layout to a pile."""
-_LAYOUT_LAG_S = 0.3
-"""Layouts are read less often than piles, so a card may seem to be in both for this long."""
 _JUST_BEFORE_S = 0.6
-_FLIGHT_REACH = 1.1
-"""Card lengths from a pile within which a moving card may be on its way there."""
-_CLEAR_WEIGHT = 1.5
-"""Two good readings."""
 _SURE_WEIGHT = 1.7
 _SURE_SHARE = 0.88
 _SUITS_AGREE = 0.1
@@ -90,14 +90,14 @@ def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
     by_piles = [
         rest
         for rest in rests
-        if centre.holds(rest.centre) and centre.nearest(rest.centre)[1] < _FLIGHT_REACH
+        if centre.holds(rest.centre) and centre.nearest(rest.centre)[1] < FLIGHT_REACH
     ]
     taken: set[Rest] = set()
     landings = []
     by_rank: dict[int, list[Rest]] = defaultdict(list)
     for rest in in_rows:
         by_rank[rest.card.rank].append(rest)
-    for trail in _trails(by_piles, in_rows, centre):
+    for trail in trails_of(by_piles, in_rows, centre):
         landing = _landing(trail, by_rank[trail[0].card.rank], taken, centre)
         landing.evidence = _evidence(landing, by_piles, centre)
         if landing.source:
@@ -109,71 +109,10 @@ def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
         if landing.evidence < Evidence.SEEN and landing.card:
             places = by_rank[landing.card.rank]
             landing.elsewhere = any(each.card == landing.card for each in plain) or any(
-                r.card == landing.card and r.clear and r.last_t > landing.last_t + _LAYOUT_LAG_S
+                r.card == landing.card and r.clear and r.last_t > landing.last_t + LAYOUT_LAG_S
                 for r in places
             )
     return landings + _missing(in_rows, landings, now)
-
-
-def _on_pile(rest: Rest, centre: Centre) -> bool:
-    pile, distance = centre.nearest(rest.centre)
-    # Until a card has been let go on it, a pile's place is only a guess.
-    return rest.rested and distance < (PILE_REACH if pile in centre.piles else _FLIGHT_REACH)
-
-
-def _trails(by_piles: list[Rest], in_rows: list[Rest], centre: Centre) -> list[list[Rest]]:
-    """The places of each card on its way to a pile and on it. A card exists once, so a later
-    sighting is the same card moved, unless it has been to a layout or the other pile since."""
-    trails: list[list[Rest]] = []
-    latest: dict[Card, list[Rest]] = {}
-    for rest in by_piles:
-        trail = latest.get(rest.card)
-        if trail is None or _comes_anew(rest, trail, by_piles, in_rows, centre):
-            trail = latest[rest.card] = []
-            trails.append(trail)
-        trail.append(rest)
-    return trails
-
-
-def _comes_anew(
-    rest: Rest, trail: list[Rest], by_piles: list[Rest], in_rows: list[Rest], centre: Centre
-) -> bool:
-    landed = next((r for r in trail if _on_pile(r, centre) and r.weight >= _CLEAR_WEIGHT), None)
-    if landed is None:
-        return rest.first_t - max(r.last_t for r in trail) > (0.5 if rest.clear else CARRY_S)
-    if not _on_pile(rest, centre):
-        return False
-    if centre.nearest(rest.centre)[0] is not centre.nearest(landed.centre)[0]:
-        return True
-    if rest.clear and _laid_again(rest, trail, by_piles, centre):
-        return True
-    return any(
-        row.card == rest.card
-        and row.rested
-        and landed.first_t + _LAYOUT_LAG_S < row.last_t < rest.first_t + _LAYOUT_LAG_S
-        for row in in_rows
-    )
-
-
-def _laid_again(rest: Rest, trail: list[Rest], by_piles: list[Rest], centre: Centre) -> bool:
-    """Whether a card that seemed buried is whole on top again, with the rest of the pile unmoved:
-    it had been taken back, or one of the two is its twin with the suit misread."""
-    pile = centre.nearest(rest.centre)[0]
-    others = [
-        other
-        for other in by_piles
-        if other.card != rest.card and other.rested and centre.nearest(other.centre)[0] is pile
-    ]
-    old = {other.card for other in others if other.first_t < rest.first_t - 0.5 and other.clear}
-    pushed = any(other.card in old and abs(other.first_t - rest.first_t) < 0.3 for other in others)
-    buried = any(trail[0].first_t < other.first_t < rest.first_t for other in others if other.clear)
-    away_s = rest.first_t - max(each.gone_t or math.inf for each in trail)
-    if pushed or not any(rest.first.arms.values()):
-        return False
-    if not any(each.two_corners for each in trail):
-        # What went before may have been the half-covered corner of some other card.
-        return buried or rest.first.absent_t - trail[-1].first_t > 0.5
-    return rest.two_corners and (buried or away_s > 1) and away_s > 0
 
 
 def _source(
@@ -184,8 +123,8 @@ def _source(
     left = [
         rest
         for rest in in_rows
-        if rest.last_t <= t + _LAYOUT_LAG_S and rest.first_t < t and rest not in taken
-        if (rest.rested and rest.weight >= _CLEAR_WEIGHT) or t - rest.last_t < _JUST_BEFORE_S
+        if rest.last_t <= t + LAYOUT_LAG_S and rest.first_t < t and rest not in taken
+        if (rest.rested and rest.weight >= CLEAR_WEIGHT) or t - rest.last_t < _JUST_BEFORE_S
     ]
     same = [rest for rest in left if rest.card == card] or [
         rest
@@ -201,7 +140,7 @@ def _source(
 
 
 def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: Centre) -> Landing:
-    resting = [rest for rest in trail if _on_pile(rest, centre)]
+    resting = [rest for rest in trail if on_pile(rest, centre)]
     best = max(resting or trail, key=lambda rest: rest.weight)
     first = min(resting, key=lambda rest: rest.first_t) if resting else trail[-1]
     weight = sum(rest.weight for rest in trail)
@@ -247,13 +186,13 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
 
 def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidence:
     rest = landing.rest
-    if rest is None or not _on_pile(rest, centre):
+    if rest is None or not on_pile(rest, centre):
         return Evidence.CARRIED if landing.left_layout else Evidence.GLIMPSED
-    if rest.two_corners and rest.weight >= _CLEAR_WEIGHT:
+    if rest.two_corners and rest.weight >= CLEAR_WEIGHT:
         return Evidence.SEEN
     if landing.left_layout:
         vouched = landing.source is not None and landing.source.clear
-        return Evidence.SEEN if vouched and rest.weight >= _CLEAR_WEIGHT else Evidence.RESTED
+        return Evidence.SEEN if vouched and rest.weight >= CLEAR_WEIGHT else Evidence.RESTED
     others = [
         r for r in by_piles if r is not rest and math.dist(r.centre, rest.centre) < PILE_REACH
     ]
@@ -269,7 +208,7 @@ def _is_ghost(rest: Rest, others: list[Rest]) -> bool:
     """Whether a card that no layout showed may be a misread corner of another."""
     return (
         all(stay.replaces for stay in rest.stays)
-        or not any(rest.first.arms.values())
+        or not rest.brought
         or rest.rank_votes.max() < 0.55 * rest.reads
         or any(rest.is_corner_of(other) for other in others)
     )
@@ -289,7 +228,7 @@ def _look_alikes(trail: list[Rest], landing: Landing, centre: Centre) -> list[La
             rest=rest,
         )
         for rest in trail
-        if _on_pile(rest, centre) and rest.first_t > landing.latest + 0.25
+        if on_pile(rest, centre) and rest.first_t > landing.latest + 0.25
     ]
 
 
@@ -306,7 +245,7 @@ def _missing(in_rows: list[Rest], landings: list[Landing], now: float) -> list[L
     }
     spares = []
     for card, rest in last.items():
-        if rest in played or rest.last_t >= now or weights[card] < _CLEAR_WEIGHT:
+        if rest in played or rest.last_t >= now or weights[card] < CLEAR_WEIGHT:
             continue
         for evidence, latest in (
             (Evidence.MISSING, (rest.gone_t or now) + CARRY_S / 2),

@@ -7,9 +7,10 @@ from functools import cached_property
 from spitref.referee.cards import Card
 from spitref.referee.seats import Seat
 from spitref.referee.spit.moves import Act, Move
-from spitref.tracking.spit.landings import CARRY_S, Landing
+from spitref.tracking.spit.landings import Landing
 from spitref.tracking.spit.rests import Rest, look_alike
 from spitref.tracking.spit.row import NewPile, Row
+from spitref.tracking.spit.trails import CARRY_S
 
 _SAME_PILE = 0.45
 """Card lengths between the centres of two cards on one layout pile."""
@@ -126,9 +127,10 @@ class Layout:
         times += [
             other.first_t
             for other in self.rests
-            if other.card == rest.card and math.dist(other.centre, rest.centre) > _SAME_PILE
+            if look_alike(other.card, rest.card)
+            and math.dist(other.centre, rest.centre) > _SAME_PILE
         ]
-        return any(rest.last_t - _LAIN_S <= t <= by_t + _TURNS_UP_S / 2 for t in times)
+        return any(rest.last_t - CARRY_S / 2 <= t <= by_t + _TURNS_UP_S / 2 for t in times)
 
     def _fill(self, pile: NewPile, lain: list[Rest]) -> Move | None:
         there = (

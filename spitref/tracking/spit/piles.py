@@ -113,6 +113,9 @@ class Piles:
         mark_flips(
             self._seen, self._arms, self._rules, joined=joined, reserves_seen=bool(reserves_seen_t)
         )
+        for faint in [c for c in self._seen if c.evidence is Evidence.RESTED and not c.flip]:
+            self._seen.remove(faint)
+            self._spares.append(faint)
         self._add_unseen_flips(now)
         unmark_reserve_plays(self._seen, self._rules, reserves_seen_t)
         for pile, mender in self._menders.items():

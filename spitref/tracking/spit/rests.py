@@ -10,7 +10,7 @@ import numpy as np
 
 from spitref.referee.cards import Card, Suit
 from spitref.tracking.sightings import Point
-from spitref.tracking.spit.stays import Stay, likeliest, turn_between
+from spitref.tracking.spit.stays import SAME_PLACE, Stay, likeliest, turn_between
 
 _SAME_CARD = 0.28
 """Card lengths between two corners' estimates of their card's centre."""
@@ -19,6 +19,7 @@ _PARALLEL = math.radians(25)
 _UNBROKEN_S = 0.4
 """Unseen for longer, and then seen a little off its old place, a card may have been away."""
 _CLEAR_PRESENCE = 0.9
+_AN_ARM = 0.01
 _ONE_READING = 0.7
 _END_TO_END = 0.55
 _RED = (Suit.DIAMONDS, Suit.HEARTS)
@@ -75,6 +76,20 @@ class Rest:
     def clear(self) -> bool:
         """Whether it was read as only an index that nothing half hides is."""
         return self.two_corners or (self.reads >= 3 and self.weight >= _CLEAR_PRESENCE * self.reads)
+
+    @property
+    def brought(self) -> bool:
+        """Whether an arm was there as it came."""
+        return max(self.first.arms.values()) > _AN_ARM
+
+    def lies_as(self, other: "Rest") -> bool:
+        """Whether a corner of each was read in the very same place."""
+        return any(
+            math.dist(one.xy, two.xy) < SAME_PLACE
+            and turn_between(one.heading, two.heading) < _PARALLEL / 3
+            for one in self.stays
+            for two in other.stays
+        )
 
     def is_corner_of(self, other: "Rest") -> bool:
         """Whether the two show together and lie exactly alike, as no two cards on a pile do."""

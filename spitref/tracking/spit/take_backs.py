@@ -4,8 +4,9 @@ import math
 from dataclasses import dataclass
 
 from spitref.referee.spit.rules import Rules, fits
-from spitref.tracking.spit.landings import CARRY_S, Evidence, Landing
+from spitref.tracking.spit.landings import Evidence, Landing
 from spitref.tracking.spit.rests import Rest
+from spitref.tracking.spit.trails import CARRY_S
 
 _LAIN_S = 0.55
 """A card held in the air does not keep its place for this long."""

@@ -1,0 +1,138 @@
+from dataclasses import replace
+
+import pytest
+
+from spitref.referee.corrections import correction
+from spitref.simulator.spit.script import LEFT_HAND, RIGHT_HAND
+from support.following import Following, of_type
+from support.staging import PERFECT, Stage, flags, plays
+
+
+@pytest.fixture
+def stage():
+    return Stage(top="5S 6H 9C JD KS", bottom="5D 6C 7H 2D 5C", left="4H", right="TS")
+
+
+def test_flips_are_told_from_plays_and_each_play_has_its_player(stage):
+    stage.play("5D", "left")
+    stage.play("JD", "right")
+    stage.flips(at=6)
+    game = stage.followed()
+    assert plays(game) == ["bottom 5D left", "top JD right"]
+    first = {(e["player"], e["card"], e["pile"]) for e in of_type(game.events, "flip")[:2]}
+    assert first == {("top", "4H", "left"), ("bottom", "TS", "right")}
+    assert len(of_type(game.events, "flip")) == 4
+    assert flags(game) == []
+
+
+def test_five_six_five_six_within_a_second_are_four_plays(stage):
+    stage.play("5S", "left")
+    stage.play("6C", "left", after_s=0.3, hand=LEFT_HAND)
+    stage.play("5D", "left", after_s=0.3, hand=RIGHT_HAND)
+    stage.play("6H", "left", after_s=0.3)
+    game = stage.followed()
+    assert plays(game) == ["top 5S left", "bottom 6C left", "bottom 5D left", "top 6H left"]
+    assert flags(game) == []
+
+
+def test_a_play_that_never_shows_is_inferred_from_the_layout_and_the_game_goes_on(stage):
+    stage.play("5S", "left")
+    stage.play("6C", "left", after_s=0.3)
+    stage.play("7H", "left")
+    game = stage.followed(unseen=["5S"])
+    assert plays(game) == ["top 5S left", "bottom 6C left", "bottom 7H left"]
+    assert flags(game) == []
+
+
+def test_the_same_jump_with_no_card_missing_is_a_sure_foul(stage):
+    stage.play("6C", "left")
+    stage.play("7H", "left")
+    assert flags(stage.followed()) == [("wrong_rank", "bottom", "sure")]
+
+
+def test_a_hidden_play_from_the_hand_is_logged_with_no_card():
+    stage = Stage(top="5S 6H 9C JD KS", bottom="5D/2D 6C/2H 7H 2S 9D", left="4H", right="TS")
+    stage.pick_up("bottom")
+    stage.play("5D", "left")
+    stage.play("6C", "left", after_s=0.3)
+    game = stage.followed(unseen=["5D"])
+    assert plays(game) == ["bottom None left", "bottom 6C left"]
+    assert "wrong_rank" not in [kind for kind, _, _ in flags(game)]
+
+
+def test_a_card_that_hovers_and_leaves_was_not_played(stage):
+    stage.hover("9C", "left")
+    stage.play("5D", "left")
+    game = stage.followed()
+    assert plays(game) == ["bottom 5D left"]
+    assert flags(game) == []
+
+
+def test_a_wrong_card_that_is_taken_back_says_so_and_play_goes_on_from_the_one_below(stage):
+    stage.play("9C", "left", after_s=1.5)
+    stage.take_back()
+    stage.play("5D", "left")
+    [flag] = of_type(stage.followed().events, "flag")
+    assert (flag["card"], flag["certainty"], flag["taken_back"]) == ("9C", "sure", True)
+
+
+def test_losing_a_race_is_no_foul(stage):
+    stage.play("5S", "left")
+    stage.play("5D", "left", after_s=0.25)
+    stage.take_back(after_s=1.2)
+    stage.play("6C", "left")
+    assert flags(stage.followed()) == []
+
+
+def test_a_card_moved_to_a_space_and_played_without_a_pause_is_one_play():
+    stage = Stage(top="5S 6H 9C JD KS", bottom="2C/5D 6C 7H 2D 9H", left="4H", right="TS")
+    stage.play("9H", "right")
+    stage.move("5D", slot=4)
+    stage.play("5D", "left", after_s=0.4)
+    game = stage.followed()
+    assert plays(game) == ["bottom 9H right", "bottom 5D left"]
+    assert flags(game) == []
+
+
+def test_reading_every_club_as_a_spade_accuses_nobody(stage):
+    for card in ("5S", "6C", "5C", "6H"):
+        stage.play(card, "left")
+    game = stage.followed(eyesight=replace(PERFECT, clubs_as_spades=True))
+    assert plays(game) == ["top 5S left", "bottom 6S left", "bottom 5S left", "top 6H left"]
+    assert "sure" not in [certainty for _, _, certainty in flags(game)]
+
+
+def test_a_slap_with_cards_in_view_is_early(stage):
+    stage.slap("top", "right")
+    stage.play("5D", "left")
+    assert flags(stage.followed()) == [("early_slap", "top", "sure")]
+
+
+def test_a_correction_outranks_the_camera_and_changes_the_rulings_after_it(stage):
+    stage.play("9C", "left", after_s=1.5)
+    stage.play("6C", "left", after_s=2.5)
+    looks = list(stage.looks())
+    game = Following(stage.table.script.header).see(look for look in looks if look.t < 4.5)
+    assert flags(game) == [("wrong_rank", "top", "sure")]
+    [play] = of_type(game.events, "play")
+    request = {"action": "change", "move": play["id"], "card": "5H"}
+    game.log([correction(game.header, game.entries, request)])
+    game.tracker.corrected(game.header, game.entries)
+    game.see(look for look in looks if look.t >= 4.5).end()
+    assert plays(game) == ["top 5H left", "bottom 6C left"]
+    assert flags(game) == []
+    assert any(entry.data.get("card") == "9C" for entry in game.entries)
+
+
+def test_joining_mid_round_starts_from_the_top_cards_and_accuses_nobody(stage):
+    for card in ("5S", "6C"):
+        stage.play(card, "left")
+    stage.play("7H", "left", after_s=2.5)
+    late = (look for look in stage.looks() if look.t > 4.4)
+    game = Following(stage.table.script.header).see(late)
+    assert {(e["card"], e["pile"]) for e in of_type(game.events, "join")} == {
+        ("6C", "left"),
+        ("TS", "right"),
+    }
+    assert plays(game) == ["bottom 7H left"]
+    assert flags(game) == []

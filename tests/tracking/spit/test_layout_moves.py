@@ -1,0 +1,50 @@
+from support.following import of_type
+from support.staging import Stage, flags
+
+TOP = "5S 6H 9C JD KS"
+
+
+def staged(bottom, **rules):
+    return Stage(top=TOP, bottom=bottom, left="4H", right="TS", rules=rules)
+
+
+def test_stacking_equal_ranks_is_logged_and_allowed():
+    stage = staged("7D 7S 2D 8C QH")
+    stage.move("7D", slot=1)
+    game = stage.followed()
+    assert [(e["card"], e["onto"]) for e in of_type(game.events, "stack")] == [("7D", "7S")]
+    assert flags(game) == []
+
+
+def test_stacking_on_another_rank_is_a_foul():
+    stage = staged("7D 7S 2D 8C QH")
+    stage.move("7D", slot=3)
+    assert flags(stage.followed()) == [("illegal_stack", "bottom", "sure")]
+
+
+def test_turning_up_the_card_under_a_played_one_is_no_stack():
+    stage = staged("9D/5D 7S 2D 8C QH")
+    stage.play("5D", "left")
+    stage.move("9D", slot=0, after_s=0.3)
+    game = stage.followed()
+    assert of_type(game.events, "stack", "flag") == []
+    assert "9D" in [event["card"] for event in of_type(game.events, "turn")]
+
+
+def test_a_sixth_pile_is_a_foul():
+    stage = staged("7D 7S 2D 8C 3C/QH")
+    stage.move("QH", slot=5)
+    assert flags(stage.followed()) == [("too_many_piles", "bottom", "sure")]
+
+
+def test_a_face_up_card_may_not_fill_a_space_where_only_face_down_ones_do():
+    stage = staged("5D 7S 2D 8C 3C/QH", fill_space="face_down")
+    stage.play("5D", "left")
+    stage.move("QH", slot=0, after_s=1.5)
+    assert flags(stage.followed()) == [("illegal_fill", "bottom", "sure")]
+
+
+def test_picking_up_too_soon_is_a_foul():
+    stage = staged("5D 7S 2D 8C QH")
+    stage.pick_up("bottom")
+    assert flags(stage.followed()) == [("early_pickup", "bottom", "sure")]
