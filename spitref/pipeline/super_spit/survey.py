@@ -92,9 +92,17 @@ class Survey:
 
         kept: list[WholeCard] = []
         for card in cards:
-            if card.confidence > _LEAST_CONFIDENCE and not any(is_corner_of(card, k) for k in kept):
+            if self._is_card(card) and not any(is_corner_of(card, k) for k in kept):
                 kept.append(card)
         return kept
+
+    def _is_card(self, card: WholeCard) -> bool:
+        """A doubtful reading must at least put its card where a face is seen."""
+        if card.confidence >= _SURE_CONFIDENCE:
+            return True
+        rows, columns = self._classes.shape
+        x, y = np.clip(np.divide(card.centre_xy, self.size_wh), 0, 0.999) * (columns, rows)
+        return card.confidence > _LEAST_CONFIDENCE and self._classes[int(y), int(x)] == hands.FACE
 
     def _seen(self, card: WholeCard) -> Seen:
         x, y = card.centre_xy
@@ -112,11 +120,10 @@ class Survey:
     ) -> None:
         if not cells.any():
             return
-        found, classes = [], self._classes.copy()
-        for box in _boxes(cells):
-            found += self._find(frame, box, None if any_size else _READING_PX[0])
-            scores = self._finder.find(_part(small, box, _CELL)).classes
-            _part(classes, box, _CELL // hands.STRIDE)[:] = scores.argmax(axis=0)
+        reading_px = None if any_size else _READING_PX[0]
+        found = [index for box in _boxes(cells) for index in self._find(frame, box, reading_px)]
+        # The whole picture, which is cheap: in a small part of it backs are taken for table.
+        classes = self._finder.find(small).classes.argmax(axis=0).astype(np.uint8)
         kept = [index for index in self._indices if not cells[self._cell_of(index)]]
         self._indices = _each_once(kept + [i for i in found if cells[self._cell_of(i)]])
         np.copyto(self._as_read, small, where=_spread(cells, _CELL)[..., None])
@@ -188,11 +195,6 @@ def _grown(cells: np.ndarray) -> np.ndarray:
 
 def _spread(cells: np.ndarray, side: int) -> np.ndarray:
     return cells.repeat(side, axis=0).repeat(side, axis=1)
-
-
-def _part(picture: np.ndarray, cells: Box, side: int) -> np.ndarray:
-    left, top, right, bottom = (edge * side for edge in cells)
-    return picture[top:bottom, left:right]
 
 
 def _boxes(cells: np.ndarray) -> Iterator[Box]:

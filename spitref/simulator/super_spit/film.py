@@ -50,7 +50,8 @@ class Film:
         self._table = draw_table(size_wh, surface, seed)
         self._arms = [draw_arm(Look.random(rng), Pose.RELAXED, card_px) for _ in range(players)]
         grain = rng.standard_normal((size_wh[1] + _GRAINS, size_wh[0], 1), np.float32) * _NOISE
-        self._grain = np.repeat(grain.round().astype(np.int8), 3, axis=2)
+        # Unsigned, as OpenCV adds those several times faster; the picture is a little lighter.
+        self._grain = np.repeat(np.clip(grain + 2 * _NOISE, 0, None).astype(np.uint8), 3, axis=2)
         self._still: tuple[object, np.ndarray] = (None, self._table)
         self._closed = threading.Event()
 
@@ -78,7 +79,7 @@ class Film:
         for extent, reach in reaching.values():
             self._draw_arm(canvas, reach, extent)
         shift = round(t * self._fps) % _GRAINS
-        return cv2.add(canvas, self._grain[shift : shift + self.size_wh[1]], dtype=cv2.CV_8U)
+        return cv2.add(canvas, self._grain[shift : shift + self.size_wh[1]], dst=canvas)
 
     def _at_rest(self, t: float) -> np.ndarray:
         lying = [piece for piece in self.staging.pieces if piece.t <= t < piece.until]

@@ -20,8 +20,10 @@ _REREAD = 0.12
 _FOLD_S = 1.5
 """Up cards that are gone this long were folded, and not just squared up."""
 _CLEARED_S = 1.0
+_ROUND_S = 4.0
+"""Up cards that come this long after somebody's last down card are not of the third street."""
 _PHANTOM_S = 3.0
-"""A doubtful card that has lain longer than this was covered if it vanishes."""
+"""A doubtful card that has lain longer than this may be replaced like any other."""
 _IN_ORDER_S = 0.001
 _JOINED = "the hand was under way when the camera found it"
 
@@ -38,7 +40,8 @@ class FollowedHand:
         self.struck: Collection[str] = ()
         """The ids of moves that a person removed."""
         self._count = 0
-        joined = any(len(cards) > 1 and cards[0].since == cards[1].since for cards in deal)
+        self._all_dealt = False
+        joined = sum(len(cards) > 1 and cards[0].since == cards[1].since for cards in deal) > 1
         piles = [self.common, *(row.up for row in self.rows)]
         for pile, cards in zip(piles, deal, strict=True):
             for street, resting in enumerate(cards):
@@ -61,11 +64,13 @@ class FollowedHand:
         return sum(self._known(resting) is not None for resting in cards) > UP_CARDS - 1
 
     def follow(self, look: Look, cards: Sequence[Resting]) -> None:
+        downs = [row.last_down_at for row in self.rows if row.last_down_at is not None]
+        self._all_dealt = bool(downs) and look.t - min(downs) > _ROUND_S
         newcomers = self._find_again(look, cards)
         for resting in newcomers:
             self._take(resting, look)
         for pile in (self.common, *(p for row in self.rows for p in (row.up, row.late, row.shown))):
-            _drop_phantoms(pile, look.t)
+            _drop_phantoms(pile, look.t, self._all_dealt)
         showdown = any(row.shown for row in self.rows)
         for row in self.rows:
             self._notice_fold(row, look.t, showdown)
@@ -119,9 +124,10 @@ class FollowedHand:
             known.shows, known.gone_since, known.xy = True, None, resting.seen.xy
             if resting.seen.sure and known.doubt == UNCLEAR:
                 known.doubt = None
-        arriving = {seen.card for seen in look.cards}
         for placed in self.cards:
-            missing = not placed.shows and placed.gone_since is None and placed.card not in arriving
+            # A card that was nudged is seen at once, but takes a moment to count as steady.
+            near = (seen.card for seen in look.cards if math.dist(seen.xy, placed.xy) < _NUDGE)
+            missing = placed.gone_since is None and placed.card not in near
             if missing and not look.is_hidden(placed.xy):
                 placed.gone_since = look.t
         return newcomers
@@ -143,12 +149,16 @@ class FollowedHand:
                 placed = self._place(resting)
                 placed.t += _IN_ORDER_S
                 self.common.append(placed)
-        elif not at_a_seat and self._has_room() and has_down_card(look, seen.xy):
+        elif not at_a_seat and self._is_new_player(resting, look):
             self.rows.append(Row(f"r{len(self.rows)}", resting, up=[self._place(resting)]))
 
-    def _has_room(self) -> bool:
-        """A player whose first up card was missed can still be seated on the next street."""
-        return len(self.rows) < MAX_PLAYERS and all(len(row.up) < UP_CARDS for row in self.rows)
+    def _is_new_player(self, resting: Resting, look: Look) -> bool:
+        """One whose first up card was read late. After that street it takes a down card to tell."""
+        street = max(len(row.up) for row in self.rows)
+        if len(self.rows) == MAX_PLAYERS or street >= UP_CARDS:
+            return False
+        stays = resting.seen.sure and look.t - resting.since >= _FOLD_S
+        return has_down_card(look, resting.seen.xy) or (street == 1 and stays)
 
     def _reread(self, resting: Resting) -> bool:
         seen = resting.seen
@@ -180,7 +190,7 @@ class FollowedHand:
 
     def _has_up_cards(self, row: Row) -> bool:
         """Or has had all that it will get, for a player can be skipped."""
-        if any(other.last_down_at is not None for other in self.rows):
+        if self._all_dealt:
             return True
         seen = {p.card for p in row.up if f"h{self.number}-{p.id}" not in self.struck}
         return len(seen | set(self.tapped.get(row.seat, ()))) >= UP_CARDS
@@ -197,18 +207,17 @@ class FollowedHand:
                 row.folded_at = now - gone_s
 
 
-def _drop_phantoms(pile: list[Placed], now: float) -> None:
+def _drop_phantoms(pile: list[Placed], now: float, replacing: bool) -> None:
     """A reading that was never sure, and vanished from among cards that stay, was no card."""
+
+    def is_phantom(placed: Placed) -> bool:
+        if placed.doubt != UNCLEAR or placed.gone_since is None:
+            return False
+        brief = placed.gone_since - placed.t < _PHANTOM_S
+        return brief or (not replacing and placed.gone_for(now) >= _FOLD_S)
+
     if any(placed.shows for placed in pile):
-        pile[:] = [
-            placed
-            for placed in pile
-            if not (
-                placed.doubt == UNCLEAR
-                and placed.gone_for(now) >= 0
-                and now - placed.t < _PHANTOM_S
-            )
-        ]
+        pile[:] = [placed for placed in pile if not is_phantom(placed)]
 
 
 def _gap(xy: Point, places: Sequence[Point]) -> float:

@@ -14,7 +14,7 @@ UNCLEAR = "the card was hard to read"
 
 _REACH = 1.4
 """A player's down cards lie within this distance of their up cards."""
-_ANOTHER_BACK = 0.15
+_ANOTHER_BACK = 0.2
 """In square card lengths: the least that one more down card adds, or one turned over takes."""
 _ITS_PLACE = 0.3
 """A card this close to where another lay has taken its place."""
