@@ -54,7 +54,7 @@ def _doubt_of_view(below: Landing, landing: Landing, mender: Mender) -> str | No
         return "a card that could not be read may lie between"
     window = max(below.earliest, since - 0.2), landing.latest
     if any(
-        spare.evidence > Evidence.GLIMPSED
+        (spare.evidence > Evidence.GLIMPSED or (spare.rest and spare.rest.clear))
         and mender.could_land(spare, *window)
         and (mender.follows(spare, landing) or mender.follows(below, spare))
         for spare in mender.spares

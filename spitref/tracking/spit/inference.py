@@ -182,8 +182,11 @@ class Inference:
         if self._found or not self._opening.fresh_deal:
             return []
         # An arm that hid a pile throughout must not look like a misdeal.
-        piles = self._evidence.dealt_piles
         due = {seat: min(left, LAYOUT_PILES) for seat, left in self._opening.left.items()}
+        first_t, piles = self.piles.landings[0].t, {}
+        for seat, counted in self._evidence.dealt_piles.items():
+            read = self.layouts[seat].places_before(first_t + CARRY_S)
+            piles[seat] = due[seat] if due[seat] in (counted, read) else counted
         shown = self._evidence.deal_seen
         return [
             Move(

@@ -22,6 +22,7 @@ from spitref.tracking.spit.trails import (
 )
 
 _JUST_BEFORE_S = 0.6
+_SAME_SPOT = 0.15
 _SURE_WEIGHT = 1.7
 _SURE_SHARE = 0.88
 _SUITS_AGREE = 0.1
@@ -136,20 +137,26 @@ def _source(
     last_t = max((rest.last_t for rest in same), default=0.0)
     # A glimpse of the card on its way says less than the place where it had lain.
     recent = (rest for rest in same if last_t - rest.last_t < _JUST_BEFORE_S)
-    return max(recent, key=lambda rest: (rest.clear, rest.last_t), default=None)
+    return max(
+        recent,
+        key=lambda rest: (rest.released and rest.clear, rest.clear, rest.last_t),
+        default=None,
+    )
 
 
 def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: Centre) -> Landing:
     resting = [rest for rest in trail if on_pile(rest, centre)]
-    best = max(resting or trail, key=lambda rest: rest.weight)
-    first = min(resting, key=lambda rest: rest.first_t) if resting else trail[-1]
+    best = max(resting or trail, key=lambda rest: (rest.two_corners, rest.weight))
+    # A card that was covered at once may first lie still in view long after it landed.
+    there = (r for r in trail if r in resting or math.dist(r.centre, best.centre) < _SAME_SPOT)
+    first = min(there, key=lambda rest: rest.first_t) if resting else trail[-1]
     weight = sum(rest.weight for rest in trail)
     ranks, suits = sum(r.rank_votes for r in trail), sum(r.suit_votes for r in trail)
     assert isinstance(ranks, np.ndarray) and isinstance(suits, np.ndarray)
-    arriving = [s for r in (trail[0], first) for s in r.stays if s.first_t < first.first_t + 0.3]
+    arriving = [s for r in (trail[0], first) for s in r.stays if s.first_t < first.first_t + 0.08]
     arms = {seat: sum(stay.weight * stay.arms[seat] for stay in arriving) for seat in Seat}
     source = _source(trail, first.first_t, in_rows, taken, suits / weight)
-    if source and not source.two_corners and arms[seat_of(source)] == 0 < max(arms.values()):
+    if source and not source.two_corners and arms[seat_of(source)] < max(arms.values()) / 4:
         source = None
     earliest = min(first.first.absent_t, first.first_t)
     if source:
@@ -178,7 +185,8 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
     # A card last seen long ago may be the twin of this one, so then a lone arm decides.
     lone_arm = min(arms.values()) == 0 < max(arms.values())
     if source and (
-        landing.player is None or (source.rested and (landing.left_layout or not lone_arm))
+        landing.player is None
+        or ((source.rested or source.clear) and (landing.left_layout or not lone_arm))
     ):
         landing.player = seat_of(source)
     return landing

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from spitref.referee.cards import Card
 from spitref.referee.seats import Seat
@@ -50,6 +51,11 @@ class Layout:
             if rest.gone_t is None and clear and all(rest.card != top.card for top in tops):
                 tops.append(rest)
         return [rest.card for rest in sorted(tops, key=lambda rest: rest.centre[0])]
+
+    def places_before(self, t: float) -> int:
+        """How many different places held a face-up card by then."""
+        xs = sorted(rest.centre[0] for rest in self.lain if rest.first_t < t and rest.clear)
+        return len(xs) and 1 + sum(right - left > _SAME_PILE for left, right in pairwise(xs))
 
     def emptied_t(self) -> float | None:
         """When the last pile left the table; None while one is, or may be, there."""

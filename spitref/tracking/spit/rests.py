@@ -21,7 +21,8 @@ _UNBROKEN_S = 0.4
 _CLEAR_PRESENCE = 0.9
 _AN_ARM = 0.01
 _ONE_READING = 0.7
-_END_TO_END = 0.55
+_END_TO_END = 0.7
+"""Farther apart than the two indices at one end of a four-corner card."""
 _RED = (Suit.DIAMONDS, Suit.HEARTS)
 
 
@@ -91,16 +92,16 @@ class Rest:
             for two in other.stays
         )
 
-    def is_corner_of(self, other: "Rest") -> bool:
-        """Whether the two show together and lie exactly alike, as no two cards on a pile do."""
+    def lies_like(self, other: "Rest") -> bool:
+        """Whether the two outlines are alike, as those of two cards on a pile seldom are."""
         turn = turn_between(self.stays[0].heading, other.stays[0].heading)
-        return (
-            other.weight > self.weight
-            and other.first_t < self.first_t + 0.3
-            and other.last_t > self.first_t + 0.2
-            and math.dist(self.centre, other.centre) < _SAME_CARD_OTHER_SUIT
-            and min(turn, math.pi - turn) < _PARALLEL / 3
-        )
+        near = math.dist(self.centre, other.centre) < _SAME_CARD_OTHER_SUIT
+        return near and min(turn, math.pi - turn) < _PARALLEL / 3
+
+    def is_corner_of(self, other: "Rest") -> bool:
+        """Whether this may be a misread corner of a card that shows with it."""
+        together = other.first_t < self.first_t + 0.3 and other.last_t > self.first_t + 0.2
+        return other.weight > self.weight and together and self.lies_like(other)
 
 
 class Rests:

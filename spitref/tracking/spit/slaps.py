@@ -20,7 +20,7 @@ _TOO_CLOSE_S = 0.2
 """Within this only a photo finish can order two slaps, so the one that was allowed goes first."""
 _COVERS_PILE = 0.3
 _ACCUSING_S = 0.3
-_ACCUSING_REACH = 0.4
+_ACCUSING_REACH = 0.5
 _STRIKE = 0.5
 """Card lengths in the quarter second before contact; a hovering hand drifts in."""
 _SETTLE_S = 0.3

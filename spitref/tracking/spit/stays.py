@@ -79,19 +79,12 @@ class Stay:
     def misread(self) -> bool:
         """A better-seen index had the very same place before and after, or this one was read
         there only in passing."""
+        brief = self.reads <= 2 and self.last_t - self.first_t < _AWAY_S
         return any(
-            (
-                rival.first_t < self.first_t
-                and rival.last_t > self.last_t
-                and rival.weight > self.weight
-            )
-            or (self.reads <= 2 and rival.weight >= 2 * self.weight - 0.3 and self._borders(rival))
+            (rival.first_t < self.first_t and self.last_t < rival.last_t)
+            or (brief and rival.first_t - _AWAY_S < self.last_t < rival.last_t + 2 * _AWAY_S)
             for rival in self.rivals
-        )
-
-    def _borders(self, other: "Stay") -> bool:
-        return other.first_t - _GLIMPSE_MEMORY_S / 2 < self.last_t and (
-            self.first_t < other.last_t + _GLIMPSE_MEMORY_S / 2
+            if rival.weight > self.weight
         )
 
     @property

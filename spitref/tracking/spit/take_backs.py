@@ -47,9 +47,10 @@ def lifted_of(landings: list[Landing], in_rows: list[Rest], rules: Rules) -> lis
         else:
             went = below is not None and (away_s < CARRY_S or _shows_again(below, landing))
         # A card that no hand let go of, over one that lies whole again, has gone back.
-        whole_t = max((each.rest.whole_t for each in beneath if each.rest), default=-math.inf)
-        after = (o for o in landings[at + 1 :] if o.pile is landing.pile and _let_go(o))
-        open_until = min([whole_t, *(each.earliest for each in after)])
+        lying = [o for o in landings if o.pile is landing.pile and o is not landing and _let_go(o)]
+        under = (o.rest.whole_t for o in lying if o.rest and o.latest <= landing.last_t)
+        after = (o.earliest for o in lying if o.latest > landing.last_t)
+        open_until = min([max(under, default=-math.inf), *after])
         went |= not landing.rest.released and open_until > _gone_t(landing) + _COVERING_S
         if went:
             lifted.append(Lifted(landing, landing.last_t + 0.1, seen_again=away_s < CARRY_S))

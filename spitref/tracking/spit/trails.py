@@ -54,13 +54,16 @@ def _comes_anew(
     if any(
         row.card == rest.card
         and row.clear
+        and (landed is not None or row.first_t > trail[0].first_t)
         and trail[0].first_t + LAYOUT_LAG_S < row.last_t < rest.first_t + LAYOUT_LAG_S
         for row in in_rows
     ):
         return True
     if landed is None and since_s > CARRY_S:
         return True
-    uncovered = any(rest.lies_as(each) for each in trail)
+    uncovered = any(
+        rest.lies_as(each) or (not rest.two_corners and rest.lies_like(each)) for each in trail
+    )
     if uncovered or since_s < _SETTLING_S or not (rest.clear and rest.brought):
         return False
     return _laid_again(rest, trail, by_piles, centre)
