@@ -26,7 +26,7 @@ _ARM_SHARE = 0.3
 _READING_PX = (125, 165)
 """A card's length on the first reading and the second, which then err differently."""
 _LEAST_CONFIDENCE, _SURE_CONFIDENCE = 0.6, 0.9
-_SAME_CARD, _SAME_PLACE = 0.9, 0.25
+_SAME_CARD, _SAME_PLACE = 0.9, 0.38
 """In card lengths, between the centres of two readings that agree, and of two that do not."""
 
 

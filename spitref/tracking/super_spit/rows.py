@@ -18,11 +18,13 @@ _ANOTHER_BACK = 0.2
 """In square card lengths: the least that one more down card adds, or one turned over takes."""
 _ITS_PLACE = 0.3
 """A card this close to where another lay has taken its place."""
-_COVERED_SHARE = 0.5
+_HALF_A_CARD = 0.5
 _TURNED_TOGETHER_S = 3.0
 """Two cards that appear within this time are down cards turned over."""
 _EXCHANGE_S = 2.5
 """Time allowed between giving a card and getting one, in either order."""
+_SWAP_S = 4.0
+"""An up card must be gone this long, as taking it can uncover a down card."""
 _LONE_TURN_S = 8.0
 """A down card that lies turned this long, before the showdown, was swapped for an up card."""
 
@@ -39,6 +41,8 @@ class Placed:
     shows: bool = True
     gone_since: float | None = None
     """Since when its place has been in plain view without it."""
+    backs: float = 0.0
+    """The area of down cards around it when it was last there."""
 
     def gone_for(self, now: float) -> float:
         return -math.inf if self.gone_since is None else now - self.gone_since
@@ -103,7 +107,7 @@ class Row:
             self.late = []
         elif self.late:
             self._explain_one(self.late[0], look.t, showdown)
-        elif self.exchange is None and not self.shown:
+        elif self.exchange is None:
             self._look_for_swap(look)
 
     def moves(self, move: Callable[..., Move]) -> Iterator[Move]:
@@ -162,12 +166,16 @@ class Row:
         self.late.remove(card)
 
     def _look_for_swap(self, look: Look) -> None:
-        """An up card has gone, a back lies in its place, and it is not the last down card."""
+        """An up card has gone since the last down card came, and there is a down card too many."""
         if self.last_down_at is None or not any(placed.shows for placed in self.up):
             return
+        until = self.shown[0].t if self.shown else look.t
         for placed in self.up:
+            backs = look.back_area([placed.xy], _HALF_A_CARD)
             since = placed.gone_since
-            if since is not None and self.last_down_at < since <= look.t - _EXCHANGE_S:
-                share = look.back_area([placed.xy], _ITS_PLACE) / (math.pi * _ITS_PLACE**2)
-                if share > _COVERED_SHARE:
+            if since is None:
+                placed.backs = backs
+            elif self.last_down_at < since <= until - _SWAP_S:
+                too_many = len(self.shown) > self._hidden_cards()
+                if too_many or (not self.shown and backs > placed.backs + _ANOTHER_BACK):
                     self.exchange = Exchange(since, placed, None)
