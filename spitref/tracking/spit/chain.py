@@ -24,6 +24,8 @@ _FOUL = -6.0
 _UNKNOWN_CARD = -4.0
 _UNDER_A_WHOLE_CARD = -4.0
 """For a card said to lie on one that still showed both its corners afterwards."""
+_UNREAD_IN_VIEW = -2.5
+"""For a card that would have lain on top with no arm near, and yet was not read."""
 _SECOND_CHOICE = 0.05
 _LONGEST_RUN = 6
 _MOST_CANDIDATES = 14
@@ -117,6 +119,7 @@ class Mender:
         """The likeliest cards between two that were seen, or on top of the last."""
         window = below.earliest, above.latest if above else now
         jump = above is not None and not self.follows(below, above)
+        hidden_t = self.arms.busy_since(self.pile, window[1])
         weights = {}
         for spare in self.spares:
             if spare.latest < window[0] or spare.earliest > window[1]:
@@ -125,7 +128,7 @@ class Mender:
             if (jump or spare.evidence > Evidence.BURIED) and self.could_land(spare, *window):
                 landing = self.placed(spare, *window)
                 settled = landing.evidence is Evidence.RESTED or not returning
-                weights[landing] = self._weight(landing, below) if settled else -math.inf
+                weights[landing] = self._weight(landing, below, hidden_t) if settled else -math.inf
         if not jump and max(weights.values(), default=0) <= 0:
             return []
         best = sorted(weights, key=lambda landing: -weights[landing])
@@ -153,8 +156,11 @@ class Mender:
             if in_time and weight + gain > 1.3 * _FOUL:
                 yield from self._runs([*chain, landing], weight + gain, weights, above)
 
-    def _weight(self, landing: Landing, below: Landing) -> float:
-        """For the card having landed, against its being a misreading or being somewhere else."""
+    def _weight(self, landing: Landing, below: Landing, hidden_t: float) -> float:
+        """For the card having landed, against its being a misreading or being somewhere else.
+
+        Until `hidden_t` the pile was last in plain view.
+        """
         read = float(landing.rest.rank_votes.max()) if landing.rest else 1.0
         known = landing.source is not None and landing.source.clear
         holding = landing.player is not None and self.holds_cards(landing.player, landing.latest)
@@ -168,7 +174,8 @@ class Mender:
         on_whole_card = below.rest is not None and below.rest.whole_t > landing.latest + 0.3
         if landing.elsewhere:
             weight = min(weight, _UNKNOWN_CARD - 1)
-        return weight + _UNDER_A_WHOLE_CARD * on_whole_card
+        unread_in_view = landing.evidence < Evidence.RESTED and landing.latest < hidden_t - 0.25
+        return weight + _UNDER_A_WHOLE_CARD * on_whole_card + _UNREAD_IN_VIEW * unread_in_view
 
     def _hidden(self, below: Landing, above: Landing) -> Landing | None:
         """A play of an unknown card between the two, if someone had the card and the time."""

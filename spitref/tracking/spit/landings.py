@@ -253,7 +253,12 @@ def _missing(in_rows: list[Rest], landings: list[Landing], now: float) -> list[L
     }
     spares = []
     for card, rest in last.items():
-        if rest in played or rest.last_t >= now or weights[card] < CLEAR_WEIGHT:
+        # It was glimpsed on its way from the place where it had lain.
+        carried = any(
+            source and source.card == card and abs(source.last_t - rest.last_t) < _JUST_BEFORE_S
+            for source in played
+        )
+        if carried or rest.last_t >= now or weights[card] < CLEAR_WEIGHT:
             continue
         for evidence, latest in (
             (Evidence.MISSING, (rest.gone_t or now) + CARRY_S / 2),

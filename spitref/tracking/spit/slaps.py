@@ -71,7 +71,18 @@ class SlapFinder:
             and -_TOO_CLOSE_S <= press.start_t - first.t <= _ANSWER_S
             and not self._laid(press)
         ]
-        return [*early, first, *answers[:1]]
+        return [*early, first, *(answers or self._answers_by_arm(first))[:1]]
+
+    def _answers_by_arm(self, first: Slap) -> list[Slap]:
+        """Of two palms on one pile only one may be found, but the second arm shows."""
+        return [
+            Slap(max(visit.start_t + 0.05, first.t + 0.001), visit.player, first.pile)
+            for visit in self.arms.over(first.pile, first.t, first.t + _ANSWER_S)
+            if visit.player is not first.player
+            and -_TOO_CLOSE_S <= visit.start_t - first.t <= _ANSWER_S / 2
+            and visit.depth >= _COVERS_PILE
+            and visit.end_t - visit.start_t >= _AFTER_LAST_CARD_S / 2
+        ]
 
     def _laid(self, press: Press) -> Landing | None:
         for landing in reversed(self.landings):

@@ -48,7 +48,7 @@ def _comes_anew(
     landed = next((r for r in trail if on_pile(r, centre) and r.weight >= CLEAR_WEIGHT), None)
     since_s = rest.first_t - trail[-1].first_t
     if not on_pile(rest, centre):
-        return landed is None and since_s > CARRY_S
+        return since_s > CARRY_S or (landed is not None and since_s > _SETTLING_S)
     if landed and centre.nearest(rest.centre)[0] is not centre.nearest(landed.centre)[0]:
         return True
     if any(

@@ -1,0 +1,84 @@
+"""How well the Spit tracker follows simulated rounds.
+
+    python benchmarks/tracking.py sightings --rounds 200
+    python benchmarks/tracking.py sightings --rounds 40 --clubs-as-spades
+    python benchmarks/tracking.py films --rounds 4 --tilt 45
+    python benchmarks/tracking.py films --rounds 4 --layout-fouls
+
+`sightings` has no pixels: a model of vision drops and misreads indices. `films` are rendered, with
+blur, noise and shadows, and go through the whole watcher. Odd seeds are played at a frantic pace.
+"""
+
+import argparse
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+
+from spitref.referee.spit.flags import Kind
+from spitref.simulator.spit.camera import Camera
+from spitref.simulator.spit.film import Film
+from spitref.simulator.spit.plan import PACES, Plan
+from spitref.simulator.spit.playing import play
+from spitref.simulator.spit.sighted import Eyesight, Sighted
+from spitref.simulator.table_art import Surface
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from support.following import Following, tally
+from support.watching import Watching
+
+_CENTRE_FOULS = (Kind.WRONG_RANK, Kind.EARLY_SLAP)
+_LAYOUT_FOULS = (
+    Kind.ILLEGAL_STACK,
+    Kind.ILLEGAL_FILL,
+    Kind.TOO_MANY_PILES,
+    Kind.EARLY_PICKUP,
+    Kind.RESERVE_PLAY,
+)
+
+
+def score_round(seed: int, options: argparse.Namespace) -> Counter[str]:
+    plan = Plan(
+        seed=seed,
+        rounds=1,
+        pace=PACES["frantic" if seed % 2 else "brisk"],
+        rules={"fill_space": "face_down"} if options.layout_fouls else {},
+        fouls=_LAYOUT_FOULS if options.layout_fouls else _CENTRE_FOULS,
+        hidden=0.15,
+        already_dealt=True,
+    )
+    script = play(plan)
+    if options.level == "sightings":
+        looks = Sighted(script, Eyesight(clubs_as_spades=options.clubs_as_spades))
+        return tally(script, Following(script.header).see(looks).end().events)
+    camera = Camera(
+        size_wh=(1920, 1080) if options.tilt else (1280, 720),
+        tilt_deg=options.tilt,
+        surface=list(Surface)[seed % len(Surface)],
+        exposure_s=0.008,
+        noise=2,
+    )
+    return tally(script, Watching(script.header).watch(Film(script, camera)).events)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("level", choices=("sightings", "films"))
+    parser.add_argument("--rounds", type=int, default=20)
+    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--tilt", type=float, default=0)
+    parser.add_argument("--layout-fouls", action="store_true")
+    parser.add_argument("--clubs-as-spades", action="store_true")
+    options = parser.parse_args()
+    total: Counter[str] = Counter()
+    for seed in range(options.first_seed, options.first_seed + options.rounds):
+        counts = score_round(seed, options)
+        print(seed, *(f"{name}={number}" for name, number in counts.items()), flush=True)
+        total.update(counts)
+    print(json.dumps(total))
+
+
+if __name__ == "__main__":
+    main()
