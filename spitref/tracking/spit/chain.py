@@ -173,7 +173,7 @@ class Mender:
         }[landing.evidence]
         on_whole_card = below.rest is not None and below.rest.whole_t > landing.latest + 0.3
         if landing.elsewhere:
-            weight = min(weight, _UNKNOWN_CARD - 1)
+            weight = min(weight, _FOUL - 1)
         unread_in_view = landing.evidence < Evidence.RESTED and landing.latest < hidden_t - 0.25
         return weight + _UNDER_A_WHOLE_CARD * on_whole_card + _UNREAD_IN_VIEW * unread_in_view
 

@@ -148,7 +148,13 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
     resting = [rest for rest in trail if on_pile(rest, centre)]
     best = max(resting or trail, key=lambda rest: (rest.two_corners, rest.weight))
     # A card that was covered at once may first lie still in view long after it landed.
-    there = (r for r in trail if r in resting or math.dist(r.centre, best.centre) < _SAME_SPOT)
+    there = (
+        r
+        for r in trail
+        if r is best
+        or (r.weight >= CLEAR_WEIGHT and r in resting)
+        or (r.weight >= CLEAR_WEIGHT and _just_before(r, best))
+    )
     first = min(there, key=lambda rest: rest.first_t) if resting else trail[-1]
     weight = sum(rest.weight for rest in trail)
     ranks, suits = sum(r.rank_votes for r in trail), sum(r.suit_votes for r in trail)
@@ -190,6 +196,11 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
     ):
         landing.player = seat_of(source)
     return landing
+
+
+def _just_before(glimpse: Rest, rest: Rest) -> bool:
+    near = math.dist(glimpse.centre, rest.centre) < _SAME_SPOT
+    return near and rest.first_t - glimpse.first_t < CARRY_S / 2
 
 
 def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidence:

@@ -35,6 +35,9 @@ def trails_of(by_piles: list[Rest], in_rows: list[Rest], centre: Centre) -> list
     latest: dict[Card, Trail] = {}
     for rest in by_piles:
         trail = latest.get(rest.card)
+        if trail and not on_pile(rest, centre) and _passes_by(rest, trail, centre):
+            trails.append([rest])
+            continue
         if trail is None or _comes_anew(rest, trail, by_piles, in_rows, centre):
             trail = latest[rest.card] = []
             trails.append(trail)
@@ -42,13 +45,23 @@ def trails_of(by_piles: list[Rest], in_rows: list[Rest], centre: Centre) -> list
     return trails
 
 
+def _landed(trail: Trail, centre: Centre) -> Rest | None:
+    return next((r for r in trail if on_pile(r, centre) and r.weight >= CLEAR_WEIGHT), None)
+
+
+def _passes_by(rest: Rest, trail: Trail, centre: Centre) -> bool:
+    """A glimpse long after the card landed says nothing about that landing."""
+    landed = _landed(trail, centre)
+    return landed is not None and rest.first_t - landed.first_t > 2 * _SETTLING_S
+
+
 def _comes_anew(
     rest: Rest, trail: Trail, by_piles: list[Rest], in_rows: list[Rest], centre: Centre
 ) -> bool:
-    landed = next((r for r in trail if on_pile(r, centre) and r.weight >= CLEAR_WEIGHT), None)
+    landed = _landed(trail, centre)
     since_s = rest.first_t - trail[-1].first_t
     if not on_pile(rest, centre):
-        return since_s > CARRY_S or (landed is not None and since_s > _SETTLING_S)
+        return landed is None and since_s > CARRY_S
     if landed and centre.nearest(rest.centre)[0] is not centre.nearest(landed.centre)[0]:
         return True
     if any(
