@@ -27,7 +27,7 @@ class SightCheck:
         """What is wrong, once it has been so for a moment."""
         cells = look.cover.cells
         read = sum(sighting.presence >= _READ for sighting in look.sightings)
-        if read:
+        if read and brightness >= _DARKEST:
             self.good_t, self._vanished = look.t, False
             self._plenty_t = look.t if read >= 5 else self._plenty_t
             return None
