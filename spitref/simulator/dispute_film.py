@@ -69,7 +69,7 @@ class _Hand:
 
     def at(self, t: float) -> np.ndarray:
         if self.reach is None:
-            return self._home + 0.04 * np.sin(5 * t + self._home)
+            return np.asarray(self._home + 0.04 * np.sin(5 * t + self._home))
         since = t - self.reach.t
         if since >= 0 and self.reach.with_card:
             return self._move(self._down, self._home, (since - 0.06) / 0.3, 0)
@@ -137,7 +137,8 @@ class DisputeFilm:
 
     def save(self, path: Path) -> None:
         writer = Mp4Writer(path, self.frames[0], KEPT, sound=bool(self.sounds))
-        for item in (*self.sounds, *self.frames):
+        items: list[Frame | Sound] = [*self.sounds, *self.frames]
+        for item in items:
             writer.write(item)
         writer.close()
 
@@ -200,7 +201,7 @@ class DisputeFilm:
         return np.asarray(camera @ hand.arm.placement((x, y), hand.shoulder))
 
     def _film(self, picture: np.ndarray, t: float) -> np.ndarray:
-        to_frame = self._to_frame.copy()
+        to_frame = self._to_frame.astype(float)
         if self.dispute.handheld:
             sway = 0.08 * np.sin([7 * t, 9 * t + 1]) + 0.015 * np.sin([43 * t, 37 * t])
             to_frame[:, 2] += sway * self.dispute.px_per_card

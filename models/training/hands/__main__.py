@@ -76,7 +76,7 @@ def main(material: Path, run: Path, steps: int, seed: int) -> None:
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     torch.manual_seed(seed)
-    net = HandNet().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    net = HandNet().to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.03, fused=True)
     run.mkdir(parents=True, exist_ok=True)
     checkpoint, done = run / "checkpoint.pt", 0

@@ -80,14 +80,14 @@ class _Painter:
         rng = self.rng
         for side in (-1, 1):
             if rng.random() < 0.85:
-                self.pile(side * self.pile_x, 0, rng.integers(1, 6), 0.12, 0.95)
+                self.pile(side * self.pile_x, 0, int(rng.integers(1, 6)), 0.12, 0.95)
             if rng.random() < 0.85:
                 self.pile(side * (self.pile_x + rng.uniform(1.1, 1.8)), 0, 2, 0.04, 0.02)
         if rng.random() < 0.75:
             pitch, row = rng.uniform(0.85, 1.25), rng.uniform(1.3, 2.1)
             for side in (-1, 1):
                 for place in np.flatnonzero(rng.random(5) < 0.8):
-                    self.pile((place - 2) * pitch, side * row, rng.integers(1, 3), 0.04, 0.8)
+                    self.pile((place - 2) * pitch, side * row, int(rng.integers(1, 3)), 0.04, 0.8)
         for _ in range(rng.poisson(0.4)):
             self.pile(rng.uniform(-4, 4), rng.uniform(-3, 3), 1, 0.6, 0.5)
 
@@ -216,7 +216,7 @@ class _Painter:
 
 
 def _pick(items: Sequence[_T], rng: np.random.Generator) -> _T:
-    return items[rng.integers(len(items))]
+    return items[int(rng.integers(len(items)))]
 
 
 def _pose(x: float, y: float, angle: float) -> np.ndarray:

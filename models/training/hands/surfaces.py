@@ -47,7 +47,7 @@ def spoil(bgr: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     if rng.random() < 0.2:
         _, jpeg = cv2.imencode(".jpg", bgr, (cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 95))))
         return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))
-    return bgr
+    return np.asarray(bgr)
 
 
 def _patch(
@@ -55,7 +55,7 @@ def _patch(
 ) -> np.ndarray:
     picture = pictures[rng.integers(len(pictures))]
     angle = rng.uniform(0, 360) if rng.random() < 0.4 else 90 * rng.integers(4) + rng.normal(0, 4)
-    turn = cv2.getRotationMatrix2D(rng.uniform(0, 200, 2), angle, rng.uniform(0.45, 1.5))
+    turn = cv2.getRotationMatrix2D(rng.uniform(0, 200, 2).tolist(), angle, rng.uniform(0.45, 1.5))
     return cv2.warpAffine(picture, turn, size_wh, borderMode=cv2.BORDER_REFLECT)
 
 
