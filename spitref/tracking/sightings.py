@@ -67,7 +67,7 @@ class Cover:
         """How much of the square round `xy` each surface takes."""
         window = self.window(xy, reach, reach)
         if not window.size:
-            return np.eye(len(Surface))[Surface.OUT_OF_VIEW]
+            return np.bincount([Surface.OUT_OF_VIEW]).astype(float)
         return np.bincount(window.ravel(), minlength=_SURFACES) / window.size
 
     def hidden(self, xy: Point, reach: float) -> float:
@@ -78,7 +78,7 @@ class Cover:
     def points(self, surface: Surface) -> np.ndarray:
         """The middle of every cell that shows `surface`, as [n, 2]."""
         cells = np.argwhere(self.cells == surface.value) + 0.5 - np.array(self.cells.shape) / 2
-        return cells[:, ::-1] / self.cells_per_card
+        return np.asarray(cells[:, ::-1] / self.cells_per_card)
 
 
 @dataclass(frozen=True, kw_only=True)

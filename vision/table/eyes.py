@@ -41,7 +41,7 @@ class Eyes:
         self._small_scale = 1.15 * PX_PER_CARD / table.card_length_px
         self._look: Look | None = None
         self._last = np.empty(0, np.uint8)
-        self._stale = np.empty(0, bool)
+        self._stale: np.ndarray = np.empty(0, bool)
         """Cells that have changed since they were last read."""
         self._confirm_t = np.empty(0)
 

@@ -19,7 +19,7 @@ class Steadier:
     def __init__(self) -> None:
         self._key: np.ndarray | None = None
         self._key_t = 0.0
-        self._corners = np.empty((0, 1, 2), np.float32)
+        self._corners: np.ndarray = np.empty((0, 1, 2), np.float32)
 
     def motion(self, grey: np.ndarray) -> np.ndarray | None:
         """The homography, in `grey`'s pixels, since the last one given; None if all is still."""

@@ -111,4 +111,9 @@ class Arms:
         before = self._recent[0].palms[seat] if self._recent else ()
         # A palm that was out of the picture a moment ago has come a long way.
         approach = min((math.dist(palm, xy) for xy in before), default=math.inf)
+        # A palm that is found a little off after the strike belongs to the same strike.
+        strikes = (
+            p for p in self.presses[-3:] if p.player is seat and t - p.start_t < _PALM_LOST_S
+        )
+        approach = max([approach, *(press.approach for press in strikes if press.pile is pile)])
         self.presses.append(Press(seat, pile, t, t, palm, off_centre, approach, [palm]))

@@ -15,6 +15,7 @@ from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.rules import Rules, fits
 from spitref.tracking.spit.arms import Arms
 from spitref.tracking.spit.landings import Evidence, Landing
+from spitref.tracking.spit.rests import Rest
 
 Chain = list[Landing]
 
@@ -40,6 +41,8 @@ class Mender:
     rules: Rules
     arms: Arms
     spares: list[Landing]
+    rests: list[Rest]
+    """Whatever was read on this pile, however it has been explained."""
     holds_cards: Callable[[Seat, float], bool]
     """Whether a player had cards in the hand, where the camera cannot read them."""
 
@@ -93,7 +96,7 @@ class Mender:
         """Cards that came to light together may have landed in any order."""
         for start in range(1, len(chain) - 1):
             group = chain[start : start + 3]
-            while len(group) > 1 and group[-1].earliest > group[0].latest:
+            while len(group) > 1 and group[-1].earliest > group[0].latest + ONE_PLAY_S / 2:
                 group.pop()
             around = chain[start - 1], chain[start + len(group) : start + len(group) + 1]
             best = min(permutations(group), key=lambda o: self._jumps([around[0], *o, *around[1]]))

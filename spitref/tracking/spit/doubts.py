@@ -1,8 +1,10 @@
 """Why a card that does not fit may be no foul. Only one with no such reason is called as sure."""
 
+from spitref.referee.spit.rules import fits
 from spitref.tracking.spit.chain import ONE_PLAY_S, Chain, Mender, one_card_apart
 from spitref.tracking.spit.landings import Evidence, Landing
-from spitref.tracking.spit.rests import look_alike
+from spitref.tracking.spit.rests import Rest, look_alike
+from spitref.tracking.spit.trails import CLEAR_WEIGHT
 
 _RACE_S = 0.8
 """A card that lands this soon after the opponent's was already on its way."""
@@ -53,13 +55,11 @@ def _doubt_of_view(below: Landing, landing: Landing, mender: Mender) -> str | No
     if below.rest and below.rest.two_corners and below.rest.whole_t < since - 0.3:
         return "a card that could not be read may lie between"
     window = max(below.earliest, since - 0.2), landing.latest
-    if any(
-        (spare.evidence > Evidence.GLIMPSED or (spare.rest and spare.rest.clear))
-        and mender.could_land(spare, *window)
-        and (mender.follows(spare, landing) or mender.follows(below, spare))
-        for spare in mender.spares
-    ):
+    spares = (spare for spare in mender.spares if mender.could_land(spare, *window))
+    if any(_may_lie_between(below, spare, landing, mender) for spare in spares):
         return "another card may have been played under the hands"
+    if any(_shows_between(below, rest, landing, since, mender) for rest in mender.rests):
+        return "a card that would fit between them showed at the same moment"
     visitors = {visit.player for visit in mender.arms.over(mender.pile, since, landing.latest)}
     blind = any(mender.holds_cards(player, since) for player in visitors)
     if one_card_apart(below, landing):
@@ -67,3 +67,21 @@ def _doubt_of_view(below: Landing, landing: Landing, mender: Mender) -> str | No
     else:
         room_s = _LONG_HIDDEN_S if blind else 3 * _LONG_HIDDEN_S
     return "hands hid the pile just before" if landing.latest - since > room_s else None
+
+
+def _may_lie_between(below: Landing, spare: Landing, landing: Landing, mender: Mender) -> bool:
+    """A card that is plainly missing need fit only one side, since a second may be missing too."""
+    fitting = mender.follows(below, spare), mender.follows(spare, landing)
+    if spare.evidence > Evidence.GLIMPSED and not spare.elsewhere:
+        return any(fitting)
+    return all(fitting) and (spare.left_layout or (spare.rest is not None and spare.rest.clear))
+
+
+def _shows_between(
+    below: Landing, rest: Rest, landing: Landing, since: float, mender: Mender
+) -> bool:
+    """A last check that does not depend on how the card was followed."""
+    together = since <= rest.first_t <= landing.latest + ONE_PLAY_S
+    if not (together and rest.weight >= CLEAR_WEIGHT and below.card and landing.card):
+        return False
+    return fits(rest.card, below.card, mender.rules) and fits(landing.card, rest.card, mender.rules)

@@ -13,7 +13,7 @@ from spitref.tracking.spit.layout import Layout
 from spitref.tracking.spit.piles import Piles, Told
 from spitref.tracking.spit.slaps import Slap, SlapFinder
 from spitref.tracking.spit.take_backs import lifted_of
-from spitref.tracking.spit.trails import CARRY_S
+from spitref.tracking.spit.trails import CARRY_S, on_pile
 
 _ALREADY_THERE_S = 0.25
 """A card that shows this soon after the table was found was lying there before."""
@@ -100,7 +100,12 @@ class Inference:
             for each in self._candidates
             if each.earliest <= until_t and (each in tops or each not in self._found)
         ]
-        piles = Piles(candidates, self._evidence.arms, self._opening.rules, self._holds_cards)
+        centre = self._evidence.centre
+        lain = [rest for rest in self._rests if rest.released and on_pile(rest, centre)]
+        rests = {pile: [r for r in lain if centre.nearest(r.centre)[0] is pile] for pile in Pile}
+        piles = Piles(
+            candidates, rests, self._evidence.arms, self._opening.rules, self._holds_cards
+        )
         piles.set_aside(
             [
                 each
@@ -124,7 +129,7 @@ class Inference:
         if not landings:
             return []
         finder = SlapFinder(
-            self._evidence.arms, landings, self._may_slap, self._shifted, self._evidence.now
+            self._evidence.arms, landings, self._may_slap, self._unmoved, self._evidence.now
         )
         return finder.find(after_t=landings[0].latest + 0.3)
 
@@ -157,16 +162,20 @@ class Inference:
         later = (each for each in self.piles.landings if t + 0.5 < each.t < gather_t - 3)
         return sum(each.rank_sure and each.doubt is None and each.left_layout for each in later) > 2
 
-    def _shifted(self, pile: Pile, start_t: float, end_t: float) -> bool:
-        """Whether a card that was already on the pile came to lie elsewhere on it."""
-        old = {each.card: each.rest for each in self.piles.chains[pile] if each.latest < start_t}
-        return any(
-            rest.card in old and rest.rested and start_t < stay.first_t < end_t and stay.rested
+    def _unmoved(self, pile: Pile, start_t: float, end_t: float) -> bool | None:
+        """Whether the top card lay afterwards just as it had before; None if it was not seen."""
+        tops = [each.rest for each in self.piles.chains[pile] if each.latest < start_t][-1:]
+        if not tops or tops[0] is None:
+            return True if pile not in self._evidence.centre.piles else None
+        before = [stay for stay in tops[0].stays if stay.first_t < start_t]
+        after = [
+            stay
             for rest in self._rests
-            if self._evidence.centre.holds(rest.centre)
+            if rest.card == tops[0].card
             for stay in rest.stays
-            if stay.reads > 1 or stay.released
-        )
+            if stay.last_t > end_t and stay.first_t < end_t + _EMPTY_HANDS_S and stay.reads > 1
+        ]
+        return all(any(stay.lies_as(old) for old in before) for stay in after) if after else None
 
     def _close(self, ending: Slap) -> None:
         self.piles = self._piles(until_t=ending.t + 0.1)

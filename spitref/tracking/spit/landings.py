@@ -109,7 +109,12 @@ def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
     for landing in landings:
         if landing.evidence < Evidence.SEEN and landing.card:
             places = by_rank[landing.card.rank]
-            landing.elsewhere = any(each.card == landing.card for each in plain) or any(
+            # Back in a layout since, it had been taken off the pile.
+            lay = landing.source if landing.source and landing.source.released else None
+            since_t = lay.first_t if lay else -math.inf
+            landing.elsewhere = any(
+                each.card == landing.card and each.latest > since_t for each in plain
+            ) or any(
                 r.card == landing.card and r.clear and r.last_t > landing.last_t + LAYOUT_LAG_S
                 for r in places
             )
@@ -166,7 +171,9 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
         source = None
     earliest = min(first.first.absent_t, first.first_t)
     if source:
-        earliest = max(earliest, min(source.last_t, first.first_t))
+        # A lone corner may have come out from under the next card well after it landed.
+        peeps = not best.two_corners and first.first_t - source.last_t < _JUST_BEFORE_S
+        earliest = max(-math.inf if peeps else earliest, min(source.last_t, first.first_t))
         seen = [r for r in in_rows if r.card == source.card and r.last_t <= source.last_t]
         # A long stay in the layout must not drown what the pile itself shows.
         scale = min(1.0, max(weight, 2.0) / sum(rest.weight for rest in seen))

@@ -13,6 +13,7 @@ from spitref.tracking.spit.chain import Chain, Mender
 from spitref.tracking.spit.doubts import doubt_of, raise_doubts
 from spitref.tracking.spit.flips import TOGETHER_S, mark_flips, unmark_reserve_plays
 from spitref.tracking.spit.landings import Evidence, Landing
+from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.take_backs import Lifted
 
 _SAME_MOVE_S = 0.5
@@ -43,6 +44,7 @@ class Piles:
     def __init__(
         self,
         candidates: list[Landing],
+        rests: Mapping[Pile, list[Rest]],
         arms: Arms,
         rules: Rules,
         holds_cards: Callable[[Seat, float], bool],
@@ -53,7 +55,7 @@ class Piles:
         )
         self._spares = [each for each in candidates if each.evidence < Evidence.SEEN]
         self._menders = {
-            pile: Mender(pile, rules, arms, self._spares, holds_cards) for pile in Pile
+            pile: Mender(pile, rules, arms, self._spares, rests[pile], holds_cards) for pile in Pile
         }
         self.chains: dict[Pile, Chain] = {pile: [] for pile in Pile}
         self.lifted: list[Lifted] = []

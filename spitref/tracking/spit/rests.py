@@ -10,7 +10,7 @@ import numpy as np
 
 from spitref.referee.cards import Card, Suit
 from spitref.tracking.sightings import Point
-from spitref.tracking.spit.stays import SAME_PLACE, Stay, likeliest, turn_between
+from spitref.tracking.spit.stays import Stay, likeliest, turn_between
 
 _SAME_CARD = 0.28
 """Card lengths between two corners' estimates of their card's centre."""
@@ -85,12 +85,7 @@ class Rest:
 
     def lies_as(self, other: "Rest") -> bool:
         """Whether a corner of each was read in the very same place."""
-        return any(
-            math.dist(one.xy, two.xy) < SAME_PLACE
-            and turn_between(one.heading, two.heading) < _PARALLEL / 3
-            for one in self.stays
-            for two in other.stays
-        )
+        return any(one.lies_as(two) for one in self.stays for two in other.stays)
 
     def lies_like(self, other: "Rest") -> bool:
         """Whether the two outlines are alike, as those of two cards on a pile seldom are."""

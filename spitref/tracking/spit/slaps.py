@@ -21,6 +21,9 @@ _TOO_CLOSE_S = 0.2
 _COVERS_PILE = 0.3
 _ACCUSING_S = 0.3
 _ACCUSING_REACH = 0.5
+_SQUARELY = 0.3
+"""Fingers that tidy a pile leave the palm farther out than this."""
+_STILL = 0.1
 _STRIKE = 0.5
 """Card lengths in the quarter second before contact; a hovering hand drifts in."""
 _SETTLE_S = 0.3
@@ -42,8 +45,8 @@ class SlapFinder:
     arms: Arms
     landings: list[Landing]
     may_slap: Callable[[Seat, float], bool]
-    shifted: Callable[[Pile, float, float], bool]
-    """Whether a pile's cards were moved in that time."""
+    unmoved: Callable[[Pile, float, float], bool | None]
+    """Whether a pile lay after that time as it had before, where that was seen."""
     now: float
 
     def find(self, after_t: float) -> list[Slap]:
@@ -61,7 +64,7 @@ class SlapFinder:
                 and self._struck(press)
                 and not _any_near(early, press.player, press.start_t)
             ):
-                early.append(Slap(press.start_t, press.player, press.pile, _doubt(press)))
+                early.append(Slap(press.start_t, press.player, press.pile, self._doubt(press)))
         if first is None:
             return early
         answers = [
@@ -127,17 +130,21 @@ class SlapFinder:
             and press.held_s >= _ACCUSING_S
             and press.approach >= _STRIKE
             and not self._laid(press)
-            and not self.shifted(press.pile, press.start_t, press.end_t + _SETTLE_S)
+            and (self._unmoved(press) is not False or press.off_centre <= _SQUARELY)
         )
+
+    def _unmoved(self, press: Press) -> bool | None:
+        return self.unmoved(press.pile, press.start_t, press.end_t)
+
+    def _doubt(self, press: Press) -> str | None:
+        settled = press.path[1:-1] or press.path
+        wander = max(math.dist(xy, settled[len(settled) // 2]) for xy in settled)
+        unmoved = self._unmoved(press)
+        reach = _ACCUSING_REACH if unmoved else _SQUARELY
+        if press.off_centre > reach or wander > _STILL or unmoved is False:
+            return "the hand may only have hovered or tidied the pile"
+        return None
 
 
 def _any_near(slaps: list[Slap], player: Seat, t: float) -> bool:
     return any(slap.player is player and abs(slap.t - t) < _LONG_HOLD_S for slap in slaps)
-
-
-def _doubt(press: Press) -> str | None:
-    settled = press.path[1:-1] or press.path
-    wander = max(math.dist(xy, settled[len(settled) // 2]) for xy in settled)
-    if press.off_centre > _ACCUSING_REACH or wander > 0.1:
-        return "the hand may only have hovered or tidied the pile"
-    return None

@@ -103,10 +103,10 @@ class Stay:
         self.centre = (x + share * (new_x - x), y + share * (new_y - y))
         self.xy = sighting.xy
 
-    def lies_at(self, sighting: Sighting) -> bool:
+    def lies_as(self, other: "Sighting | Stay") -> bool:
         return (
-            math.dist(self.xy, sighting.xy) <= SAME_PLACE
-            and turn_between(self.heading, sighting.heading) <= _SAME_HEADING
+            math.dist(self.xy, other.xy) <= SAME_PLACE
+            and turn_between(self.heading, other.heading) <= _SAME_HEADING
         )
 
     def may_be(self, sighting: Sighting, t: float) -> bool:
@@ -169,7 +169,7 @@ class Stays:
         stay.absent_t = min(stay.absent_t, t)
 
     def _file(self, t: float, sighting: Sighting, look: Look, among: list[Stay]) -> Stay:
-        near = [stay for stay in among if stay.lies_at(sighting)]
+        near = [stay for stay in among if stay.lies_as(sighting)]
         alike = (stay for stay in near if stay.may_be(sighting, t))
         if (stay := max(alike, key=lambda stay: stay.last_t, default=None)) is None:
             stay = self._begin(t, sighting, look)
