@@ -44,7 +44,9 @@ class Inference:
         self._in_rows = [rest for rest in rests if not evidence.centre.holds(rest.centre)]
         self._told = told
         self.layouts = {
-            seat: Layout(seat, row, [r for r in self._in_rows if seat_of(r) is seat], evidence.now)
+            seat: Layout(
+                seat, row, [r for r in self._in_rows if seat_of(r) is seat], rests, evidence.now
+            )
             for seat, row in evidence.rows.items()
         }
         self._emptied = {seat: layout.emptied_t() for seat, layout in self.layouts.items()}
@@ -131,7 +133,9 @@ class Inference:
         finder = SlapFinder(
             self._evidence.arms, landings, self._may_slap, self._unmoved, self._evidence.now
         )
-        return finder.find(after_t=landings[0].latest + 0.3)
+        slaps = finder.find(after_t=landings[0].latest + 0.3)
+        # By the count such a slap would end the round, yet play went on: the count is wrong.
+        return [s for s in slaps if self.left(s.player, s.t) > 0 or not self._play_went_on(s.t)]
 
     def _looks_out(self, player: Seat, t: float) -> bool:
         """No pile on the table, no card in the hand, and no play afterwards."""
@@ -160,7 +164,12 @@ class Inference:
     def _play_went_on(self, t: float) -> bool:
         gather_t = self._evidence.bare_since or math.inf
         later = (each for each in self.piles.landings if t + 0.5 < each.t < gather_t - 3)
-        return sum(each.rank_sure and each.doubt is None and each.left_layout for each in later) > 2
+        real = (
+            each.left_layout or (each.flip and each.from_reserve)
+            for each in later
+            if each.rank_sure and not each.doubt
+        )
+        return sum(real) >= 2
 
     def _unmoved(self, pile: Pile, start_t: float, end_t: float) -> bool | None:
         """Whether the top card lay afterwards just as it had before; None if it was not seen."""

@@ -1,7 +1,7 @@
 """Infers what a player did within their own layout."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -30,6 +30,7 @@ class Layout:
     row: Row
     rests: list[Rest]
     """Everything read on this player's side, in the order first seen."""
+    everywhere: list[Rest]
     now: float
 
     @cached_property
@@ -89,7 +90,35 @@ class Layout:
                 moves += self._stack(rest, before, lain[:at], landings)
         # Until the first flip a new pile may still be part of the deal.
         fills = (self._fill(pile, lain) for pile in self.row.new_piles if pile.t > landings[0].t)
-        return moves + [fill for fill in fills if fill]
+        moves += [fill for fill in fills if fill]
+        return moves + [fill for fill in self._quick_fills(landings) if not _said(fill, moves)]
+
+    def _quick_fills(self, landings: list[Landing]) -> list[Move]:
+        """A card moved into the place of one just played, before the bare table could show."""
+        played = [(each.source, each.t) for each in landings if each.source and each.left_layout]
+        fills = []
+        for at, rest in enumerate(self.lain):
+            before = _last_place(rest, self.lain[:at])
+            if before is None or before.gone_t is None or not _rank_sure(rest):
+                continue
+            moved = math.dist(before.centre, rest.centre) > _SAME_PILE
+            if (
+                moved
+                and rest.first_t - before.last_t < CARRY_S
+                and any(
+                    math.dist(source.centre, rest.centre) < _SAME_PILE and abs(rest.first_t - t) < 1
+                    for source, t in played
+                )
+            ):
+                under = any(
+                    r.last_t > rest.first_t - _SWAP_S
+                    and r.card.rank == rest.card.rank
+                    and math.dist(r.centre, rest.centre) < _SAME_PILE
+                    for r in self.lain[:at]
+                )
+                fill = Move(t=rest.first_t, act=Act.FILL, player=self.player, card=rest.card)
+                fills += [] if under else [replace(fill, face_up=True, suit_sure=False)]
+        return fills
 
     def _stack(
         self, rest: Rest, before: Rest | None, earlier: list[Rest], landings: list[Landing]
@@ -132,7 +161,7 @@ class Layout:
         times = [each.t for each in landings if _alike(each.card, rest.card)]
         times += [
             other.first_t
-            for other in self.rests
+            for other in self.everywhere
             if look_alike(other.card, rest.card)
             and math.dist(other.centre, rest.centre) > _SAME_PILE
         ]
@@ -162,6 +191,10 @@ class Layout:
             doubt=None if _rank_sure(rest) and (not before or before.gone_t) else _UNSEEN,
             suit_sure=False,
         )
+
+
+def _said(move: Move, moves: list[Move]) -> bool:
+    return any(m.card == move.card and abs(m.t - move.t) < CARRY_S / 2 for m in moves)
 
 
 def _last_place(rest: Rest, earlier: list[Rest]) -> Rest | None:

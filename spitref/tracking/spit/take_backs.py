@@ -46,13 +46,14 @@ def lifted_of(landings: list[Landing], in_rows: list[Rest], rules: Rules) -> lis
             went = left and away_s < (math.inf if landing.rest.released else CARRY_S)
         else:
             went = below is not None and (away_s < CARRY_S or _shows_again(below, landing))
-        # A card that no hand let go of, over one that lies whole again, has gone back.
+        # A card that has vanished from over one that lies whole again has gone back.
         lying = [o for o in landings if o.pile is landing.pile and o is not landing and _let_go(o)]
         over_t = max(landing.latest, landing.last_t - _COVERING_S / 2) - 0.01
         under = (o.rest.whole_t for o in lying if o.rest and o.latest <= over_t)
         after = (o.earliest for o in lying if o.latest > over_t)
         open_until = min([max(under, default=-math.inf), *after])
-        went |= not landing.rest.released and open_until > _gone_t(landing) + _COVERING_S
+        if not (landing.rest.released and covered):
+            went |= open_until > _gone_t(landing) + _COVERING_S * (1 + landing.rest.released)
         if went:
             lifted.append(Lifted(landing, landing.last_t + 0.1, seen_again=away_s < CARRY_S))
     return lifted
