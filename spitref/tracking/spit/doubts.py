@@ -29,7 +29,7 @@ def doubt_of(chain: Chain, at: int, mender: Mender) -> str | None:
         return "one of the two cards was hardly seen"
     if landing.from_reserve:
         return "the card may have come from the reserve"
-    brought = landing.left_layout and landing.source is not None and landing.source.two_corners
+    brought = landing.left_layout and landing.source is not None and landing.source.clear
     if landing.card and below.card and look_alike(landing.card, below.card) and not brought:
         return "one card may have been read twice"
     if at > 1 and mender.follows(chain[at - 2], landing):

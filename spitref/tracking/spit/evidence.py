@@ -18,8 +18,8 @@ class RoundEvidence:
     def __init__(self, row_y: float, start_t: float) -> None:
         self.start_t = self.now = start_t
         self._reserves_t = start_t - _RESERVES_EVERY_S
-        self.stays, self._rests = Stays(), Rests()
         self.centre = Centre(row_y)
+        self.stays, self._rests = Stays(self.centre.holds), Rests()
         self.arms = Arms(self.centre)
         self.rows = {Seat.TOP: Row(-row_y), Seat.BOTTOM: Row(row_y)}
         self.dealt_piles = dict.fromkeys(Seat, 0)

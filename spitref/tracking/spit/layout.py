@@ -141,7 +141,7 @@ class Layout:
             return []
         sure = _rank_sure(rest) and _rank_sure(onto) and (at_once or not _missed(onto, landings))
         # A card that was not seen elsewhere first may have been turned up after the other left.
-        proven = onto.whole_t > rest.last_t or (before is not None and before.clear)
+        proven = before is not None and before.two_corners and onto.two_corners
         if not equal and not (sure and proven):
             return []
         return [

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -81,7 +82,10 @@ class Stay:
         there only in passing."""
         brief = self.reads <= 2 and self.last_t - self.first_t < _AWAY_S
         return any(
-            (rival.first_t < self.first_t and self.last_t < rival.last_t)
+            (
+                self.weight < _WORTH_REVIVING
+                and rival.first_t < self.first_t <= self.last_t < rival.last_t
+            )
             or (brief and rival.first_t - _AWAY_S < self.last_t < rival.last_t + 2 * _AWAY_S)
             for rival in self.rivals
             if rival.weight > self.weight
@@ -125,7 +129,8 @@ class Stay:
 class Stays:
     """Every stay of a round."""
 
-    def __init__(self) -> None:
+    def __init__(self, in_centre: Callable[[Point], bool]) -> None:
+        self._in_centre = in_centre
         self.all: list[Stay] = []
         self._open: list[Stay] = []
         self._known: dict[Sighting, Stay] = {}
@@ -151,7 +156,7 @@ class Stays:
             unseen = stay.last_t < look.t and stay.gone_t is None
             if unseen and not look.cover.hidden(stay.xy, _GLYPH_REACH):
                 stay.gone_t = look.t
-        self._open = [s for s in self._open if s.rested or look.t - s.last_t < _GLIMPSE_MEMORY_S]
+        self._open = [stay for stay in self._open if self._may_return(stay, look.t)]
         self._history.append(look)
         while self._history[0].t < look.t - _HISTORY_S:
             self._history.popleft()
@@ -167,6 +172,12 @@ class Stays:
         )
         stay.first_t, stay.last_t = min(stay.first_t, t), max(stay.last_t, t)
         stay.absent_t = min(stay.absent_t, t)
+
+    def _may_return(self, stay: Stay, t: float) -> bool:
+        """A buried card shows again in its place. In a layout, one that does has been away."""
+        if not stay.rested:
+            return t - stay.last_t < _GLIMPSE_MEMORY_S
+        return t - (stay.gone_t or t) < _GLIMPSE_MEMORY_S or self._in_centre(stay.centre)
 
     def _file(self, t: float, sighting: Sighting, look: Look, among: list[Stay]) -> Stay:
         near = [stay for stay in among if stay.lies_as(sighting)]

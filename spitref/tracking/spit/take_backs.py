@@ -52,7 +52,7 @@ def lifted_of(landings: list[Landing], in_rows: list[Rest], rules: Rules) -> lis
         under = (o.rest.whole_t for o in lying if o.rest and o.latest <= over_t)
         after = (o.earliest for o in lying if o.latest > over_t)
         open_until = min([max(under, default=-math.inf), *after])
-        if not (landing.rest.released and covered):
+        if not (landing.rest.released and (covered or landing.last_t - landing.latest > CARRY_S)):
             went |= open_until > _gone_t(landing) + _COVERING_S * (1 + landing.rest.released)
         if went:
             lifted.append(Lifted(landing, landing.last_t + 0.1, seen_again=away_s < CARRY_S))

@@ -1,0 +1,20 @@
+"""The whole command on measuring footage, which the product's own simulator did not make."""
+
+import json
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.mark.slow
+def test_a_film_with_fouls_and_hidden_plays_is_refereed_rightly(shared, tmp_path):
+    for name in ("brisk.mp4", "brisk.json"):
+        (tmp_path / name).write_bytes((shared / "footage" / name).read_bytes())
+    command = shlex.join([sys.executable, "-m", "spitref"])
+    scorer = [sys.executable, shared / "score.py", "matches", tmp_path, "--command", command]
+    score = json.loads(subprocess.check_output(scorer, text=True).splitlines()[-1])
+    assert score["moves_right"] >= 0.95 * score["moves"]
+    assert score["false_accusations"] == 0
+    assert (score["fouls_called"], score["results_right"]) == (score["fouls"], score["results"])
