@@ -27,7 +27,8 @@ def _grid() -> np.ndarray:
     return np.stack([x / _PX_PER_SPAN, y / _PX_PER_SPAN, np.ones_like(x)]).reshape(3, -1)
 
 
-_GRID = _grid().astype(np.float32)
+# Each pixel's x and y in spans, and a 1.
+GRID = _grid().astype(np.float32)
 
 
 def frames_of(keypoints: np.ndarray) -> np.ndarray:
@@ -43,7 +44,7 @@ def cut_crops(image_bgr: np.ndarray, frames: np.ndarray) -> np.ndarray:
     crops = []
     for start in range(0, len(frames), _CROPS_AT_ONCE):
         some = frames[start : start + _CROPS_AT_ONCE]
-        x, y = ((some[..., axis] @ _GRID).reshape(-1, width) for axis in (0, 1))
+        x, y = ((some[..., axis] @ GRID).reshape(-1, width) for axis in (0, 1))
         strip = cv2.remap(image_bgr, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         crops.append(strip.reshape(-1, height, width, 3))
     return np.concatenate(crops)

@@ -134,7 +134,15 @@ def _joining_costs(indices: list[Index]) -> np.ndarray:
         - np.log(agreement + 1e-9)
     )
     costs[gaps([index.rank_xy for index in indices]) < _LEAST_CORNER_GAP] = np.inf
+    # Neighbours in a fan are both the top left corner, and no card has two of those.
+    on_left = np.array([_is_on_left(index) for index in indices])
+    costs[(axes @ axes.T > 0) & (on_left[:, None] == on_left)] = np.inf
     return costs
+
+
+def _is_on_left(index: Index) -> bool:
+    left, right = np.linalg.norm(index.corners[:2] - index.rank_xy, axis=1)
+    return bool(left < right)
 
 
 def _joined(indices: list[Index]) -> WholeCard:

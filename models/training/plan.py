@@ -61,9 +61,9 @@ def train_cards(plan: Plan) -> None:
 
     sources = rendered_sources(shards, _RENDERED)
     sources += _mined(plan, shards[:_MINED_SHARDS]) + _real(plan)
-    train_reader(reader, sources, plan.course("reader-2", 17000, 2e-3, 3))
+    train_reader(reader, sources, plan.course("reader-2", 20000, 2e-3, 3))
     export_reader(reader, *calibration, plan.run / "reader.onnx")
-    train_locator(locator, shards, plan.course("locator-2", 6000, 2e-3, 4))
+    train_locator(locator, shards, plan.course("locator-2", 3400, 2e-3, 4))
     export_locator(locator, plan.run / "locator.onnx")
 
 

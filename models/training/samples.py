@@ -6,7 +6,7 @@ import numpy as np
 
 from spitref.models.training.scenes import LABEL
 from spitref.models.training.store import Shard
-from spitref.vision.crops import GLYPHS, NO_GLYPH, cut_crops, frames_of
+from spitref.vision.crops import GLYPHS, GRID, NO_GLYPH, cut_crops, frames_of
 
 UNKNOWN_SUIT = -1
 # Between these visible shares of the rank glyph, the right answer fades from "none" to the rank.
@@ -15,6 +15,9 @@ _HIDDEN, _PLAIN = 0.4, 0.75
 _LOPSIDED = [GLYPHS.index(glyph) for glyph in ("2", "3", "4", "5", "6", "7", "9", "10", "J", "K")]
 _MIRRORED_SHARE = 0.04
 _MISAIMED_SHARE = 0.06
+_COVERED_SHARE = 0.15
+# Points spread over a usual rank glyph, in spans from its centre.
+_RANK_PROBES = np.mgrid[-0.3:0.3:9j, -0.45:0.45:9j].reshape(2, -1).T
 # The spread of the locator's error, in spans.
 _JITTER = (0.03, 0.12)
 
@@ -58,7 +61,7 @@ def draw_batch(sources: list[Source], rng: np.random.Generator, size: int) -> Ba
     weights = np.array([source.weight for source in sources])
     chosen = [sources[i] for i in rng.choice(len(sources), size, p=weights / weights.sum())]
     labels = np.array([source.labels[rng.integers(len(source.labels))] for source in chosen], LABEL)
-    presence = np.clip((labels["seen"][:, 0] - _HIDDEN) / (_PLAIN - _HIDDEN), 0, 1)
+    presence = _presence(labels["seen"][:, 0])
     presence[labels["glyph"] == NO_GLYPH] = 0
 
     keypoints = labels["keypoints"].copy()
@@ -79,9 +82,34 @@ def draw_batch(sources: list[Source], rng: np.random.Generator, size: int) -> Ba
         cut_crops(source.shard.images[scene], frame[None])
         for source, scene, frame in zip(chosen, labels["scene"], frames, strict=True)
     ]
-    return Batch(
-        np.concatenate(crops), labels["glyph"], presence, labels["suit"], geometry, labels["on_top"]
-    )
+    pictures, on_top = np.concatenate(crops), labels["on_top"].copy()
+    for row in np.nonzero((rng.random(size) < _COVERED_SHARE) & (presence == 1))[0]:
+        presence[row] = _presence(_cover(pictures[row], geometry[row, 0], rng))
+        on_top[row] = np.nan
+    return Batch(pictures, labels["glyph"], presence, labels["suit"], geometry, on_top)
+
+
+def _presence(seen: np.ndarray) -> np.ndarray:
+    presence: np.ndarray = np.clip((seen - _HIDDEN) / (_PLAIN - _HIDDEN), 0, 1)
+    return presence
+
+
+def _cover(crop: np.ndarray, rank_xy: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Lay a card's bare margin across the rank, and return the share of it that still shows.
+
+    Scenes hold too few of these, and they are the worst: a 6 without its left side is a 5.
+    """
+    angle = rng.choice([0, np.pi, np.pi, -np.pi / 2]) + rng.normal(0, 0.3)
+    towards = np.array([np.cos(angle), np.sin(angle)])
+    reach = _RANK_PROBES @ towards
+    edge = rng.uniform(-0.5, 0.9) * reach.max()
+    depth = (towards @ (GRID[:2] - rank_xy[:, None]) - edge).reshape(*crop.shape[:2], 1)
+    paper = np.percentile(crop[8:42, 16:32], 85, axis=(0, 1)) * rng.uniform(0.95, 1.05)
+    softness = rng.uniform(0.04, 0.12)
+    cover = np.clip(depth / softness + 0.5, 0, 1)
+    shadow = 1 - rng.uniform(0, 0.3) * np.exp(-np.square(depth / softness))
+    crop[:] = np.clip((crop * (1 - cover) + paper * cover) * shadow, 0, 255)
+    return np.asarray((reach < edge).mean())
 
 
 def _misaim(keypoints: np.ndarray, rng: np.random.Generator) -> np.ndarray:
