@@ -26,8 +26,9 @@ _ARM_SHARE = 0.3
 _READING_PX = (125, 165)
 """A card's length on the first reading and the second, which then err differently."""
 _LEAST_CONFIDENCE, _SURE_CONFIDENCE = 0.6, 0.9
-_SAME_CARD, _SAME_PLACE = 0.9, 0.38
-"""In card lengths, between the centres of two readings that agree, and of two that do not."""
+_SAME_CARD, _DOUBTFUL_PLACE, _SAME_PLACE = 0.9, 0.38, 0.15
+"""Two readings are of one card if their centres are this many card lengths apart, or less: when
+they agree, when the lesser is doubtful, and in any case."""
 
 
 class Survey:
@@ -88,7 +89,7 @@ class Survey:
             gap = math.dist(card.centre_xy, surer.centre_xy) / self.card_px
             if card.card == surer.card:
                 return gap < _SAME_CARD
-            return gap < _SAME_PLACE and card.confidence < _SURE_CONFIDENCE
+            return gap < (_SAME_PLACE if card.confidence >= _SURE_CONFIDENCE else _DOUBTFUL_PLACE)
 
         kept: list[WholeCard] = []
         for card in cards:
