@@ -199,14 +199,7 @@ class Mender:
         if not chances:
             return None
         _, start_t, end_t, player = max(chances)
-        return Landing(
-            card=None,
-            evidence=Evidence.BURIED,
-            earliest=start_t,
-            latest=end_t,
-            pile=self.pile,
-            player=player,
-        )
+        return Landing.unknown(player, self.pile, start_t, end_t)
 
 
 def one_card_apart(below: Landing, landing: Landing) -> bool:

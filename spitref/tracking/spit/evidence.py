@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from spitref.referee.seats import Seat
+from spitref.referee.seats import Pile, Seat
 from spitref.tracking.sightings import Look
 from spitref.tracking.spit.arms import Arms
 from spitref.tracking.spit.centre import Centre
@@ -50,7 +50,9 @@ class RoundEvidence:
         elif self.bare_since is None:
             self.bare_since = look.t
         slapping = any(0.2 <= p.held_s < 0.4 and p.end_t == look.t for p in self.arms.presses[-4:])
-        return slapping or any(self.centre.holds(stay.centre) for stay in news)
+        # The look after an arm has left a pile is the one that shows what it did there.
+        left = any(0 < look.t - v.end_t < 0.2 for pile in Pile for v in self.arms.visits[pile][-2:])
+        return slapping or left or any(self.centre.holds(stay.centre) for stay in news)
 
     def rests(self) -> list[Rest]:
         """Every card's places so far, which also show where the piles are."""

@@ -73,6 +73,19 @@ class Landing:
     suit_sure: bool = False
     doubt: str | None = None
 
+    @classmethod
+    def unknown(cls, player: Seat, pile: Pile, earliest: float, latest: float) -> "Landing":
+        """A card that must have landed, though nothing says which."""
+        return cls(
+            card=None,
+            evidence=Evidence.BURIED,
+            earliest=earliest,
+            latest=latest,
+            t=latest,
+            pile=pile,
+            player=player,
+        )
+
     @property
     def left_layout(self) -> bool:
         """Whether it was seen in a layout just before."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.moves import Act, Move
 from spitref.referee.spit.rules import Rules
@@ -122,7 +123,11 @@ class Piles:
         unmark_reserve_plays(self._seen, self._rules, reserves_seen_t)
         for pile, mender in self._menders.items():
             chain = mender.mend([each for each in self._seen if each.pile is pile], now)
-            if len(chain) > 1 and _still_held(chain[-1], now) and not mender.follows(*chain[-2:]):
+            if (
+                len(chain) > 1
+                and self._unsettled(chain[-1], now)
+                and not mender.follows(*chain[-2:])
+            ):
                 chain.pop()
             raise_doubts(chain, mender)
             self.chains[pile] = _timed(chain)
@@ -138,6 +143,17 @@ class Piles:
                 ):
                     start_t = self._arms.busy_since(pile, landing.latest)
                     yield pile, start_t, landing.latest
+
+    def accused(self) -> set[tuple[Card | None, Pile | None]]:
+        """The cards that would be called as not fitting, those lifted again included."""
+        unfit = [
+            landing
+            for pile, chain in self.chains.items()
+            for below, landing in pairwise(chain)
+            if not self._menders[pile].follows(below, landing)
+        ]
+        unfit += [each.landing for each in self.lifted if each.had_landed]
+        return {(each.card, each.pile) for each in unfit if each.doubt is None}
 
     def add_owed(self, player: Seat, before_t: float) -> bool:
         """The player has no cards left, yet one is not in the record: put it where it fits."""
@@ -164,15 +180,7 @@ class Piles:
             return False
         visit, pile = max(idle or visits, key=lambda each: each[0].end_t)
         t = min(visit.end_t, before_t - 0.05)
-        unknown = Landing(
-            card=None,
-            evidence=Evidence.BURIED,
-            earliest=t,
-            latest=t,
-            t=t,
-            pile=pile,
-            player=player,
-        )
+        unknown = Landing.unknown(player, pile, t, t)
         self.chains[pile] = sorted([*self.chains[pile], unknown], key=lambda each: each.t)
         return True
 
@@ -189,6 +197,18 @@ class Piles:
                 )
                 return True
         return False
+
+    def _unsettled(self, landing: Landing, now: float) -> bool:
+        """Whether it is too soon to accuse a card: it may be taken away, or prove to be a flip."""
+        rest = landing.rest
+        if rest is None or landing.pile is None or now - landing.last_t > _LET_GO_S:
+            return False
+        if now - landing.latest > _LET_GO_S:
+            return not rest.released
+        visits = self._arms.over(landing.pile, now, now)
+        alone = rest.whole_t >= now and all(visit.player is not landing.player for visit in visits)
+        vouched = landing.left_layout and landing.source is not None and landing.source.clear
+        return not (alone and vouched and not landing.from_reserve)
 
     def _add_faint_flips(self) -> None:
         """A flip need not fit, so the chain cannot vouch for it; a hand from the reserve does."""
@@ -216,16 +236,7 @@ class Piles:
             visits = [v for v in self._arms.over(pile, *around) if v.player is player]
             if visits and any(touch.player is player for touch in touches):
                 t = min(visits[0].start_t, flip.latest)
-                unseen = Landing(
-                    card=None,
-                    evidence=Evidence.BURIED,
-                    earliest=t,
-                    latest=t,
-                    pile=pile,
-                    player=player,
-                    flip=True,
-                )
-                self._seen.append(unseen)
+                self._seen.append(replace(Landing.unknown(player, pile, t, t), flip=True))
         self._seen.sort(key=lambda each: each.latest)
 
     def _judge_lifted(self, landing: Landing) -> None:
@@ -236,11 +247,6 @@ class Piles:
             landing.doubt = doubt_of([*below, landing], len(below), self._menders[landing.pile])
             if landing.rest and not landing.rest.released:
                 landing.doubt = landing.doubt or "the hand never let go of the card"
-
-
-def _still_held(landing: Landing, now: float) -> bool:
-    let_go = landing.rest is None or landing.rest.released or now - landing.last_t > _LET_GO_S
-    return not let_go
 
 
 def _timed(chain: Chain) -> Chain:

@@ -18,8 +18,10 @@ from spitref.tracking.spit.inference import Inference, Opening
 from spitref.tracking.spit.ledger import Ledger
 from spitref.tracking.spit.piles import Told
 
-_THINK_SOON_S = 0.15
+_THINK_SOON_S = 0.12
 """After news from the centre, so that a flag follows its card at once."""
+_TWICE_S = 0.1
+"""A wrong card is called as sure only once a later look has borne it out."""
 _THINK_EVERY_S = 0.6
 _THINK_AFTER_CHANGE_S = 3.0
 """Rulings wait this long at most for more evidence; after that a still table costs nothing."""
@@ -42,6 +44,8 @@ class SpitTracker:
         self._inference: Inference | None = None
         self._thought_t = self._changed_t = -math.inf
         self._news = False
+        self._accused: dict[tuple[Card | None, Pile | None], float] = {}
+        """Since when each card has been thought not to fit."""
         self._last_look: Look | None = None
         self._looked_again: list[SecondLook] = []
 
@@ -90,7 +94,7 @@ class SpitTracker:
 
     def end(self) -> list[Draft]:
         """Settle this round's moves for good: its piles are gone, or the camera is."""
-        drafts = self._think()
+        drafts = self._think(last=True)
         if self._evidence is not None:
             overruled = {move.id for move in self._told.overruled}
             own = (move for move in self._ledger.moves if move.id not in overruled)
@@ -151,14 +155,26 @@ class SpitTracker:
             fresh_deal=state.phase is not Phase.PLAYING,
         )
 
-    def _think(self) -> list[Draft]:
+    def _think(self, *, last: bool = False) -> list[Draft]:
         if self._evidence is None or self._opening is None:
             return []
-        self._thought_t, self._news = self._evidence.now, False
+        self._thought_t = self._evidence.now
         self._inference = Inference(self._evidence, self._opening, self._told)
         moves = [
             replace(move, shout=self._heard_shout(move.t)) if move.act is Act.SLAP else move
             for move in self._inference.moves()
             if not self._told.covers(move)
+        ]
+        now = self._evidence.now
+        self._accused = {
+            key: self._accused.get(key, now) for key in self._inference.piles.accused()
+        }
+        new = {key for key, t in self._accused.items() if now - t < _TWICE_S and not last}
+        self._news = bool(new)
+        moves = [
+            replace(move, doubt="it has only just been seen")
+            if move.act is Act.PLAY and (move.card, move.pile) in new
+            else move
+            for move in moves
         ]
         return self._ledger.update(moves, {move.id for move in self._told.overruled})
