@@ -27,6 +27,8 @@ def doubt_of(chain: Chain, at: int, mender: Mender) -> str | None:
     below, landing = chain[at - 1], chain[at]
     if min(below.evidence, landing.evidence) < Evidence.SEEN:
         return "one of the two cards was hardly seen"
+    if not (_plainly_there(below, mender) and _plainly_there(landing, mender)):
+        return "only one corner showed, which may be another card's"
     if landing.from_reserve:
         return "the card may have come from the reserve"
     brought = landing.left_layout and landing.source is not None and landing.source.clear
@@ -42,6 +44,16 @@ def doubt_of(chain: Chain, at: int, mender: Mender) -> str | None:
     if _misread_between(chain[at - 1 : at + 2], mender):
         return "the next card suggests that this one was misread"
     return _doubt_of_view(below, landing, mender)
+
+
+def _plainly_there(landing: Landing, mender: Mender) -> bool:
+    rest = landing.rest
+    if rest is None or rest.two_corners:
+        return True
+    source = landing.source
+    if source and source.two_corners and 0 <= landing.latest - source.last_t < _LONG_HIDDEN_S:
+        return rest.clear
+    return rest.clear and not any(rest.is_corner_of(other) for other in mender.rests)
 
 
 def _misread_between(three: Chain, mender: Mender) -> bool:

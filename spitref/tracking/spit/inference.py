@@ -274,7 +274,7 @@ class Inference:
             # Cards played as the rest were lifted count in the player's favour.
             t = emptied_t + CARRY_S / 4
             spare = self.left(seat, t) - self._opening.rules.hand_size
-            inferred = spare <= sum(
+            inferred = spare <= 1 + sum(
                 not each.left_layout and not self._holds_cards(seat.other, each.t)
                 for each in landings
                 if each.t < t and not each.flip and each.player is seat.other

@@ -118,20 +118,31 @@ def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
             taken.add(landing.source)
         landings.append(landing)
         landings += _look_alikes(trail, landing, centre)
-    plain = [each for each in landings if each.evidence is Evidence.SEEN]
+    whole = [each for each in landings if each.rest and each.rest.two_corners]
     for landing in landings:
-        if landing.evidence < Evidence.SEEN and landing.card:
-            places = by_rank[landing.card.rank]
-            # Back in a layout since, it had been taken off the pile.
-            lay = landing.source if landing.source and landing.source.released else None
-            since_t = lay.first_t if lay else -math.inf
-            landing.elsewhere = any(
-                each.card == landing.card and each.latest > since_t for each in plain
-            ) or any(
-                r.card == landing.card and r.clear and r.last_t > landing.last_t + LAYOUT_LAG_S
-                for r in places
-            )
+        if landing.card and not (landing in whole and landing.evidence is Evidence.SEEN):
+            landing.elsewhere = _is_elsewhere(landing, whole, by_rank[landing.card.rank])
+            if landing.elsewhere and landing.rest and landing.rest.released:
+                landing.evidence = min(landing.evidence, Evidence.GLIMPSED)
     return landings + _missing(in_rows, landings, now)
+
+
+def _is_elsewhere(landing: Landing, whole: list[Landing], in_rows: list[Rest]) -> bool:
+    """Whether a card that showed one corner at most was plainly in another place."""
+    # Back in a layout since an earlier landing, it had been taken off that pile.
+    since_t = landing.source.first_t if landing.source and landing.source.released else -math.inf
+    until_t = landing.last_t if landing.evidence is Evidence.SEEN else math.inf
+    return any(
+        each is not landing and each.card == landing.card and since_t < each.latest < until_t
+        for each in whole
+        if each.rest and each.rest.released
+    ) or any(
+        rest.card == landing.card
+        and rest.two_corners
+        and rest.first_t < until_t
+        and rest.last_t > landing.latest + LAYOUT_LAG_S
+        for rest in in_rows
+    )
 
 
 def _source(
@@ -170,7 +181,7 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
         r
         for r in trail
         if r is best
-        or (r.weight >= CLEAR_WEIGHT and r in resting)
+        or (r.clear and r in resting)
         or (r.weight >= CLEAR_WEIGHT and _just_before(r, best))
     )
     first = min(there, key=lambda rest: rest.first_t) if resting else trail[-1]

@@ -75,7 +75,9 @@ def _comes_anew(
     if landed is None and since_s > CARRY_S:
         return True
     uncovered = any(
-        rest.lies_as(each) or (not rest.two_corners and rest.lies_like(each)) for each in trail
+        rest.lies_as(each) or (not rest.two_corners and rest.lies_like(each))
+        for each in trail
+        if each.clear or rest.first_t - each.first_t < CARRY_S
     )
     if uncovered or since_s < _SETTLING_S or not (rest.clear and rest.brought):
         return False
