@@ -13,6 +13,7 @@ PILE_REACH = 0.62
 _USUAL_OFFSET = 0.75
 """Card lengths from the table's middle to a pile's, until a card has landed there."""
 _FARTHEST_FROM_MIDDLE = 2.0
+_LAIN_S = 0.5
 _RESERVE_AREA = 0.4
 """Square card lengths of backs; a whole one is 0.7."""
 
@@ -52,21 +53,32 @@ class Centre:
 
     def place_piles(self, rests: list[Rest]) -> None:
         """A pile is where its last few cards lie, so it may creep or be pushed."""
-        heaps: list[list[Point]] = []
-        for rest in rests:
-            x = rest.centre[0] - self.middle_x
-            if rest.released and self.holds(rest.centre) and abs(x) < _FARTHEST_FROM_MIDDLE:
-                near = (heap for heap in heaps if math.dist(_middle(heap), rest.centre) < 0.7)
-                if (heap := next(near, None)) is None:
-                    heaps.append([rest.centre])
-                else:
-                    heap.append(rest.centre)
-        middles = sorted(_middle(heap) for heap in sorted(heaps, key=len, reverse=True)[:2])
+        heaps: list[list[Rest]] = []
+        for rest in filter(self._may_mark_a_pile, rests):
+            near = (heap for heap in heaps if math.dist(_middle(heap), rest.centre) < 0.7)
+            if (heap := next(near, None)) is None:
+                heaps.append([rest])
+            else:
+                heap.append(rest)
+        heaps = sorted(heaps, key=lambda heap: -sum(rest.weight for rest in heap))[:2]
+        if len(heaps) == 2 and not self._is_second_pile(*heaps):
+            heaps.pop()
+        middles = sorted(map(_middle, heaps))
         if len(middles) == 1:
             self.piles = {Pile.LEFT if middles[0][0] < self.middle_x else Pile.RIGHT: middles[0]}
         else:
             self.piles = dict(zip(Pile, middles, strict=False))
         self._spots = [self._guess(pile) for pile in Pile]
+
+    def _may_mark_a_pile(self, rest: Rest) -> bool:
+        near = abs(rest.centre[0] - self.middle_x) < _FARTHEST_FROM_MIDDLE
+        return rest.released and near and self.holds(rest.centre) and rest.clear
+
+    def _is_second_pile(self, first: list[Rest], second: list[Rest]) -> bool:
+        """One on the same side as the first would rename it, so that needs a card seen whole."""
+        one, other = (_middle(heap)[0] - self.middle_x for heap in (first, second))
+        lain = any(rest.whole_t - rest.first_t > _LAIN_S for rest in second)
+        return lain or one * other < 0
 
     def place_reserves(self, look: Look) -> None:
         backs = look.cover.points(Surface.BACK)
@@ -91,6 +103,6 @@ class Centre:
         )
 
 
-def _middle(heap: list[Point]) -> Point:
-    xs, ys = zip(*heap[-8:], strict=True)
+def _middle(heap: list[Rest]) -> Point:
+    xs, ys = zip(*(rest.centre for rest in heap[-8:]), strict=True)
     return sum(xs) / len(xs), sum(ys) / len(ys)

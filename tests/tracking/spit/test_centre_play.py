@@ -136,3 +136,14 @@ def test_joining_mid_round_starts_from_the_top_cards_and_accuses_nobody(stage):
     }
     assert plays(game) == ["bottom 7H left"]
     assert flags(game) == []
+
+
+def test_a_misread_patch_beside_the_only_pile_does_not_rename_it(stage):
+    stage.play("5D", "left")
+    looks = list(stage.looks(unseen=["TS"]))
+    patch = replace(looks[0].sightings[0], xy=(-2.0, -0.4), centre=(-1.8, 0.0))
+    haunted = (
+        replace(look, sightings=[*look.sightings, replace(patch)]) if look.t > 2 else look
+        for look in looks
+    )
+    assert "bottom 5D left" in plays(Following(stage.table.script.header).see(haunted))
