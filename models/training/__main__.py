@@ -17,7 +17,7 @@ import torch
 from spitref.errors import SpitrefError
 from spitref.models.training.plan import Plan, train_cards
 
-_HAND_STEPS = 19000
+_HAND_STEPS = 16500
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 

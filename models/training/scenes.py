@@ -68,7 +68,7 @@ class Table:
         self, picture: np.ndarray, pose: Pose, size: float = 1, shadow: Shadow | None = None
     ) -> np.ndarray:
         """Put a picture on top, `size` card lengths long, and return the matrix that did it."""
-        matrix: np.ndarray = placement(picture, tuple(pose[0]), self._card_px * size, pose[1])
+        matrix = placement(picture, tuple(pose[0]), self._card_px * size, pose[1])
         matrix[:, 2] += matrix[:, 0] * (1 - self._narrowing) * picture.shape[1] / 2
         matrix[:, 0] *= self._narrowing
         matrix = self._view @ np.vstack([matrix, (0, 0, 1)])
@@ -77,7 +77,7 @@ class Table:
             self._outlines[self._count] = (_CARD_CORNERS @ matrix.T).astype(np.float32)
         if landed := paste(self._image, picture, matrix, shadow or self._shadow):
             self._layers[landed.area][landed.cover > 0.5] = self._count
-        return matrix
+        return np.asarray(matrix)
 
     def deal(self, deck: Deck, card: Card, pose: Pose) -> None:
         face = deck.face(card)

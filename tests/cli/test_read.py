@@ -1,0 +1,50 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from spitref.media.pictures import open_picture
+from support.card_photos import png, spread
+
+
+@pytest.fixture
+def pair(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("pair é.png").write_bytes(png(spread(["QH", "TS"])))
+    return "pair é.png"
+
+
+def test_one_json_line_for_each_photo_in_order(cli, pair):
+    Path("one.png").write_bytes(png(spread(["2C"])))
+    status, out, err = cli("read", "--json", pair, "./one.png")
+    lines = [json.loads(line) for line in out.splitlines()]
+    assert (status, err) == (0, "")
+    assert [line["image"] for line in lines] == [pair, "./one.png"]
+    assert [sorted(c["card"] for c in line["cards"]) for line in lines] == [["QH", "TS"], ["2C"]]
+    assert 0.9 < lines[1]["cards"][0]["confidence"] <= 1
+
+
+def test_people_get_suit_signs(cli, pair):
+    assert cli("read", pair) == (0, "pair é.png: Q♥ 10♠\n", "")
+
+
+def test_annotating_overwrites_nothing(cli, pair):
+    cli("read", "--annotate", pair, pair)
+    assert sorted(path.name for path in Path().glob("*.jpg")) == [
+        "pair é.read-2.jpg",
+        "pair é.read.jpg",
+    ]
+    drawn = open_picture(Path("pair é.read.jpg")).astype(int)
+    assert (drawn[..., 1] - drawn[..., 2] > 80).sum() > 200
+
+
+def test_a_bad_file_does_not_lose_the_others(cli, pair):
+    status, out, err = cli("read", "--json", "gone.jpg", pair)
+    assert (status, err) == (2, "spitref: cannot open gone.jpg: no such file or directory\n")
+    assert [len(json.loads(line)["cards"]) for line in out.splitlines()] == [0, 2]
+
+
+def test_an_unknown_deck_is_named(cli, pair):
+    status, out, err = cli("read", "--deck", "Oma's", pair)
+    assert (status, out) == (2, "")
+    assert 'no deck called "Oma\'s"' in err

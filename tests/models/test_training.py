@@ -1,0 +1,56 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from spitref.vision.indices import Spot
+from spitref.vision.reader import CardReader
+
+
+def test_the_shipped_weights_stay_small():
+    weights = list((Path(__file__).parents[2] / "models").glob("*.onnx"))
+    assert 0 < sum(path.stat().st_size for path in weights) < 15e6
+
+
+@pytest.mark.slow
+def test_a_few_steps_of_training_give_weights_that_load(shared, tmp_path):
+    pytest.importorskip("torch", reason="needs the train extra")
+    command = [
+        sys.executable,
+        "-m",
+        "spitref.models.training",
+        shared,
+        tmp_path,
+        "--effort",
+        "0.0002",
+    ]
+    subprocess.run(command, check=True)
+    assert (tmp_path / "hands.onnx").stat().st_size
+    reader, image = CardReader(folder=tmp_path), np.zeros((64, 64, 3), np.uint8)
+    assert reader.locate(image) == []
+    assert reader.read(image, [Spot((30, 20), (30, 35))])[0].rank_p.sum() == pytest.approx(1)
+
+
+@pytest.mark.slow
+def test_an_interrupted_run_ends_with_the_same_weights(tmp_path):
+    torch = pytest.importorskip("torch", reason="needs the train extra")
+    from spitref.models.training.loop import DEVICE, Course, fit
+
+    def train(name, stop_after=None):
+        torch.manual_seed(0)
+        network, steps = torch.nn.Linear(3, 1), []
+
+        def losses(rng):
+            steps.append(1)
+            if len(steps) == stop_after:
+                raise InterruptedError
+            return {"loss": network(torch.tensor(rng.random(3)).float().to(DEVICE)).square().sum()}
+
+        fit(network, losses, Course(tmp_path / name, 300, 0.01, (0,)))
+        return network.weight.tolist(), len(steps)
+
+    with pytest.raises(InterruptedError):
+        train("broken.pt", stop_after=250)
+    assert train("broken.pt") == (train("whole.pt")[0], 100)
