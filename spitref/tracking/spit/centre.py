@@ -60,7 +60,9 @@ class Centre:
                 heaps.append([rest])
             else:
                 heap.append(rest)
-        heaps = sorted(heaps, key=lambda heap: -sum(rest.weight for rest in heap))[:2]
+        heaps = sorted(heaps, key=lambda h: (sum(r.two_corners for r in h), len(h)), reverse=True)[
+            :2
+        ]
         if len(heaps) == 2 and not self._is_second_pile(*heaps):
             heaps.pop()
         middles = sorted(map(_middle, heaps))

@@ -31,8 +31,7 @@ def doubt_of(chain: Chain, at: int, mender: Mender) -> str | None:
         return "only one corner showed, which may be another card's"
     if landing.from_reserve:
         return "the card may have come from the reserve"
-    brought = landing.left_layout and landing.source is not None and landing.source.clear
-    if landing.card and below.card and look_alike(landing.card, below.card) and not brought:
+    if _read_twice(below, landing):
         return "one card may have been read twice"
     if at > 1 and mender.follows(chain[at - 2], landing):
         if not mender.follows(chain[at - 2], below):
@@ -44,6 +43,16 @@ def doubt_of(chain: Chain, at: int, mender: Mender) -> str | None:
     if _misread_between(chain[at - 1 : at + 2], mender):
         return "the next card suggests that this one was misread"
     return _doubt_of_view(below, landing, mender)
+
+
+def _read_twice(below: Landing, landing: Landing) -> bool:
+    if not (landing.card and below.card and look_alike(landing.card, below.card)):
+        return False
+    brought = landing.left_layout and landing.source is not None and landing.source.clear
+    alike = (
+        landing.rest is not None and below.rest is not None and landing.rest.lies_like(below.rest)
+    )
+    return landing.card == below.card or (alike and not landing.suit_sure) or not brought
 
 
 def _plainly_there(landing: Landing, mender: Mender) -> bool:

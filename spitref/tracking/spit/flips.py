@@ -56,15 +56,18 @@ def unmark_reserve_plays(
     flips = [landing for landing in landings if landing.flip]
     for landing in landings:
         below, tops[landing.pile] = tops.get(landing.pile), landing
-        if not (landing.flip and landing.from_reserve and landing.pile and landing.card):
+        if not (landing.flip and landing.pile):
             continue
         unanswered = not any(
             other.pile is not landing.pile and abs(other.latest - landing.latest) < _ANSWER_S
             for other in flips
         )
         could_answer = reserves_seen_t.get(landing.pile.other, 0) > landing.latest + _ANSWER_S
-        if unanswered and could_answer and below and below.card:
-            landing.flip = not fits(landing.card, below.card, rules)
+        if unanswered and could_answer:
+            if landing.from_reserve and landing.card and below and below.card:
+                landing.flip = not fits(landing.card, below.card, rules)
+            if landing.flip:
+                landing.doubt = "the opponent's flip may have been missed"
 
 
 def _from_reserve(landing: Landing, landings: list[Landing], arms: Arms) -> Seat | None:

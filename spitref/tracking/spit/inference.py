@@ -256,6 +256,8 @@ class Inference:
             landed = replace(self._move(lifted.landing), suit_sure=False)
             back = Move(t=lifted.t, act=Act.TAKE_BACK, card=landed.card, pile=landed.pile)
             back = replace(back, player=landed.player)
+            if any(m.card == landed.card and abs(m.t - landed.t) < CARRY_S / 2 for m in moves):
+                continue
             if lifted.had_landed:
                 again = (each for each in self.piles.landings if each.card == landed.card)
                 if not any(each.evidence is Evidence.GLIMPSED for each in again):

@@ -245,8 +245,8 @@ class Piles:
         below = [each for each in self.chains[landing.pile] if each.t <= landing.t]
         if below and not self._menders[landing.pile].follows(below[-1], landing):
             landing.doubt = doubt_of([*below, landing], len(below), self._menders[landing.pile])
-            if landing.rest and not landing.rest.released:
-                landing.doubt = landing.doubt or "the hand never let go of the card"
+            if landing.rest and not (landing.rest.released and landing.rest.two_corners):
+                landing.doubt = landing.doubt or "the card may only have hovered"
 
 
 def _timed(chain: Chain) -> Chain:

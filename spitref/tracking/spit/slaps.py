@@ -20,7 +20,6 @@ _TOO_CLOSE_S = 0.2
 """Within this only a photo finish can order two slaps, so the one that was allowed goes first."""
 _COVERS_PILE = 0.3
 _ACCUSING_S = 0.3
-_ACCUSING_REACH = 0.5
 _SQUARELY = 0.3
 """Fingers that tidy a pile leave the palm farther out than this."""
 _STILL = 0.1
@@ -140,7 +139,7 @@ class SlapFinder:
         settled = press.path[1:-1] or press.path
         wander = max(math.dist(xy, settled[len(settled) // 2]) for xy in settled)
         unmoved = self._unmoved(press)
-        reach = _ACCUSING_REACH if unmoved else _SQUARELY
+        reach = _ON_THE_PILE if unmoved else _SQUARELY
         if press.off_centre > reach or wander > _STILL or unmoved is False:
             return "the hand may only have hovered or tidied the pile"
         return None
