@@ -78,6 +78,11 @@ class Stage:
         _, source = self._find(code)
         self.table.make(self._carry(code, LAYOUT[source.of][slot], after_s, face_up=face_up))
 
+    def tidy(self, seat, pile):
+        place = CENTRE[Pile(pile)]
+        at = self.table.now + 2
+        self.table.make(self.table.carry(Seat(seat), self.table.stacks[place], place, place, at=at))
+
     def pick_up(self, seat):
         for place in self.table.piles_of(Seat(seat)):
             cards = self.table.stacks[place]

@@ -52,7 +52,7 @@ def _read_twice(below: Landing, landing: Landing) -> bool:
     alike = (
         landing.rest is not None and below.rest is not None and landing.rest.lies_like(below.rest)
     )
-    return landing.card == below.card or (alike and not landing.suit_sure) or not brought
+    return landing.card == below.card or alike or not brought
 
 
 def _plainly_there(landing: Landing, mender: Mender) -> bool:

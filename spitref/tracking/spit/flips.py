@@ -94,7 +94,8 @@ def _flip_by_timing(
     beside = [
         o for o in landings if o is not landing and abs(o.latest - landing.latest) < TOGETHER_S
     ]
-    if any(other.flip and other.pile is landing.pile for other in beside):
+    own = (other for other in landings if other.flip and other.pile is landing.pile)
+    if any(abs(other.latest - landing.latest) < 2 * TOGETHER_S for other in own):
         return
     partners = [o for o in beside if o.pile is not landing.pile and not o.left_layout]
     if any(partner.flip and partner.player is not landing.player for partner in partners):

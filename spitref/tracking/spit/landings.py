@@ -87,6 +87,10 @@ class Landing:
         )
 
     @property
+    def let_go(self) -> bool:
+        return self.rest is None or self.rest.released
+
+    @property
     def left_layout(self) -> bool:
         """Whether it was seen in a layout just before."""
         if self.source is None:

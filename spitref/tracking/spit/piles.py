@@ -51,9 +51,7 @@ class Piles:
         holds_cards: Callable[[Seat, float], bool],
     ) -> None:
         self._rules, self._arms = rules, arms
-        self._seen = sorted(
-            (each for each in candidates if each.evidence is Evidence.SEEN), key=lambda c: c.latest
-        )
+        self._seen = _each_once([each for each in candidates if each.evidence is Evidence.SEEN])
         self._spares = [each for each in candidates if each.evidence < Evidence.SEEN]
         self._menders = {
             pile: Mender(pile, rules, arms, self._spares, rests[pile], holds_cards) for pile in Pile
@@ -77,6 +75,7 @@ class Piles:
             self._spares.append(
                 replace(each.landing, evidence=Evidence.GLIMPSED, elsewhere=each.seen_again)
             )
+        self._seen = _each_once(self._seen)
 
     def obey(self, told: Told) -> None:
         for move in (*told.overruled, *told.moves):
@@ -247,6 +246,18 @@ class Piles:
             landing.doubt = doubt_of([*below, landing], len(below), self._menders[landing.pile])
             if landing.rest and not (landing.rest.released and landing.rest.two_corners):
                 landing.doubt = landing.doubt or "the card may only have hovered"
+
+
+def _each_once(seen: list[Landing]) -> list[Landing]:
+    """In time order. A card that seems to land on itself, from nowhere, was only pushed."""
+    kept: list[Landing] = []
+    for landing in sorted(seen, key=lambda each: each.latest):
+        below = next((each for each in reversed(kept) if each.pile is landing.pile), None)
+        if below and below.card == landing.card and below.let_go and not landing.left_layout:
+            below.last_t = max(below.last_t, landing.last_t)
+        else:
+            kept.append(landing)
+    return kept
 
 
 def _timed(chain: Chain) -> Chain:

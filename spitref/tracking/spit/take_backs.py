@@ -47,7 +47,7 @@ def lifted_of(landings: list[Landing], in_rows: list[Rest], rules: Rules) -> lis
         else:
             went = below is not None and (away_s < CARRY_S or _shows_again(below, landing))
         # A card that has vanished from over one that lies whole again has gone back.
-        lying = [o for o in landings if o.pile is landing.pile and o is not landing and _let_go(o)]
+        lying = [o for o in landings if o.pile is landing.pile and o is not landing and o.let_go]
         over_t = max(landing.latest, landing.last_t - _COVERING_S / 2) - 0.01
         under = (o.rest.whole_t for o in lying if o.rest and o.latest <= over_t)
         after = (o.earliest for o in lying if o.latest > over_t)
@@ -59,10 +59,6 @@ def lifted_of(landings: list[Landing], in_rows: list[Rest], rules: Rules) -> lis
     return lifted
 
 
-def _let_go(landing: Landing) -> bool:
-    return landing.rest is None or landing.rest.released
-
-
 def _gone_t(landing: Landing) -> float:
     return (landing.rest.gone_t if landing.rest else None) or math.inf
 
@@ -70,7 +66,12 @@ def _gone_t(landing: Landing) -> float:
 def _seen_elsewhere(landing: Landing, later: list[Landing], in_rows: list[Rest]) -> float:
     """When the card was next seen in a layout, or landing again."""
     times = [r.first_t for r in in_rows if r.card == landing.card and r.rested and r.clear]
-    times += [other.latest for other in later if other.card == landing.card]
+    times += [
+        other.latest
+        for other in later
+        if other.card == landing.card
+        and (other.left_layout or other.pile is not landing.pile or not landing.let_go)
+    ]
     return min((t for t in times if t > landing.last_t), default=math.inf)
 
 

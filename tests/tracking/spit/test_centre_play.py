@@ -147,3 +147,13 @@ def test_a_misread_patch_beside_the_only_pile_does_not_rename_it(stage):
         for look in looks
     )
     assert "bottom 5D left" in plays(Following(stage.table.script.header).see(haunted))
+
+
+def test_tidying_a_pile_is_neither_a_play_nor_a_slap(stage):
+    stage.play("5D", "left")
+    stage.play("6H", "left")
+    stage.tidy("bottom", "left")
+    stage.play("7H", "left")
+    game = stage.followed()
+    assert plays(game) == ["bottom 5D left", "top 6H left", "bottom 7H left"]
+    assert flags(game) == []
