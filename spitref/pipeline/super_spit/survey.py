@@ -101,7 +101,7 @@ class Survey:
         """A doubtful reading must at least put its card where a face is seen."""
         if card.confidence >= _SURE_CONFIDENCE:
             return True
-        rows, columns = self._classes.shape
+        rows, columns = len(self._classes), len(self._classes[0])
         x, y = np.clip(np.divide(card.centre_xy, self.size_wh), 0, 0.999) * (columns, rows)
         return card.confidence > _LEAST_CONFIDENCE and self._classes[int(y), int(x)] == hands.FACE
 
