@@ -229,10 +229,16 @@ class Piles:
             pile, player = flip.pile.other, flip.player.other
             around = flip.latest - TOGETHER_S, flip.latest + TOGETHER_S
             there = [each for each in self._seen if each.pile is pile]
-            if now < around[1] or any(e.flip and abs(e.latest - flip.latest) < 3 for e in there):
+            if now < around[1] or any(
+                e.flip and abs(e.latest - flip.latest) < TOGETHER_S for e in there
+            ):
                 continue
             touches = (v for v in self._arms.reserve_visits if v.overlaps(around[0], flip.latest))
-            visits = [v for v in self._arms.over(pile, *around) if v.player is player]
+            visits = [
+                v
+                for v in self._arms.over(pile, *around)
+                if v.player is player and not any(v.overlaps(e.earliest, e.latest) for e in there)
+            ]
             if visits and any(touch.player is player for touch in touches):
                 t = min(visits[0].start_t, flip.latest)
                 self._seen.append(replace(Landing.unknown(player, pile, t, t), flip=True))
