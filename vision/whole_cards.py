@@ -153,7 +153,7 @@ def _joined(indices: list[Index]) -> WholeCard:
 
     def vote(opinions: list[np.ndarray]) -> np.ndarray:
         odds: np.ndarray = np.exp(weights @ np.log(np.array(opinions) + 1e-9))
-        return odds / float(odds.sum())
+        return np.asarray(odds / odds.sum())
 
     corners = _outline(indices)
     return WholeCard(

@@ -169,7 +169,7 @@ def stamp(
     left = min(max(round(box[0] - width / 2), 0), image.shape[1] - width)
     top = min(max(round(box[1] - height / 2), 0), image.shape[0] - height)
     cover = cv2.resize(mask, (width, height), interpolation=cv2.INTER_AREA) * np.float32(1 / 255)
-    cover = cv2.flip(cover, -1) if turned else cover
+    cover = cover[::-1, ::-1] if turned else cover
     area = image[top : top + height, left : left + width]
     solid = np.tile(np.array([*ink, 255], np.uint8), width * height).reshape(area.shape)
     area[:] = cv2.blendLinear(solid, area, cover, 1 - cover)

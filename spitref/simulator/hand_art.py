@@ -116,7 +116,9 @@ def draw_arm(look: Look, pose: Pose, px_per_card: float = 100, left: bool = Fals
     nail = 0.7 * np.array(look.skin) + 70 if rng.random() < 0.8 else rng.uniform(20, 230, 3)
     for tip, straight in tips:
         if straight > 0.6:
-            cv2.circle(colour, np.rint(tip).astype(int).tolist(), round(0.06 * unit), nail, -1)
+            cv2.circle(
+                colour, np.rint(tip).astype(int).tolist(), round(0.06 * unit), nail.tolist(), -1
+            )
     hand = np.clip(np.dstack([colour, alpha * 255]), 0, 255).astype(np.uint8)
     x, y = min((tip for tip, _ in tips), key=lambda tip: tip[1])
     arm = with_forearm(Arm(hand, (palm[0], palm[1]), (x, y), px_per_card), look)
@@ -141,7 +143,7 @@ def with_forearm(hand: Arm, look: Look) -> Arm:
     across = np.arange(size[1], dtype=np.float32) - margin - wrist_x - bend
     growth = rng.uniform(0.15, 0.4) * look.palm_width * px
     half = wrist_half + growth * np.interp(along, (0, 0.3, 2.2, 7), (0, 0.05, 0.8, 1.2))
-    skin = look.skin * _mottle(size, 0.3 * px, 0.03, rng)[..., None]
+    skin = np.array(look.skin) * _mottle(size, 0.3 * px, 0.03, rng)[..., None]
     forearm = _tube(across, half, skin * 1.05, 0.35)
     blend = np.clip(along / 0.2 + 1, 0, 1)[..., None]
     picture += (forearm - picture) * blend

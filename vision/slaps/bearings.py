@@ -92,7 +92,8 @@ def _piles(cards: np.ndarray) -> list[tuple[np.ndarray, float]]:
     depth = cv2.distanceTransform(np.pad(cards > 0.5, 1).astype(np.uint8), cv2.DIST_L2, 5)[
         1:-1, 1:-1
     ]
-    middles, found = cv2.GaussianBlur(depth, (0, 0), 1.5), []
+    middles = cv2.GaussianBlur(depth, (0, 0), 1.5)
+    found: list[tuple[np.ndarray, float]] = []
     while True:
         _, best, _, (x, y) = cv2.minMaxLoc(middles)
         if best < 0.12 * per_card:

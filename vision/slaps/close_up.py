@@ -66,7 +66,7 @@ class CloseUp:
 
     def arm(self, index: int, seat: Seat) -> np.ndarray:
         """How likely each pixel of the picture is to be this player's arm."""
-        return cv2.resize(self.view(index).classes[ARM[seat]], (_SIDE_PX, _SIDE_PX))
+        return np.asarray(cv2.resize(self.view(index).classes[ARM[seat]], (_SIDE_PX, _SIDE_PX)))
 
     def index_at(self, t: float) -> int:
         """The first frame from `t` on, or the last."""
@@ -93,7 +93,7 @@ class CloseUp:
         return left, top, right, bottom
 
     def _in_frame(self, points: np.ndarray) -> np.ndarray:
-        return cv2.perspectiveTransform(points[None].astype(float), self._to_frame)[0]
+        return np.asarray(cv2.perspectiveTransform(points[None].astype(float), self._to_frame)[0])
 
     def _fractions(self, points: np.ndarray) -> np.ndarray:
         return np.asarray(np.clip(self._in_frame(points) / self.frames[0].size_wh, 0, 1))

@@ -40,7 +40,7 @@ class Motion:
     shift: complex = 0
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
-        return self.turn * points + self.shift
+        return np.asarray(self.turn * points + self.shift)
 
     def then(self, later: "Motion") -> "Motion":
         return Motion(later.turn * self.turn, later.turn * self.shift + later.shift)

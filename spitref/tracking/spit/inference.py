@@ -251,7 +251,8 @@ class Inference:
         return Move(t=slap.t, act=Act.SLAP, player=slap.player, pile=slap.pile, doubt=doubt)
 
     def _lifted(self) -> list[Move]:
-        moves, stayed = [], {(each.card, each.pile) for each in self.piles.landings}
+        moves: list[Move] = []
+        stayed = {(each.card, each.pile) for each in self.piles.landings}
         for lifted in self.piles.lifted:
             landed = replace(self._move(lifted.landing), suit_sure=False)
             back = Move(t=lifted.t, act=Act.TAKE_BACK, card=landed.card, pile=landed.pile)
