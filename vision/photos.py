@@ -91,7 +91,7 @@ def _pyramid(image: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
 
 def _scaled(index: Index, factor: float) -> Index:
     def moved(xy: object) -> np.ndarray:
-        return np.asarray(np.add(xy, 0.5) * factor - 0.5)
+        return np.asarray((np.asarray(xy) + 0.5) * factor - 0.5)
 
     return replace(
         index,

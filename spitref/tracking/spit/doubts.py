@@ -82,6 +82,14 @@ def _doubt_of_view(below: Landing, landing: Landing, mender: Mender) -> str | No
         return "another card may have been played under the hands"
     if any(_shows_between(below, rest, landing, since, mender) for rest in mender.rests):
         return "a card that would fit between them showed at the same moment"
+    between = mender.arms.over(mender.pile, below.latest, since)
+    if one_card_apart(below, landing) and any(
+        below.latest < visit.start_t
+        and visit.end_t < since
+        and mender.holds_cards(visit.player, visit.start_t)
+        for visit in between
+    ):
+        return "a hand that held cards came to the pile in between"
     visitors = {visit.player for visit in mender.arms.over(mender.pile, since, landing.latest)}
     blind = any(mender.holds_cards(player, since) for player in visitors)
     if one_card_apart(below, landing):

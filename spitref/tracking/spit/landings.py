@@ -202,9 +202,11 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
         # A lone corner may have come out from under the next card well after it landed.
         peeps = not best.two_corners and first.first_t - source.last_t < _JUST_BEFORE_S
         earliest = max(-math.inf if peeps else earliest, min(source.last_t, first.first_t))
-        seen = [r for r in in_rows if r.card == source.card and r.last_t <= source.last_t]
+        seen = [
+            r for r in in_rows if r.card == source.card and 0 <= source.last_t - r.last_t < CARRY_S
+        ]
         # A long stay in the layout must not drown what the pile itself shows.
-        scale = min(1.0, max(weight, 2.0) / sum(rest.weight for rest in seen))
+        scale = min(1.0, max(weight / 2, 2.0) / sum(rest.weight for rest in seen))
         for rest in seen:
             ranks, suits = ranks + scale * rest.rank_votes, suits + scale * rest.suit_votes
             weight += scale * rest.weight

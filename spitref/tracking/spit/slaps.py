@@ -50,7 +50,16 @@ class SlapFinder:
 
     def find(self, after_t: float) -> list[Slap]:
         """The slaps that came too early, then the one that ends the round and its answer."""
-        presses = [press for press in self.arms.presses if press.start_t > after_t]
+        # A palm with no arm of that player's behind it is the other player's, mistaken.
+        presses = [
+            press
+            for press in self.arms.presses
+            if press.start_t > after_t
+            and any(
+                v.player is press.player
+                for v in self.arms.over(press.pile, press.start_t, press.end_t)
+            )
+        ]
         held = [p for p in presses if p.held_s >= _SHORTEST_S and p.off_centre <= _ON_THE_PILE]
         allowed = [slap for press in held if (slap := self._allowed(press))]
         allowed += [s for s in self._covered(after_t) if not _any_near(allowed, s.player, s.t)]
