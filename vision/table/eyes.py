@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -15,11 +16,13 @@ from spitref.vision.reader import CardReader
 from spitref.vision.table.geometry import Area, Table
 from spitref.vision.table.steadying import Steadier
 
-READING_PX_PER_CARD = 128
+READING_PX_PER_CARD = 120
 _CLOSE_PX_PER_CARD = 160
 _CHANGE = 14
 """Grey levels in the overview, where averaging has already taken out the sensor's noise."""
 _FEWEST_CHANGED = 4
+_MAY_BE_A_BUMP = 0.06
+"""The share of the table that changes at once. Slower drift is caught once a second."""
 _CELLS_PER_CARD = PX_PER_CARD / STRIDE
 _MARGIN = 0.25
 """Card lengths round a change, so that an index at its edge is seen whole."""
@@ -28,7 +31,7 @@ _ROW_DEPTH = 0.8
 _CONFIRM_S = 0.12
 """What has changed is read once more this long after, when the blur and the shadow have gone."""
 _PALM_SCORE = 0.25
-_PX_STEP = 32
+_PX_STEP = 16
 """Zones come in few sizes, since ONNX Runtime plans its memory afresh for each."""
 
 
@@ -55,7 +58,8 @@ class Eyes:
             look = replace(self._look, t=frame.t)
         else:
             grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
-            if (motion := self._steadier.motion(grey)) is not None:
+            suspect = changed.mean() > _MAY_BE_A_BUMP or self._steadier.due(frame.t)
+            if suspect and (motion := self._steadier.motion(grey)) is not None:
                 scale = np.diag([width / grey.shape[1], height / grey.shape[0], 1])
                 self.table = self.table.moved(scale @ motion @ np.linalg.inv(scale))
                 overview = self._overview(small, frame)
@@ -89,14 +93,9 @@ class Eyes:
     def _survey(self, overview: np.ndarray, frame: Frame) -> Look:
         view = self._hands.find(overview)
         cells = view.classes.argmax(axis=0).astype(np.uint8)
-        in_view = self.table.warped(
-            np.full((36, 64), 255, np.uint8),
-            (0, 0, *frame.size_wh),
-            self.table.area,
-            _CELLS_PER_CARD,
-        )
-        cells[in_view < 128] = Surface.OUT_OF_VIEW
-        self.brightness = float(np.percentile(overview[::4, ::4, 1], 98))
+        cells[_out_of_view(self.table, frame.size_wh)] = Surface.OUT_OF_VIEW.value
+        greens = np.sort(overview[::4, ::4, 1], axis=None)
+        self.brightness = float(greens[int(0.98 * len(greens))])
         left, top, _, _ = self.table.area
         palms = {
             seat: [
@@ -130,7 +129,9 @@ class Eyes:
         if not (fresh.any() or confirming.any()):
             return list(look.sightings)
         cells = look.cover.cells
-        faces = cv2.dilate((cells == Surface.FACE).astype(np.uint8), np.ones((3, 3), np.uint8))
+        faces = cv2.dilate(
+            (cells == Surface.FACE.value).astype(np.uint8), np.ones((3, 3), np.uint8)
+        )
         due = cv2.dilate((fresh | confirming).astype(np.uint8), np.ones((2, 2), np.uint8)) > 0
         self._stale = self._stale & ~zone
         self._confirm_t[confirming] = np.inf
@@ -139,8 +140,9 @@ class Eyes:
         # A sighting's own place is read whatever the mask says: it is wrong at times.
         wanted = due & (faces > 0)
         for sighting in look.sightings:
-            if sighting.presence > 0.5 and look.cover.hidden(sighting.xy, 0.1) < 1:
-                wanted[self._cell(sighting.xy)] |= self._at(due, sighting.xy)
+            again = sighting.presence > 0.5 and self._at(due, sighting.xy)
+            if again and look.cover.hidden(sighting.xy, 0.1) < 1:
+                wanted[self._cell(sighting.xy)] = True
         for area in self._areas(wanted):
             kept += self._read(frame, area, due, kept)
         return kept
@@ -188,6 +190,12 @@ class Eyes:
 
     def _at(self, cells: np.ndarray, xy: Point) -> bool:
         return bool(cells[self._cell(xy)])
+
+
+@lru_cache(maxsize=2)
+def _out_of_view(table: Table, size_wh: tuple[int, int]) -> np.ndarray:
+    white = np.full((36, 64), 255, np.uint8)
+    return table.warped(white, (0, 0, *size_wh), table.area, _CELLS_PER_CARD) < 128
 
 
 def _on_table(xy_px: Point, area: Area, px_per_card: float) -> Point:

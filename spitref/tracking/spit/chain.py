@@ -169,7 +169,7 @@ class Mender:
         holding = landing.player is not None and self.holds_cards(landing.player, landing.latest)
         weight = {
             Evidence.RESTED: min(read / 2, 2.0) + (2.0 if landing.left_layout else 0.0),
-            Evidence.CARRIED: 1.5 if known else -1.5,
+            Evidence.CARRIED: 1.5 if known else -1.0,
             Evidence.MISSING: -0.7,
             Evidence.GLIMPSED: min(read, 2.0) - (3.0 if holding or known else 4.8),
             Evidence.BURIED: _UNKNOWN_CARD + (0.5 if holding else -1.0),

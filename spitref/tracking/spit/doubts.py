@@ -10,6 +10,8 @@ _RACE_S = 0.8
 """A card that lands this soon after the opponent's was already on its way."""
 _LONG_HIDDEN_S = 0.75
 """Long enough for a card that no layout ever showed to be turned and played."""
+_A_HAND = 0.1
+"""The share of a pile that a hand hides as it lays a card."""
 _MOST_FOULS_ON_A_PILE = 3
 """Past this, a deck that the reader gets wrong is likelier than so much cheating."""
 
@@ -84,12 +86,10 @@ def _doubt_of_view(below: Landing, landing: Landing, mender: Mender) -> str | No
         return "a card that would fit between them showed at the same moment"
     between = mender.arms.over(mender.pile, below.latest, since)
     if one_card_apart(below, landing) and any(
-        below.latest < visit.start_t
-        and visit.end_t < since
-        and mender.holds_cards(visit.player, visit.start_t)
+        below.latest < visit.start_t and visit.end_t < since and visit.depth > _A_HAND
         for visit in between
     ):
-        return "a hand that held cards came to the pile in between"
+        return "a hand came to the pile in between"
     visitors = {visit.player for visit in mender.arms.over(mender.pile, since, landing.latest)}
     blind = any(mender.holds_cards(player, since) for player in visitors)
     if one_card_apart(below, landing):

@@ -22,7 +22,7 @@ _THINK_SOON_S = 0.12
 """After news from the centre, so that a flag follows its card at once."""
 _TWICE_S = 0.1
 """A wrong card is called as sure only once a later look has borne it out."""
-_THINK_EVERY_S = 0.6
+_THINK_EVERY_S = 0.8
 _THINK_AFTER_CHANGE_S = 3.0
 """Rulings wait this long at most for more evidence; after that a still table costs nothing."""
 _LONGEST_SECOND_LOOK_S = 1.2
