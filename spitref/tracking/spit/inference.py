@@ -260,9 +260,13 @@ class Inference:
             if any(m.card == landed.card and abs(m.t - landed.t) < CARRY_S / 2 for m in moves):
                 continue
             if lifted.had_landed:
-                again = (each for each in self.piles.landings if each.card == landed.card)
-                if not any(each.evidence is Evidence.GLIMPSED for each in again):
-                    moves += [landed, back]
+                # If the chain has a card landing meanwhile, this one cannot have lain on top.
+                meanwhile = (
+                    each
+                    for each in self.piles.landings
+                    if each.pile is landed.pile and landed.t - 0.1 <= each.t <= back.t + 0.3
+                )
+                moves += [] if any(meanwhile) else [landed, back]
             elif (landed.card, landed.pile) not in stayed:
                 moves.append(replace(back, act=Act.WITHDRAW))
         return moves

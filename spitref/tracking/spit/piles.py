@@ -142,6 +142,12 @@ class Piles:
                 ):
                     start_t = self._arms.busy_since(pile, landing.latest)
                     yield pile, start_t, landing.latest
+        for spare in self._spares:
+            carried = spare.evidence is Evidence.CARRIED and not spare.elsewhere
+            known = spare.source is not None and spare.source.two_corners
+            pile_of = spare.pile if carried and known else None
+            if pile_of and self._arms.over(pile_of, spare.earliest, spare.latest):
+                yield pile_of, spare.last_t, spare.last_t + _SAME_MOVE_S
 
     def accused(self) -> set[tuple[Card | None, Pile | None]]:
         """The cards that would be called as not fitting, those lifted again included."""
@@ -241,7 +247,12 @@ class Piles:
             ]
             if visits and any(touch.player is player for touch in touches):
                 t = min(visits[0].start_t, flip.latest)
-                self._seen.append(replace(Landing.unknown(player, pile, t, t), flip=True))
+                new = (
+                    r for r in self._menders[pile].rests if visits[0].overlaps(r.first_t, r.first_t)
+                )
+                read = max((r for r in new if r.clear), key=lambda r: r.weight, default=None)
+                unseen = Landing.unknown(player, pile, t, t)
+                self._seen.append(replace(unseen, flip=True, card=read.card if read else None))
         self._seen.sort(key=lambda each: each.latest)
 
     def _judge_lifted(self, landing: Landing) -> None:

@@ -8,7 +8,7 @@ from spitref.tracking.spit.landings import Evidence, Landing
 from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.trails import CARRY_S
 
-_LAIN_S = 0.55
+_LAIN_S = 0.9
 """A card held in the air does not keep its place for this long."""
 _COVERING_S = 0.3
 """The card that covers another is read within this of the other's vanishing."""
@@ -25,7 +25,9 @@ class Lifted:
     def had_landed(self) -> bool:
         """A card that only paused over the pile was not played."""
         rest = self.landing.rest
-        return rest is not None and (rest.released or rest.last_t - rest.first_t >= _LAIN_S)
+        if rest is None or not rest.two_corners:
+            return False
+        return rest.released or rest.last_t - rest.first_t >= _LAIN_S
 
 
 def lifted_of(landings: list[Landing], in_rows: list[Rest], rules: Rules) -> list[Lifted]:

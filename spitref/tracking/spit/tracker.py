@@ -109,7 +109,9 @@ class SpitTracker:
         for pile, start_t, end_t in self._inference.piles.unclear():
             spot = self._evidence.centre.spot(pile)
             asked = (each for each in self._looked_again if math.dist(each.xy, spot) < 0.5)
-            if self._evidence.now - end_t < 2 and not any(each.end_t >= end_t for each in asked):
+            if 0 <= self._evidence.now - end_t < 2 and not any(
+                each.end_t >= end_t for each in asked
+            ):
                 start_t = max(start_t, end_t - _LONGEST_SECOND_LOOK_S)
                 self._looked_again.append(SecondLook(spot, start_t, end_t + 0.05))
                 return self._looked_again[-1]
