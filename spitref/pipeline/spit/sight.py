@@ -2,7 +2,7 @@
 
 from spitref.tracking.sightings import Look, Surface
 
-_DARKEST = 28
+DARKEST = 28
 """Of 255, for the lightest part of the table."""
 _BLIND_AFTER_S = 1.2
 _READ = 0.6
@@ -27,7 +27,7 @@ class SightCheck:
         """What is wrong, once it has been so for a moment."""
         cells = look.cover.cells
         read = sum(sighting.presence >= _READ for sighting in look.sightings)
-        if read and brightness >= _DARKEST:
+        if read and brightness >= DARKEST:
             self.good_t, self._vanished = look.t, False
             self._plenty_t = look.t if read >= 5 else self._plenty_t
             return None
@@ -35,7 +35,7 @@ class SightCheck:
         self._vanished |= look.t - self._plenty_t < 0.25
         if look.t - self.good_t < _BLIND_AFTER_S:
             return None
-        if brightness < _DARKEST:
+        if brightness < DARKEST:
             return TOO_DARK
         faces = (cells == Surface.FACE).sum() / look.cover.cells_per_card**2
         arms = ((cells == Surface.TOP_ARM) | (cells == Surface.BOTTOM_ARM)).mean()

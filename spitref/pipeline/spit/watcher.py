@@ -8,7 +8,7 @@ import numpy as np
 
 from spitref.media.frames import Frame, Gap, Sound
 from spitref.pipeline.spit.photo_finish import PhotoFinish
-from spitref.pipeline.spit.sight import SightCheck
+from spitref.pipeline.spit.sight import DARKEST, SightCheck
 from spitref.pipeline.watching import Mark, Outline, Recall, Sight, View
 from spitref.referee.log import GAP, Draft, Entry, Header
 from spitref.referee.seats import Seat
@@ -149,7 +149,7 @@ class SpitWatcher:
         if still and frame.t - self._searched_t < _SEARCH_WHEN_STILL_S:
             return False
         self._searched, self._searched_t = glance, frame.t
-        return True
+        return bool(glance[..., 1].max() >= DARKEST)
 
     def _hold(self, table: Table, cards: int, t: float) -> list[Draft]:
         drafts = self._tracker.end()
