@@ -11,6 +11,7 @@ from spitref.tracking.spit.row import Row
 from spitref.tracking.spit.stays import Stays
 
 _GATHERED_S = 0.7
+_GATHERING_S = 2.0
 _RESERVES_EVERY_S = 0.25
 
 
@@ -61,6 +62,18 @@ class RoundEvidence:
             self.centre.middle_x = self._middle_x(rests)
         self.centre.place_piles(rests)
         return rests
+
+    def taker(self, gather_t: float) -> tuple[Seat | None, Pile | None]:
+        """Who took which pile, if each pile was last held by a different player."""
+        takers = {
+            pile: max(visits, key=lambda visit: visit.depth).player
+            for pile in self.centre.piles
+            if (visits := self.arms.over(pile, gather_t - _GATHERING_S, gather_t))
+        }
+        if not takers or len(set(takers.values())) < len(takers):
+            return None, None
+        pile, player = next(iter(takers.items()))
+        return player, pile
 
     def _middle_x(self, rests: list[Rest]) -> float:
         rows = [

@@ -248,6 +248,15 @@ class Inference:
         held = any(slap.t < t < slap.t + CARRY_S for t in layout.row.backs_seen)
         if not (lying or held) and self.left(slap.player, slap.t) > 0:
             doubt = "the player had no card in view"
+        rival = slap.player.other
+        arms = (v for pile in Pile for v in self._evidence.arms.over(pile, slap.t - 0.3, slap.t))
+        answered = any(other.player is rival for other in self.slaps if other.ends_round)
+        if (
+            not (slap.ends_round or answered)
+            and self.left(rival, slap.t) <= 1
+            and any(v.player is rival for v in arms)
+        ):
+            doubt = "the opponent's hand may have been there first"
         return Move(t=slap.t, act=Act.SLAP, player=slap.player, pile=slap.pile, doubt=doubt)
 
     def _lifted(self) -> list[Move]:
@@ -280,22 +289,30 @@ class Inference:
                 continue
             # Cards played as the rest were lifted count in the player's favour.
             t = emptied_t + CARRY_S / 4
-            spare = self.left(seat, t) - self._opening.rules.hand_size
-            inferred = spare <= 1 + sum(
-                not each.left_layout and not self._holds_cards(seat.other, each.t)
-                for each in landings
-                if each.t < t and not each.flip and each.player is seat.other
-            ) + sum(each.doubt is not None for each in landings if each.t < t)
+            surplus = self.left(seat, t) - self._opening.rules.hand_size
+            inferred = surplus <= self._miscount(seat, t, landings)
             held = any(t - 0.5 < seen_t < t + CARRY_S for seen_t in layout.row.backs_seen)
             doubt = "a play may have been missed" if inferred or not held else None
             moves.append(Move(t=t, act=Act.PICK_UP, player=seat, doubt=doubt))
         return moves
 
+    def _miscount(self, player: Seat, t: float, landings: list[Landing]) -> int:
+        """By how many cards the count of the player's plays may be short."""
+        before = [each for each in landings if each.t < t and not each.flip]
+        unowned = sum(
+            not each.left_layout and not self._holds_cards(player.other, each.t)
+            for each in before
+            if each.player is player.other
+        )
+        lifted = (each for each in self.piles.lifted if each.had_landed and each.t < t)
+        taken_back = sum(each.landing.player is player for each in lifted)
+        return 1 + unowned + taken_back + sum(each.doubt is not None for each in before)
+
     def _closing_moves(self, last_t: float) -> list[Move]:
         gather_t = self._evidence.bare_since
         if gather_t is None or not self._evidence.gathered:
             return []
-        player, pile = self._taker(gather_t)
+        player, pile = self._evidence.taker(gather_t)
         moves = [Move(t=gather_t, act=Act.GATHER, player=player, pile=pile)]
         if self.ending or not self._reserves_spent():
             return moves
@@ -311,18 +328,6 @@ class Inference:
     def _reserves_spent(self) -> bool:
         flips = [each.player for each in self.piles.landings if each.flip]
         return all(flips.count(seat) >= cards for seat, cards in self._opening.reserve.items())
-
-    def _taker(self, gather_t: float) -> tuple[Seat | None, Pile | None]:
-        """Who took which pile, if each pile was last held by a different player."""
-        takers = {
-            pile: max(visits, key=lambda visit: visit.depth).player
-            for pile in self._evidence.centre.piles
-            if (visits := self._evidence.arms.over(pile, gather_t - CARRY_S, gather_t))
-        }
-        if not takers or len(set(takers.values())) < len(takers):
-            return None, None
-        pile, player = next(iter(takers.items()))
-        return player, pile
 
 
 def _top(landings: list[Landing]) -> Landing | None:
