@@ -110,6 +110,9 @@ class Dealing:
     def fold(self, move: Move) -> None:
         self.live.remove(move.player)
         known = len(self.up[move.player])
+        if move.by_camera and 0 < known < self.street and self.has_street(self.street):
+            # Everybody else had this street's card while they were still in.
+            self._skip(move, move.player)
         last_down = self.all_dealt or not known or known >= UP_CARDS
         self._folded_with[move.player] = HAND_SIZE if last_down else known + 1
         if len(self.live) > 1:
@@ -146,11 +149,15 @@ class Dealing:
         self.all_dealt = street > UP_CARDS
         # Nobody is accused of a misdeal for having tapped in only some of the cards.
         for seat in self.live if self.street and (move.by_camera or not self.all_dealt) else ():
-            if len(self.up[seat]) < street - 1 and seat not in self._skipped:
-                self._skipped.add(seat)
-                reason = f"{self._names[seat]} got no {_ORDINALS[len(self.up[seat])]} up card"
-                self._flag(Flag(Kind.SKIPPED_CARD, move, reason, False, seat))
+            if len(self.up[seat]) < street - 1:
+                self._skip(move, seat)
         self.expect_common(move, street - 1)
+
+    def _skip(self, move: Move, seat: str) -> None:
+        if seat not in self._skipped:
+            self._skipped.add(seat)
+            reason = f"{self._names[seat]} got no {_ORDINALS[len(self.up[seat])]} up card"
+            self._flag(Flag(Kind.SKIPPED_CARD, move, reason, False, seat))
 
     def expect_common(self, move: Move, street: int) -> None:
         """By `move`, the common cards that belong to `street` should have been dealt."""

@@ -77,6 +77,7 @@ def test_with_no_pair_the_hand_is_played_with_one_common_card():
         ([PAIRED, SECOND, "common 5S, common 6S"], "third_common", "sure"),
         ([NO_PAIR, "Ann up 3H, Cy up QD", THIRD], "skipped_card", "query"),
         ([NO_PAIR, SECOND, "Ann up 4H, Cy up AD, Ann down"], "skipped_card", "query"),
+        ([NO_PAIR, SECOND, "Ann up 4H, Cy up AD", "Bob fold"], "skipped_card", "query"),
         ([NO_PAIR, "Ann up 3H, Ann up 4H"], "extra_card", "query"),
         ([NO_PAIR, SECOND, THIRD, "Bob up TC"], "extra_card", "query"),
         ([NO_PAIR, SECOND, THIRD, "Bob show 2C 3C 4C"], "extra_card", "query"),
