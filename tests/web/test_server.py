@@ -160,8 +160,10 @@ def test_the_switch_opens_the_network_to_holders_of_the_secret_and_closes_it_aga
     off = {"method": "PUT", "body": {"on": False}, "Cookie": cookie}
     assert status(server, "/api/share", host=LAN, **off) == 403
     with opened(server, f"/api/events?{link.query}", host=LAN) as follower:
+        followed = events(follower)
+        assert next(followed).topic == "state"
         assert status(server, "/api/share", **off) == 200
-        assert [event.topic for event in events(follower)] == ["state"]
+        assert list(followed) == []
     assert status(server, "/") == 200
     with pytest.raises(ConnectionRefusedError):
         status(server, "/", host=LAN)
