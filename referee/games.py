@@ -28,6 +28,17 @@ class UnknownGameError(SpitrefError, KeyError):
         return str(self.args[0])
 
 
+@dataclass(frozen=True)
+class Reckoning:
+    """A log's record and table. The next reckoning shares their parts, so change nothing."""
+
+    record: Json
+    table: Json
+    unchanged: int = 0
+    """How many of the record's first events are as in the reckoning that this went on from."""
+    memory: object = None
+
+
 def _everything(_header: Header, entries: Sequence[Entry]) -> list[Entry]:
     return list(entries)
 
@@ -43,6 +54,8 @@ class Game:
     """The events with their rulings, corrections applied."""
     table_of: Reading
     """The table as it stands, without what the players may not know."""
+    reckon_on: Callable[[Header, Sequence[Entry], Reckoning | None], Reckoning] | None = None
+    """Both of those, going on from the reckoning of a shorter log. For games that grow long."""
     statistics_of: Reading | None = None
     summary_of: Reading | None = None
     """A few figures by seat, to be added up across games."""
@@ -56,6 +69,11 @@ class Game:
     """The log without what is still secret."""
     rulings: frozenset[str] | None = None
     """The types of event that are worked out; None if a record cannot be refereed afresh."""
+
+    def reckon(self, header: Header, entries: Sequence[Entry], last: Reckoning | None) -> Reckoning:
+        if self.reckon_on:
+            return self.reckon_on(header, entries, last)
+        return Reckoning(self.record_of(header, entries), self.table_of(header, entries))
 
     def rules(self, given: Mapping[str, object]) -> dict[str, Value]:
         """Every option's value, from those given as text or JSON."""

@@ -58,6 +58,22 @@ def referee(steps: Sequence[Step], start: Bookmark, *, complete: bool = False) -
     return match if pinned == list(steps) else _run(pinned, start, complete)
 
 
+def settled_point(match: Match, steps: Sequence[Step]) -> tuple[Bookmark, int, float] | None:
+    """A later place than its start from which `match` can be refereed again, if there is one.
+
+    Gives the bookmark, its flip's place in `steps`, and the time up to which no step may change:
+    rulings look ahead, so that is a whole round later.
+    """
+    if len(match.bookmarks) < 2 or match.bookmarks[-2].round.number <= match.first_round:
+        return None
+    bookmark, following = match.bookmarks[-2:]
+    where = {step.id: at for at, step in enumerate(steps)}
+    at, until = (where[mark.flip_id or ""] for mark in (bookmark, following))
+    if any(isinstance(step, Note) and "for_round" in step.data for step in steps[at:]):
+        return None
+    return bookmark, at, steps[until].t
+
+
 def _run(steps: Sequence[Step], start: Bookmark, complete: bool) -> Match:
     counts = (step.data for step in steps if isinstance(step, Note) and step.type == COUNTS)
     told = {

@@ -37,6 +37,7 @@ class Match:
         self.starts = starts
         """The cards held at the start of a round, by its number, where people have said."""
         self.round = start.round.before_flips()
+        self.first_round = start.round.number
         self.ended: Round | None = None
         self.result = start.result
         """How the last round came out."""

@@ -1,70 +1,119 @@
 """Remembers the rounds that are settled, so that a move costs as much in round 50 as in round 2."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from operator import itemgetter
 
-from spitref.referee.log import Entry, Header
-from spitref.referee.spit.engine import opening, referee
+from spitref.referee.log import CALL, DISMISS, RULE, UNDO, Author, Entry, Header, standing
+from spitref.referee.spit.engine import opening, referee, settled_point
 from spitref.referee.spit.fields import start_cards
 from spitref.referee.spit.match import Bookmark, Event, Match
 from spitref.referee.spit.rules import Rules
-from spitref.referee.spit.timeline import step_of
+from spitref.referee.spit.timeline import COUNTS, step_of
+
+_REACHING_BACK = (UNDO, RULE, COUNTS)
 
 
 @dataclass(frozen=True)
 class _Settled:
-    """Rulings look ahead, so `bookmark` holds only while the whole round after it is unchanged."""
+    """The game up to `start`, which holds for as long as nothing up to `until_t` changes."""
 
-    bookmark: Bookmark
-    at: int
-    """Where the bookmark's flip is in the log."""
-    until: int
-    """Just past the first flip of the round after."""
+    start: Bookmark
+    until_t: float = -math.inf
+    ids: frozenset[object] = frozenset()
+    """Of its entries and its events."""
+    events: list[Event] = field(default_factory=list)
+    dismissed: list[Event] = field(default_factory=list)
+    landmarks: list[Event] = field(default_factory=list)
+
+    def is_upset_by(self, entry: Entry) -> bool:
+        return entry.type != CALL and (
+            entry.t <= self.until_t
+            or entry.type in _REACHING_BACK
+            or not self.ids.isdisjoint((entry.move_id, entry.data.get("flag")))
+        )
 
 
 @dataclass(frozen=True)
-class _Worked:
+class Worked:
+    """A log, refereed. The next `Worked` shares parts of this one, so change nothing in it."""
+
     header: Header
-    log: list[Entry]
     match: Match
     events: list[Event]
-    settled: _Settled | None
+    dismissed: list[Event]
+    landmarks: list[Event]
+    """The results and counts among the events."""
+    unchanged: int
+    """How many of the events are those of the `Worked` that this one went on from."""
+    read: tuple[int, Entry | None]
+    """The length of the log, and its last entry."""
+    settled: _Settled
+    unsettled: list[Entry]
 
 
-_GAMES_KEPT = 4
-"""A live game, an uploaded one, and a replay or two."""
-# Only ever replaced whole, so threads can at worst repeat each other's work.
-_recent: tuple[_Worked, ...] = ()
+def work_out(header: Header, entries: Sequence[Entry], last: Worked | None = None) -> Worked:
+    """The same whether or not `last`, the outcome for a shorter log, is given; only quicker."""
+    settled, unsettled = _going_on(header, entries, last)
+    current = standing(unsettled)
+    log = [entry for entry in _in_force(current) if entry.move_id not in settled.ids]
+    steps = [step_of(entry) for entry in log]
+    match = referee(steps, settled.start, complete=bool(header.setup.get("complete")))
+    by_people = {entry.move_id for entry in current if entry.author is Author.PERSON}
+    waived = {entry.data.get("flag") for entry in current if entry.type in (DISMISS, RULE)}
+    said = [e | {"corrected": True} if e["id"] in by_people else e for e in match.events]
+    events, dismissed, landmarks = _added(settled, said, waived)
+    unchanged = len(settled.events)
+    if point := settled_point(match, steps):
+        start, at, until_t = point
+        said = said[: start.said - settled.start.said]
+        standing_on = {entry.move_id for entry in log[at:]}
+        past = {entry.move_id for entry in unsettled if entry.t < log[at].t} - standing_on
+        ids = settled.ids.union(past, (e.move_id for e in log[:at]), (e["id"] for e in said))
+        settled = _Settled(start, until_t, ids, *_added(settled, said, waived))
+        unsettled = [entry for entry in unsettled if entry.move_id not in ids or _lasts(entry)]
+    read = len(entries), entries[-1] if entries else None
+    return Worked(header, match, events, dismissed, landmarks, unchanged, read, settled, unsettled)
 
 
-def work_out(header: Header, log: list[Entry]) -> tuple[Match, list[Event]]:
-    """The same as refereeing `log` from its start. The results are shared: do not change them."""
-    global _recent
-    last = next((worked for worked in _recent if worked.header == header), None)
-    if last is None or last.log != log:
-        last = _go_on(header, log, last)
-        others = (worked for worked in _recent if worked.header.id != header.id)
-        _recent = (last, *others)[:_GAMES_KEPT]
-    return last.match, last.events
+def _going_on(
+    header: Header, entries: Sequence[Entry], last: Worked | None
+) -> tuple[_Settled, list[Entry]]:
+    if last and last.header == header:
+        count, final = last.read
+        extends = 0 < count <= len(entries) and entries[count - 1] is final
+        if extends and not any(map(last.settled.is_upset_by, entries[count:])):
+            return last.settled, [*last.unsettled, *entries[count:]]
+    start = opening(Rules.parse(header.rules), start_cards(header.setup.get("start_cards")))
+    return _Settled(start), list(entries)
 
 
-def _holds(settled: _Settled, before: list[Entry], log: list[Entry]) -> bool:
-    number = settled.bookmark.round.number
-    recounted = any(e.data.get("for_round", number + 1) <= number for e in log[settled.until :])
-    return not recounted and before[: settled.until] == log[: settled.until]
+def _lasts(entry: Entry) -> bool:
+    """Whether it may bear on later rounds, whenever it was made."""
+    return entry.author is Author.PERSON or entry.type in (UNDO, RULE, DISMISS)
 
 
-def _go_on(header: Header, log: list[Entry], last: _Worked | None) -> _Worked:
-    settled = last.settled if last else None
-    if last and settled and _holds(settled, last.log, log):
-        start, at, before = settled.bookmark, settled.at, last.events[: settled.bookmark.said]
-    else:
-        start = opening(Rules.parse(header.rules), start_cards(header.setup.get("start_cards")))
-        at, before, settled = 0, [], None
-    steps = [step_of(entry) for entry in log[at:]]
-    match = referee(steps, start, complete=bool(header.setup.get("complete")))
-    if len(match.bookmarks) >= 2 and match.bookmarks[-2].round.number > 1:
-        where = {entry.move_id: n for n, entry in enumerate(log[at:], at)}
-        bookmark, following = match.bookmarks[-2:]
-        flips = (where[mark.flip_id or ""] for mark in (bookmark, following))
-        settled = _Settled(bookmark, next(flips), next(flips) + 1)
-    return _Worked(header, log, match, before + match.events, settled)
+def _added(
+    settled: _Settled, said: list[Event], waived: set[object]
+) -> tuple[list[Event], list[Event], list[Event]]:
+    """The events, the dismissed flags and the landmarks, with those just `said`."""
+    said = sorted(said, key=itemgetter("t"))
+    kept = [event for event in said if event["id"] not in waived]
+    return (
+        settled.events + kept,
+        settled.dismissed + [event for event in said if event["id"] in waived],
+        settled.landmarks + [event for event in kept if event["type"] in ("round_end", COUNTS)],
+    )
+
+
+def _in_force(current: list[Entry]) -> list[Entry]:
+    """A rule set later for an earlier time replaces what was set before."""
+    earliest: dict[str, float] = {}
+    replaced = set()
+    for change in sorted((e for e in current if e.type == RULE), key=lambda entry: -entry.seq):
+        if change.t >= earliest.get(change.data["name"], math.inf):
+            replaced.add(change.seq)
+        else:
+            earliest[change.data["name"]] = change.t
+    return [entry for entry in current if entry.type != DISMISS and entry.seq not in replaced]

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.counts import Count
-from spitref.referee.spit.engine import opening, referee
+from spitref.referee.spit.engine import opening, referee, settled_point
 from spitref.referee.spit.fields import start_cards
+from spitref.referee.spit.match import Bookmark
 from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.table import Phase
 from spitref.referee.spit.timeline import Step
@@ -26,16 +27,25 @@ class State:
     reserve: Mapping[Seat, Count]
     own_pile: Mapping[Seat, Pile | None]
     winner: Seat | None
+    start_again: Bookmark
+    unsettled: list[Step]
+    """From `start_again`, these steps give the same state as all of them."""
 
 
 def state_of(
     moves: Iterable[Step],
     rules: Mapping[str, object] | None = None,
     cards: Mapping[str, int] | None = None,
+    start: Bookmark | None = None,
 ) -> State:
-    """`rules` and `cards` are a header's `rules` and `setup["start_cards"]`."""
+    """`rules` and `cards` are a header's `rules` and `setup["start_cards"]`.
+
+    With an earlier state's `start_again` as `start`, `moves` begin with its `unsettled`.
+    """
     steps = sorted(moves, key=lambda move: move.t)
-    match = referee(steps, opening(Rules.parse(rules or {}), start_cards(cards)))
+    start = start or opening(Rules.parse(rules or {}), start_cards(cards))
+    match = referee(steps, start)
+    start, at, _ = settled_point(match, steps) or (start, 0, 0.0)
     sides = match.round.sides
     return State(
         round=match.round.number,
@@ -46,4 +56,6 @@ def state_of(
         reserve={seat: side.reserve for seat, side in sides.items()},
         own_pile={seat: side.pile for seat, side in sides.items()},
         winner=match.winner,
+        start_again=start,
+        unsettled=steps[at:],
     )

@@ -16,6 +16,7 @@ from spitref.referee.log import GAP, VERDICT
 
 _RECENT_EVENTS = 400
 """Several rounds. A state is sent after every move, so it must not grow with the game."""
+_SIFTED_AT_ONCE = 100
 
 
 class Bulletin:
@@ -26,6 +27,8 @@ class Bulletin:
         self._library, self._series, self._feed = library, series, feed
         self._lock = threading.Lock()
         self._last: Snapshot | None = None
+        self._old: list[Json] = []
+        self._sifted: list[Json] = []
 
     def snapshot(self) -> Snapshot:
         log, live = self._series.shown, self.live
@@ -52,23 +55,26 @@ class Bulletin:
             last, now = self._last, self.snapshot()
             self._last = now
             if last is None or last.record is not now.record or _gist(last) != _gist(now):
-                self._feed.publish(Topic.STATE, now.as_json() | {"events": _abridged(now)})
+                self._feed.publish(Topic.STATE, now.as_json() | {"events": self._abridged(now)})
             elif last.view != now.view or int(last.t) != int(now.t):
                 self._feed.publish(Topic.VIEW, now.view_json())
             if log is self._series.shown:
                 for call in calls:
                     self._feed.publish(Topic.CALL, call | {"game_id": log.id})
 
-
-def _abridged(snapshot: Snapshot) -> list[Json]:
-    """The recent events; of the older ones, the rulings and the moves that were flagged."""
-    events: list[Json] = snapshot.record["events"]
-    if (rulings := GAMES[snapshot.header.game].rulings) is None:
-        return events
-    old, recent = events[:-_RECENT_EVENTS], events[-_RECENT_EVENTS:]
-    kept = {*rulings, GAP, VERDICT}
-    flagged = {event.get("move") for event in events if event["type"] == "flag"}
-    return [event for event in old if event["type"] in kept or event["id"] in flagged] + recent
+    def _abridged(self, snapshot: Snapshot) -> list[Json]:
+        """The recent events; of the older ones, the rulings and the moves that were flagged."""
+        events: list[Json] = snapshot.record["events"]
+        if (rulings := GAMES[snapshot.header.game].rulings) is None:
+            return events
+        cut = max(len(events) - _RECENT_EVENTS, 0) // _SIFTED_AT_ONCE * _SIFTED_AT_ONCE
+        # Events that have not changed are the same objects, so this comparison is quick.
+        if (old := events[:cut]) != self._old:
+            kept = {*rulings, GAP, VERDICT}
+            flagged = {event.get("move") for event in events if event["type"] == "flag"}
+            self._sifted = [e for e in old if e["type"] in kept or e["id"] in flagged]
+        self._old = old
+        return self._sifted + events[cut:]
 
 
 def _gist(snapshot: Snapshot) -> tuple[object, ...]:

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from spitref.archive.library import Library
 from spitref.referee.corrections import undoable
-from spitref.referee.games import GAMES, Json
+from spitref.referee.games import GAMES, Json, Reckoning
 from spitref.referee.log import CALL, RULE, Author, Draft, Entry, Header
 
 Writer = Callable[[Header, Sequence[Entry], float], Iterable[Draft]]
@@ -26,10 +26,17 @@ class Ruling:
     """What the rules make of the log; replaced whole, so it can be read without a lock."""
 
     header: Header
-    record: Json
-    table: Json
+    reckoning: Reckoning
     over: bool
     can_undo: bool
+
+    @property
+    def record(self) -> Json:
+        return self.reckoning.record
+
+    @property
+    def table(self) -> Json:
+        return self.reckoning.table
 
 
 class GameLog:
@@ -88,7 +95,7 @@ class GameLog:
         with self._lock:
             if drafts and self.open:
                 self._commit(drafts)
-                self._announce(_ruling(self.header, self._entries))
+                self._announce(_ruling(self.header, self._entries, self.ruling, by_camera=True))
 
     def write(self, writer: Writer) -> Json:
         """Take a person's word if the rules can read it, or else raise and change nothing."""
@@ -100,10 +107,10 @@ class GameLog:
             if drafts := [replace(draft, author=Author.PERSON) for draft in given]:
                 first = self._entries[-1].seq + 1 if self._entries else 1
                 trial = [Entry(**vars(draft), seq=seq) for seq, draft in enumerate(drafts, first)]
-                _ruling(self.header, [*self._entries, *trial])
+                _ruling(self.header, [*self._entries, *trial], self.ruling)
                 self._commit(drafts)
                 self.edits += 1
-                self._announce(_ruling(self.header, self._entries))
+                self._announce(_ruling(self.header, self._entries, self.ruling))
             return self.ruling.record
 
     def amend(self, **fields: Mapping[str, Any]) -> Json:
@@ -172,7 +179,8 @@ class GameLog:
         self._entries += self._library.append(self.id, drafts)
 
     def _announce(self, ruling: Ruling) -> None:
-        due = (e for e in ruling.record["events"] if e["type"] in _ANNOUNCED or e.get("call"))
+        recent = ruling.record["events"][ruling.reckoning.unchanged :]
+        due = (e for e in recent if e["type"] in _ANNOUNCED or e.get("call"))
         before, self._due = self._due, {event["id"]: event for event in due}
         changed = (event for event in self._due.values() if before.get(event["id"]) != event)
         calls = {key: event for event in changed if (key := _substance(event)) not in self._called}
@@ -186,15 +194,17 @@ class GameLog:
         self.on_change(self, list(calls.values()))
 
 
-def _ruling(header: Header, entries: Sequence[Entry]) -> Ruling:
-    game = GAMES[header.game]
-    record = game.record_of(header, entries)
+def _ruling(
+    header: Header, entries: Sequence[Entry], last: Ruling | None = None, *, by_camera: bool = False
+) -> Ruling:
+    """`by_camera` says that people have added nothing since `last`."""
+    reckoning = GAMES[header.game].reckon(header, entries, last.reckoning if last else None)
+    recent = reckoning.record["events"][reckoning.unchanged :]
     return Ruling(
         header,
-        record,
-        game.table_of(header, entries),
-        over=any(event["type"] == "game_end" for event in record["events"]),
-        can_undo=bool(undoable(entries)),
+        reckoning,
+        over=any(event["type"] == "game_end" for event in recent),
+        can_undo=last.can_undo if last and by_camera else bool(undoable(entries)),
     )
 
 

@@ -256,6 +256,7 @@ def test_frames_run_on_from_the_recording_into_the_buffer(desk, library):
 
 def test_the_feed_leaves_out_old_moves_but_no_ruling(desk, monkeypatch):
     monkeypatch.setattr("spitref.pipeline.bulletin._RECENT_EVENTS", 4)
+    monkeypatch.setattr("spitref.pipeline.bulletin._SIFTED_AT_ONCE", 1)
     started(desk, END_T)
     state = next(n.data for n in desk.feed.read(None, 0) if n.topic is Topic.STATE)
     assert [event.get("card") for event in state["events"][:-4]] == ["9C", "9C"]

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from spitref.referee.cards import Card
 from spitref.referee.log import Author, Draft, Entry, Header, standing
 from spitref.referee.seats import Pile, Seat
+from spitref.referee.spit.match import Bookmark
 from spitref.referee.spit.moves import Act, Move
 from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.state import state_of
@@ -36,7 +37,8 @@ class SpitTracker:
     ) -> None:
         self._header, self._heard_shout = header, heard_shout
         self._earlier: list[Step] = []
-        """Everything that stands from before the present evidence began."""
+        """What stands from before the present evidence began, and since `_bookmark`."""
+        self._bookmark: Bookmark | None = None
         self._told = Told()
         self._ledger = Ledger()
         self._evidence: RoundEvidence | None = None
@@ -127,7 +129,7 @@ class SpitTracker:
 
     def corrected(self, header: Header, entries: Sequence[Entry]) -> None:
         """People's word outranks the camera's, and explains what follows it."""
-        self._header = header
+        self._header, self._bookmark = header, None
         start_t = self._evidence.start_t if self._evidence else math.inf
         held = standing(entries)
         theirs = [step_of(e) for e in held if e.author is Author.PERSON and e.t >= start_t]
@@ -147,10 +149,14 @@ class SpitTracker:
             return
         start_t = self._evidence.start_t
         before = [step for step in self._earlier if step.t < start_t]
-        state = state_of(before, self._header.rules, self._header.setup.get("start_cards"))
+        later = [step for step in self._earlier if step.t >= start_t]
+        cards = self._header.setup.get("start_cards")
+        state = state_of(before, self._header.rules, cards, self._bookmark)
+        self._bookmark, self._earlier = state.start_again, state.unsettled + later
         changes = [s.data for s in self._earlier if isinstance(s, Note) and s.type == "rule"]
+        rules = asdict(self._bookmark.rules) | {c["name"]: c["value"] for c in changes}
         self._opening = Opening(
-            rules=Rules.parse({**self._header.rules, **{c["name"]: c["value"] for c in changes}}),
+            rules=Rules.parse(rules),
             left={seat: count.best for seat, count in state.left.items()},
             reserve={seat: count.best for seat, count in state.reserve.items()},
             counted=all(count.spread <= 2 for count in state.left.values()),

@@ -8,10 +8,12 @@ from dataclasses import replace
 import pytest
 
 from spitref.referee.cards import DECK
-from spitref.referee.log import Author, Entry
+from spitref.referee.corrections import correction, undoable
+from spitref.referee.log import Entry
 from spitref.referee.records import read_record
 from spitref.referee.spit.flags import ALWAYS_QUERIES, Kind
 from spitref.referee.spit.moves import Act
+from spitref.referee.spit.state import state_of
 from spitref.simulator.spit.plan import PACES, Plan
 from spitref.simulator.spit.playing import play
 from support.spit_games import SPIT
@@ -92,19 +94,54 @@ def test_legal_play_is_never_accused_across_gaps_or_after_joining(seeds):
         assert [e["reason"] for e in events if e.get("certainty") == "sure"] == [], f"seed {seed}"
 
 
-def test_going_on_from_a_settled_round_gives_the_same_as_starting_afresh():
-    script = play(any_plan(5, top_cards=26, rounds=5, fouls=(Kind.WRONG_RANK,)))
-    rng, log = random.Random(0), []
+def any_correction(rng, header, log):
+    events = SPIT.record_of(header, log)["events"]
+    move = rng.choice([event for event in events if event["type"] == "play"])["id"]
+    requests = [
+        {"action": "change", "move": move, "card": str(rng.choice(DECK))},
+        {"action": "remove", "move": move},
+        {"action": "add", "type": "counts", "cards": {"top": 25, "bottom": 27}},
+        *({"action": "dismiss", "flag": e["id"]} for e in events[-200:] if e["type"] == "flag"),
+        *[{"action": "undo"}] * bool(undoable(log)),
+    ]
+    return vars(correction(header, log, rng.choice(requests)))
+
+
+@pytest.mark.parametrize("seed", [5, 6, 7])
+def test_going_on_from_a_settled_round_gives_the_same_as_starting_afresh(seed):
+    script = play(any_plan(seed, top_cards=26, rounds=7, fouls=(Kind.WRONG_RANK,)))
+    rng, log, reckoning, most_unchanged = random.Random(seed), [], None, 0
     for n, entry in enumerate(script.entries()):
         log.append(replace(entry, seq=len(log) + 1))
-        if n % 90 == 89:
-            old = rng.choice([entry for entry in log if entry.type == "play"])
-            data = {**old.data, "card": str(rng.choice(DECK))}
-            log.append(replace(old, seq=len(log) + 1, data=data, author=Author.PERSON))
-        if n % 15 == 0:
-            afresh = SPIT.record_of(replace(script.header, id=str(n)), log)
-            assert SPIT.record_of(script.header, log)["events"] == afresh["events"]
-    assert afresh["events"][-1]["round"] > 3
+        if n % 70 == 69:
+            log.append(Entry(seq=len(log) + 1, **any_correction(rng, script.header, log)))
+        if n % 50 == 49:
+            log.append(replace(rng.choice(log[-150:]), seq=len(log) + 1, type="retract"))
+        if n % 9 == 0:
+            last, reckoning = reckoning, SPIT.reckon(script.header, log, reckoning)
+            afresh = SPIT.reckon(script.header, log, None)
+            assert (reckoning.record, reckoning.table) == (afresh.record, afresh.table)
+            if same := reckoning.unchanged:
+                assert reckoning.record["events"][:same] == last.record["events"][:same]
+            most_unchanged = max(most_unchanged, same)
+    assert most_unchanged > 50
+
+
+def test_the_state_can_be_carried_from_round_to_round():
+    script = play(any_plan(5, top_cards=26, rounds=6))
+    rules, state = script.header.rules, state_of([], script.header.rules)
+    for at in range(0, len(script.moves), 20):
+        moves = state.unsettled + script.moves[at : at + 20]
+        state, afresh = (
+            state_of(moves, start=state.start_again),
+            state_of(script.moves[: at + 20], rules),
+        )
+        assert (state.round, state.left, state.reserve) == (
+            afresh.round,
+            afresh.left,
+            afresh.reserve,
+        )
+    assert len(state.unsettled) < len(script.moves) / 2
 
 
 def test_any_jumble_of_moves_is_refereed_and_reads_back_the_same():
