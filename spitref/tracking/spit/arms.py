@@ -79,6 +79,10 @@ class Arms:
     def over(self, pile: Pile, start_t: float, end_t: float) -> list[Visit]:
         return [visit for visit in self.visits[pile] if visit.overlaps(start_t, end_t)]
 
+    def came_from_reserve(self, t: float) -> bool:
+        """Whether any hand had been at a reserve just before `t`."""
+        return any(visit.overlaps(t - 1, t) for visit in self.reserve_visits)
+
     def busy_since(self, pile: Pile, t: float) -> float:
         """When the pile was last free of arms, before the arm that was there at `t` came."""
         since = t

@@ -41,10 +41,15 @@ class Mender:
     rules: Rules
     arms: Arms
     spares: list[Landing]
-    rests: list[Rest]
+    glimpses: list[Rest]
     """Whatever was read on this pile, however it has been explained."""
     holds_cards: Callable[[Seat, float], bool]
     """Whether a player had cards in the hand, where the camera cannot read them."""
+
+    @property
+    def rests(self) -> list[Rest]:
+        """What was seen to lie there with no hand on it."""
+        return [rest for rest in self.glimpses if rest.released]
 
     def mend(self, seen: Chain, now: float) -> Chain:
         seen = self._reread(self._ordered(seen))

@@ -1,5 +1,8 @@
 """Why a card that does not fit may be no foul. Only one with no such reason is called as sure."""
 
+import math
+from statistics import median
+
 from spitref.referee.spit.rules import fits
 from spitref.tracking.spit.chain import ONE_PLAY_S, Chain, Mender, one_card_apart
 from spitref.tracking.spit.landings import Evidence, Landing
@@ -10,6 +13,9 @@ _RACE_S = 0.8
 """A card that lands this soon after the opponent's was already on its way."""
 _LONG_HIDDEN_S = 0.75
 """Long enough for a card that no layout ever showed to be turned and played."""
+_ONE_READING = 0.6
+_LINGERING = 1.8
+"""Times the usual stay of a player's hand over a pile as it lays one card."""
 _A_HAND = 0.1
 """The share of a pile that a hand hides as it lays a card."""
 _MOST_FOULS_ON_A_PILE = 3
@@ -59,11 +65,19 @@ def _read_twice(below: Landing, landing: Landing) -> bool:
 
 def _plainly_there(landing: Landing, mender: Mender) -> bool:
     rest = landing.rest
-    if rest is None or rest.two_corners:
+    if rest is None or rest.came_whole:
         return True
+    under = (
+        o
+        for o in mender.rests
+        if o is not rest and o.first_t < rest.first_t + 0.1 < o.whole_t - 0.3
+    )
+    if any(other.first_t > landing.earliest for other in under):
+        return False
     source = landing.source
     if source and source.two_corners and 0 <= landing.latest - source.last_t < _LONG_HIDDEN_S:
-        return rest.clear
+        votes = float(rest.rank_votes.max())
+        return rest.clear or (source.card == rest.card and votes >= CLEAR_WEIGHT)
     return rest.clear and not any(rest.is_corner_of(other) for other in mender.rests)
 
 
@@ -76,20 +90,24 @@ def _misread_between(three: Chain, mender: Mender) -> bool:
 
 def _doubt_of_view(below: Landing, landing: Landing, mender: Mender) -> str | None:
     since = max(mender.arms.busy_since(mender.pile, landing.latest), below.latest)
-    if below.rest and below.rest.two_corners and below.rest.whole_t < since - 0.3:
+    whole_t = below.rest.whole_t if below.rest else -math.inf
+    since_below = [
+        visit
+        for visit in mender.arms.over(mender.pile, max(whole_t, below.latest), since)
+        if below.latest < visit.start_t and visit.end_t < since
+    ]
+    if -math.inf < whole_t < since - 0.3 and (since_below or _lingered(below, mender)):
         return "a card that could not be read may lie between"
     window = max(below.earliest, since - 0.2), landing.latest
     spares = (spare for spare in mender.spares if mender.could_land(spare, *window))
     if any(_may_lie_between(below, spare, landing, mender) for spare in spares):
         return "another card may have been played under the hands"
-    if any(_shows_between(below, rest, landing, since, mender) for rest in mender.rests):
-        return "a card that would fit between them showed at the same moment"
-    between = mender.arms.over(mender.pile, below.latest, since)
-    if one_card_apart(below, landing) and any(
-        below.latest < visit.start_t and visit.end_t < since and visit.depth > _A_HAND
-        for visit in between
-    ):
+    if any(_shows_between(below, rest, landing, since, mender) for rest in mender.glimpses):
+        return "a card that would fit between them also showed"
+    if one_card_apart(below, landing) and any(visit.depth > _A_HAND for visit in since_below):
         return "a hand came to the pile in between"
+    if one_card_apart(below, landing) and _lingered(landing, mender):
+        return "the hand stayed long enough to lay two cards"
     visitors = {visit.player for visit in mender.arms.over(mender.pile, since, landing.latest)}
     blind = any(mender.holds_cards(player, since) for player in visitors)
     if one_card_apart(below, landing):
@@ -97,6 +115,15 @@ def _doubt_of_view(below: Landing, landing: Landing, mender: Mender) -> str | No
     else:
         room_s = _LONG_HIDDEN_S if blind else 3 * _LONG_HIDDEN_S
     return "hands hid the pile just before" if landing.latest - since > room_s else None
+
+
+def _lingered(landing: Landing, mender: Mender) -> bool:
+    stays_s = [v.end_t - v.start_t for visits in mender.arms.visits.values() for v in visits]
+    usual_s = median(stays_s or [0.0])
+    return any(
+        min(visit.end_t, landing.latest) - visit.start_t > max(_LINGERING * usual_s, ONE_PLAY_S)
+        for visit in mender.arms.over(mender.pile, landing.earliest, landing.latest)
+    )
 
 
 def _may_lie_between(below: Landing, spare: Landing, landing: Landing, mender: Mender) -> bool:
@@ -111,7 +138,8 @@ def _shows_between(
     below: Landing, rest: Rest, landing: Landing, since: float, mender: Mender
 ) -> bool:
     """A last check that does not depend on how the card was followed."""
-    together = since <= rest.first_t <= landing.latest + ONE_PLAY_S
-    if not (together and rest.weight >= CLEAR_WEIGHT and below.card and landing.card):
+    start_t = below.latest if rest.released and rest.clear else since
+    together = start_t <= rest.first_t <= landing.latest + ONE_PLAY_S
+    if not (together and rest.weight >= _ONE_READING and below.card and landing.card):
         return False
     return fits(rest.card, below.card, mender.rules) and fits(landing.card, rest.card, mender.rules)

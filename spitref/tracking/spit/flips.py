@@ -30,7 +30,7 @@ def mark_flips(
         if below and landing.card and below.card and not fits(landing.card, below.card, rules):
             unfit.add(landing)
         if landing.evidence is not Evidence.TOLD:
-            if landing.left_layout and landing.source and landing.source.two_corners:
+            if _plainly_from_layout(landing):
                 continue
             bringer = _from_reserve(landing, landings, arms)
             landing.from_reserve = bringer is not None
@@ -46,6 +46,17 @@ def mark_flips(
             _flip_by_timing(landing, landings, unfit, reserves_seen)
         if landing.flip:
             landing.player = owners.get(landing.pile, landing.player)
+
+
+def is_answered(flip: Landing, landings: list[Landing]) -> bool:
+    """Whether a flip on the other pile came with this one, and is not a nearer one's partner."""
+    flips = [landing for landing in landings if landing.flip]
+    own = [each.latest for each in flips if each.pile is flip.pile]
+    return any(
+        abs(other.latest - flip.latest) <= min(TOGETHER_S, *(abs(other.latest - t) for t in own))
+        for other in flips
+        if other.pile is not flip.pile
+    )
 
 
 def unmark_reserve_plays(
@@ -68,6 +79,14 @@ def unmark_reserve_plays(
                 landing.flip = not fits(landing.card, below.card, rules)
             if landing.flip:
                 landing.doubt = "the opponent's flip may have been missed"
+
+
+def _plainly_from_layout(landing: Landing) -> bool:
+    """A look-alike that left the layout a while ago may be in the hand, or under a stack."""
+    source, rest = landing.source, landing.rest
+    if not (landing.left_layout and source and source.two_corners):
+        return False
+    return rest is None or rest.card == source.card or landing.latest - source.last_t < 0.6
 
 
 def _from_reserve(landing: Landing, landings: list[Landing], arms: Arms) -> Seat | None:

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.moves import Act, Move, Origin
 from spitref.referee.spit.rules import LAYOUT_PILES, Rules
+from spitref.tracking.spit.centre import PILE_REACH
 from spitref.tracking.spit.evidence import RoundEvidence
 from spitref.tracking.spit.landings import Evidence, Landing, landings_of, seat_of
 from spitref.tracking.spit.layout import Layout
 from spitref.tracking.spit.piles import Piles, Told
 from spitref.tracking.spit.slaps import Slap, SlapFinder
 from spitref.tracking.spit.take_backs import lifted_of
-from spitref.tracking.spit.trails import CARRY_S, on_pile
+from spitref.tracking.spit.trails import CARRY_S, CLEAR_WEIGHT
 
 _ALREADY_THERE_S = 0.25
 """A card that shows this soon after the table was found was lying there before."""
@@ -21,6 +22,7 @@ _MOST_MISSED = 2
 """More cards than this unaccounted for are likelier to be hidden in a hand."""
 _EMPTY_HANDS_S = 0.6
 _STUCK_S = 2.0
+_GATHERING_S = 1.0
 _SPENDING = {(Act.PLAY, origin) for origin in (Origin.LAYOUT, Origin.HAND, None)}
 
 
@@ -69,6 +71,11 @@ class Inference:
         moves = self._opening_moves()
         moves += [self._move(each) for each in landings if each.evidence is not Evidence.TOLD]
         moves += [m for m in self._lifted() + self._layout_moves(landings) if m.t < end_t]
+        moves += [
+            Move(t=press.end_t, act=Act.TIDY, player=press.player, pile=press.pile)
+            for press in self._finder().tidyings(landings[0].latest, end_t - _GATHERING_S)
+            if not any(each.landing.latest < press.end_t < each.t + 1 for each in self.piles.lifted)
+        ]
         moves += [self._slap_move(slap) for slap in self.slaps]
         return sorted(moves + self._closing_moves(landings[-1].t), key=lambda move: move.t)
 
@@ -103,21 +110,15 @@ class Inference:
             if each.earliest <= until_t and (each in tops or each not in self._found)
         ]
         centre = self._evidence.centre
-        lain = [rest for rest in self._rests if rest.released and on_pile(rest, centre)]
+        lain = [rest for rest in self._rests if centre.nearest(rest.centre)[1] < PILE_REACH]
         rests = {pile: [r for r in lain if centre.nearest(r.centre)[0] is pile] for pile in Pile}
         piles = Piles(
             candidates, rests, self._evidence.arms, self._opening.rules, self._holds_cards
         )
-        piles.set_aside(
-            [
-                each
-                for each in lifted_of(piles.seen, self._in_rows, self._opening.rules)
-                if each.t < until_t - 0.5
-            ]
-        )
+        lifted = lifted_of(piles.seen, self._in_rows, centre, self._opening.rules)
+        piles.set_aside([each for each in lifted if each.t < until_t - 0.5], centre)
         piles.obey(self._told)
-        reserves = self._evidence.centre.reserve_seen_t
-        piles.work_out(self._evidence.now, joined=bool(self._found), reserves_seen_t=reserves)
+        piles.work_out(self._evidence.now, centre, joined=bool(self._found))
         return piles
 
     def _holds_cards(self, player: Seat, t: float) -> bool:
@@ -126,14 +127,17 @@ class Inference:
             return emptied_t - _STUCK_S / 4 <= t
         return not any(rest.last_t >= t - 1 for rest in self.layouts[player].lain)
 
+    def _finder(self) -> SlapFinder:
+        evidence = self._evidence
+        return SlapFinder(
+            evidence.arms, self.piles.landings, self._may_slap, self._unmoved, evidence.now
+        )
+
     def _slaps(self) -> list[Slap]:
         landings = self.piles.landings
         if not landings:
             return []
-        finder = SlapFinder(
-            self._evidence.arms, landings, self._may_slap, self._unmoved, self._evidence.now
-        )
-        slaps = finder.find(after_t=landings[0].latest + 0.3)
+        slaps = self._finder().find(after_t=landings[0].latest + 0.3)
         # By the count such a slap would end the round, yet play went on: the count is wrong.
         return [s for s in slaps if self.left(s.player, s.t) > 0 or not self._play_went_on(s.t)]
 
@@ -184,7 +188,18 @@ class Inference:
             for stay in rest.stays
             if stay.last_t > end_t and stay.first_t < end_t + _EMPTY_HANDS_S and stay.reads > 1
         ]
-        return all(any(stay.lies_as(old) for old in before) for stay in after) if after else None
+        as_before = [any(stay.lies_as(old) for old in before) for stay in after]
+        if after and not any(as_before):
+            return False
+        # Squaring a pile may leave its top card where it was, and hide the corners beneath.
+        squared = any(
+            start_t - _EMPTY_HANDS_S / 2 < stay.last_t <= end_t and stay.first_t < start_t - 0.2
+            for rest in self._rests
+            if math.dist(rest.centre, tops[0].centre) < PILE_REACH and rest.released
+            for stay in rest.stays
+            if stay.gone_t and stay.plain and stay.weight > CLEAR_WEIGHT
+        )
+        return True if after and all(as_before) and not squared else None
 
     def _close(self, ending: Slap) -> None:
         self.piles = self._piles(until_t=ending.t + 0.1)

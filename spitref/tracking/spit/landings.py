@@ -23,8 +23,10 @@ from spitref.tracking.spit.trails import (
 
 _JUST_BEFORE_S = 0.6
 _SAME_SPOT = 0.15
+_ONE_READING = 0.9
 _SURE_WEIGHT = 1.7
 _SURE_SHARE = 0.88
+_LEAST_SURE_SHARE = 0.75
 _SUITS_AGREE = 0.1
 """The chance that two uncertain readings mean the same suit, from which they may be one card."""
 
@@ -164,7 +166,7 @@ def _source(
         rest
         for rest in left
         if look_alike(rest.card, card)
-        and t - rest.last_t < CARRY_S
+        and -LAYOUT_LAG_S / 2 < t - rest.last_t < CARRY_S / 2
         and suits @ rest.suit_votes > _SUITS_AGREE * rest.weight
     ]
     last_t = max((rest.last_t for rest in same), default=0.0)
@@ -187,6 +189,7 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
         if r is best
         or (r.clear and r in resting)
         or (r.weight >= CLEAR_WEIGHT and _just_before(r, best))
+        or (r.weight >= _ONE_READING and _peeps_out(best, r))
     )
     first = min(there, key=lambda rest: rest.first_t) if resting else trail[-1]
     weight = sum(rest.weight for rest in trail)
@@ -195,12 +198,13 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
     arriving = [s for r in (trail[0], first) for s in r.stays if s.first_t < first.first_t + 0.08]
     arms = {seat: sum(stay.weight * stay.arms[seat] for stay in arriving) for seat in Seat}
     source = _source(trail, first.first_t, in_rows, taken, suits / weight)
-    if source and not source.two_corners and arms[seat_of(source)] < max(arms.values()) / 4:
+    doubtful = source and not (source.two_corners and source.card == best.card)
+    if source and doubtful and arms[seat_of(source)] < max(arms.values()) / 4:
         source = None
     earliest = min(first.first.absent_t, first.first_t)
     if source:
         # A lone corner may have come out from under the next card well after it landed.
-        peeps = not best.two_corners and first.first_t - source.last_t < _JUST_BEFORE_S
+        peeps = not best.two_corners and first.first_t - source.last_t < CARRY_S
         earliest = max(-math.inf if peeps else earliest, min(source.last_t, first.first_t))
         seen = [
             r for r in in_rows if r.card == source.card and 0 <= source.last_t - r.last_t < CARRY_S
@@ -222,7 +226,7 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
         rest=best,
         source=source,
         last_t=max(rest.last_t for rest in trail),
-        rank_sure=bool(vouched and ranks.max() >= _SURE_SHARE * weight),
+        rank_sure=bool(vouched and _stands_out(ranks, weight)),
         suit_sure=bool(weight >= 2 * _SURE_WEIGHT and suits.max() >= 0.97 * weight),
     )
     # A card last seen long ago may be the twin of this one, so then a lone arm decides.
@@ -235,9 +239,23 @@ def _landing(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: C
     return landing
 
 
+def _stands_out(votes: np.ndarray, weight: float) -> bool:
+    """Half-hidden readings spread their doubt thinly, which matters less than a true rival."""
+    second, best = np.sort(votes)[-2:]
+    return bool(best >= _SURE_SHARE * (best + second) and best >= _LEAST_SURE_SHARE * weight)
+
+
 def _just_before(glimpse: Rest, rest: Rest) -> bool:
     near = math.dist(glimpse.centre, rest.centre) < _SAME_SPOT
     return near and rest.first_t - glimpse.first_t < CARRY_S / 2
+
+
+def _peeps_out(rest: Rest, glimpse: Rest) -> bool:
+    """Whether the card was glimpsed in its place, covered, and has only now come to light."""
+    apart = math.dist(glimpse.centre, rest.centre)
+    if rest.two_corners:
+        return rest.first_t - glimpse.first_t < CARRY_S and glimpse.lies_as(rest)
+    return apart < _SAME_SPOT
 
 
 def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidence:
@@ -246,13 +264,14 @@ def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidenc
         return Evidence.CARRIED if landing.left_layout else Evidence.GLIMPSED
     if rest.two_corners and rest.weight >= CLEAR_WEIGHT:
         return Evidence.SEEN
-    if landing.left_layout:
-        vouched = landing.source is not None and landing.source.clear
-        return Evidence.SEEN if vouched and rest.weight >= CLEAR_WEIGHT else Evidence.RESTED
     others = [
         r for r in by_piles if r is not rest and math.dist(r.centre, rest.centre) < PILE_REACH
     ]
-    if _is_ghost(rest, others):
+    if (source := landing.source) and landing.left_layout:
+        prompt = landing.latest - source.last_t < _JUST_BEFORE_S
+        if source.clear and rest.weight >= CLEAR_WEIGHT and prompt:
+            return Evidence.SEEN
+    elif _is_ghost(rest, others):
         return Evidence.GLIMPSED
     # Glare or a worn corner may leave a card on top with one index, and then no other is whole.
     alone = not any(r.first_t < rest.first_t + 0.6 < r.whole_t + 0.3 for r in others)
@@ -292,6 +311,10 @@ def _missing(in_rows: list[Rest], landings: list[Landing], now: float) -> list[L
     last: dict[Card, Rest] = {}
     weights: dict[Card, float] = {}
     for rest in sorted(in_rows, key=lambda rest: rest.last_t + _JUST_BEFORE_S * rest.clear):
+        # A stray reading, long after a card has plainly left, is of some other card.
+        before = last.get(rest.card)
+        if before and before.clear and before.gone_t and rest.weight < CLEAR_WEIGHT:
+            continue
         last[rest.card] = rest
         weights[rest.card] = weights.get(rest.card, 0) + rest.weight
     played = {

@@ -10,12 +10,13 @@ from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.moves import Act, Move
 from spitref.referee.spit.rules import Rules
 from spitref.tracking.spit.arms import Arms
+from spitref.tracking.spit.centre import Centre
 from spitref.tracking.spit.chain import Chain, Mender
 from spitref.tracking.spit.doubts import doubt_of, raise_doubts
-from spitref.tracking.spit.flips import TOGETHER_S, mark_flips, unmark_reserve_plays
+from spitref.tracking.spit.flips import TOGETHER_S, is_answered, mark_flips, unmark_reserve_plays
 from spitref.tracking.spit.landings import Evidence, Landing
 from spitref.tracking.spit.rests import Rest
-from spitref.tracking.spit.take_backs import Lifted
+from spitref.tracking.spit.take_backs import Lifted, touched_and_lifted, uncovered
 
 _SAME_MOVE_S = 0.5
 _SHOWS_WITHIN_S = 0.15
@@ -67,14 +68,20 @@ class Piles:
     def landings(self) -> list[Landing]:
         return sorted((each for chain in self.chains.values() for each in chain), key=lambda c: c.t)
 
-    def set_aside(self, lifted: list[Lifted]) -> None:
-        self.lifted = lifted
+    def set_aside(self, lifted: list[Lifted], centre: Centre) -> None:
+        touched = touched_and_lifted(self._spares, self._seen, centre)
         for each in lifted:
             self._seen.remove(each.landing)
+            uncovered(each, self._seen, self._arms)
             # Should the next card fit only this one, then it was never lifted.
             self._spares.append(
                 replace(each.landing, evidence=Evidence.GLIMPSED, elsewhere=each.seen_again)
             )
+        gone = {each.landing.rest for each in touched}
+        self._spares[:] = [spare for spare in self._spares if spare.rest not in gone]
+        for each in touched:
+            uncovered(each, self._seen, self._arms)
+        self.lifted = lifted + touched
         self._seen = _each_once(self._seen)
 
     def obey(self, told: Told) -> None:
@@ -110,7 +117,8 @@ class Piles:
         ]
         self._seen.sort(key=lambda each: each.latest)
 
-    def work_out(self, now: float, *, joined: bool, reserves_seen_t: Mapping[Pile, float]) -> None:
+    def work_out(self, now: float, centre: Centre, *, joined: bool) -> None:
+        reserves_seen_t = centre.reserve_seen_t
         self._add_faint_flips()
         mark_flips(
             self._seen, self._arms, self._rules, joined=joined, reserves_seen=bool(reserves_seen_t)
@@ -235,9 +243,7 @@ class Piles:
             pile, player = flip.pile.other, flip.player.other
             around = flip.latest - TOGETHER_S, flip.latest + TOGETHER_S
             there = [each for each in self._seen if each.pile is pile]
-            if now < around[1] or any(
-                e.flip and abs(e.latest - flip.latest) < TOGETHER_S for e in there
-            ):
+            if now < around[1] or is_answered(flip, self._seen):
                 continue
             touches = (v for v in self._arms.reserve_visits if v.overlaps(around[0], flip.latest))
             visits = [
@@ -263,6 +269,8 @@ class Piles:
             landing.doubt = doubt_of([*below, landing], len(below), self._menders[landing.pile])
             if landing.rest and not (landing.rest.released and landing.rest.two_corners):
                 landing.doubt = landing.doubt or "the card may only have hovered"
+            if not landing.left_layout and self._arms.came_from_reserve(landing.latest):
+                landing.doubt = landing.doubt or "the card may have come from the reserve"
 
 
 def _each_once(seen: list[Landing]) -> list[Landing]:

@@ -18,8 +18,10 @@ _SAME_CARD_OTHER_SUIT = 0.14
 _PARALLEL = math.radians(25)
 _UNBROKEN_S = 0.4
 """Unseen for longer, and then seen a little off its old place, a card may have been away."""
+_UNDER_A_HAND_S = 0.7
+"""One corner of a card may show for this long before the hand lets go of the other."""
 _CLEAR_PRESENCE = 0.9
-_AN_ARM = 0.01
+_AN_ARM, _A_HAND = 0.01, 0.1
 _ONE_READING = 0.7
 _END_TO_END = 0.7
 """Farther apart than the two indices at one end of a four-corner card."""
@@ -43,7 +45,7 @@ class Rest:
         self.card = likeliest(self.rank_votes, self.suit_votes)
         self.weight = sum(stay.weight for stay in stays)
         self.reads = sum(stay.reads for stay in stays)
-        self.first = min(stays, key=lambda stay: stay.first_t)
+        self.first = _arrival(stays)
         self.first_t = self.first.first_t
         self.last_t = max(stay.last_t for stay in stays)
         self.rested = any(stay.rested for stay in stays)
@@ -56,18 +58,25 @@ class Rest:
         return min(last, default=None)
 
     @cached_property
-    def whole_t(self) -> float:
-        """When both its ends last showed together, as they do while it is on top."""
+    def _whole(self) -> list[tuple[float, float]]:
+        """The stretches in which both its ends showed together, as they do while it is on top."""
         settled = [stay for stay in self.stays if stay.rested and stay.weight > _ONE_READING]
-        return max(
-            (
-                min(one.last_t, other.last_t)
-                for one, other in combinations(settled, 2)
-                if math.dist(one.xy, other.xy) > _END_TO_END
-                and max(one.first_t, other.first_t) <= min(one.last_t, other.last_t)
-            ),
-            default=-math.inf,
+        spans = (
+            (max(one.first_t, other.first_t), min(one.last_t, other.last_t))
+            for one, other in combinations(settled, 2)
+            if math.dist(one.xy, other.xy) > _END_TO_END
         )
+        return [(start_t, end_t) for start_t, end_t in spans if start_t <= end_t]
+
+    @cached_property
+    def whole_t(self) -> float:
+        """When it last showed whole."""
+        return max((end_t for _, end_t in self._whole), default=-math.inf)
+
+    @property
+    def came_whole(self) -> bool:
+        """Whether it showed whole from the start, and not only long after one corner did."""
+        return any(start_t - self.first_t < 2 * _UNDER_A_HAND_S for start_t, _ in self._whole)
 
     @property
     def two_corners(self) -> bool:
@@ -77,6 +86,10 @@ class Rest:
     def clear(self) -> bool:
         """Whether it was read as only an index that nothing half hides is."""
         return self.two_corners or (self.reads >= 3 and self.weight >= _CLEAR_PRESENCE * self.reads)
+
+    @property
+    def plain(self) -> bool:
+        return self.reads > 1 and all(stay.plain for stay in self.stays)
 
     @property
     def brought(self) -> bool:
@@ -126,6 +139,13 @@ class Rests:
         return self._rests[group[0]][1]
 
 
+def _arrival(stays: list[Stay]) -> Stay:
+    """The first stay, leaving out any long before a hand laid it: they were the card beneath."""
+    laid = [s.first_t for s in stays if s.plain and s.reads > 1 and max(s.arms.values()) > _A_HAND]
+    since_t = min(laid, default=-math.inf) - _UNDER_A_HAND_S
+    return min((s for s in stays if s.first_t >= since_t), key=lambda stay: stay.first_t)
+
+
 def _grouped(stays: list[Stay]) -> list[list[Stay]]:
     groups: list[list[Stay]] = []
     for stay in sorted(stays, key=lambda stay: -stay.weight):
@@ -143,15 +163,19 @@ def _one_card(stay: Stay, group: list[Stay]) -> bool:
     first_t, last_t = min(s.first_t for s in group), max(s.last_t for s in group)
     if stay.last_t < first_t - _UNBROKEN_S or stay.first_t > last_t + _UNBROKEN_S:
         return False
-    if _came_apart(stay, best) and not (apart < _SAME_CARD_OTHER_SUIT and _unbrought(stay, best)):
-        return False
+    if _came_apart(stay, best):
+        uncovered = _unbrought(stay, best) or _show_together(stay, best)
+        if not (uncovered and apart < _SAME_CARD_OTHER_SUIT):
+            return False
     turn = turn_between(stay.heading, best.heading)
     if min(turn, math.pi - turn) > _PARALLEL:
         return False
     if stay.card == best.card:
         return True
     # A card stacked on its twin comes later; a second reading of one card comes with the first.
-    together = abs(stay.first_t - first_t) < _UNBROKEN_S or stay.reads < 3
+    together = stay.reads < 3 or (
+        abs(stay.first_t - first_t) < _UNBROKEN_S and not _raced(stay, best)
+    )
     return together and look_alike(stay.card, best.card) and apart < _SAME_CARD_OTHER_SUIT
 
 
@@ -165,3 +189,17 @@ def _came_apart(one: Stay, other: Stay) -> bool:
 def _unbrought(one: Stay, other: Stay) -> bool:
     """The later corner came with no arm near, so it had only gone unread."""
     return not any(max(one, other, key=lambda stay: stay.first_t).arms.values())
+
+
+def _show_together(one: Stay, other: Stay) -> bool:
+    """Both ends of one card, as when the card that hid one of them is taken back."""
+    overlap_s = min(one.last_t, other.last_t) - max(one.first_t, other.first_t)
+    return one.card == other.card and overlap_s > _UNBROKEN_S / 2
+
+
+def _raced(one: Stay, other: Stay) -> bool:
+    """Whether they came one after the other, each under a different player's arm."""
+    if abs(one.first_t - other.first_t) < _UNBROKEN_S / 4 or not (one.plain and other.plain):
+        return False
+    bringers = {max(stay.arms, key=stay.arms.__getitem__) for stay in (one, other)}
+    return len(bringers) == 2 and all(max(s.arms.values()) > _A_HAND for s in (one, other))

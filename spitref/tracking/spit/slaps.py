@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from spitref.referee.seats import Pile, Seat
 from spitref.tracking.spit.arms import Arms, Press
 from spitref.tracking.spit.landings import Landing
@@ -22,6 +24,8 @@ _COVERS_PILE = 0.3
 _ACCUSING_S = 0.3
 _SQUARELY = 0.3
 """Fingers that tidy a pile leave the palm farther out than this."""
+_BRIEF_S = 0.5
+"""A hand that thinks it has won the pile stays longer."""
 _STILL = 0.1
 _STRIKE = 0.5
 """Card lengths in the quarter second before contact; a hovering hand drifts in."""
@@ -84,6 +88,23 @@ class SlapFinder:
         ]
         return [*early, first, *(answers or self._answers_by_arm(first))[:1]]
 
+    def tidyings(self, after_t: float, before_t: float) -> list[Press]:
+        """The presses that laid no card and left a pile lying otherwise."""
+        found: list[Press] = []
+        for press in self.arms.presses:
+            if (
+                after_t < press.start_t < press.end_t < min(before_t, self.now - _SETTLE_S)
+                and press.held_s >= _ACCUSING_S
+                and not any(press.start_t - other.end_t < _LONG_HOLD_S for other in found)
+                and not any(
+                    each.pile is press.pile and -0.3 < each.t - press.start_t < press.held_s + 0.3
+                    for each in self.landings
+                )
+                and self._tidied(press)
+            ):
+                found.append(press)
+        return found
+
     def _answers_by_arm(self, first: Slap) -> list[Slap]:
         """Of two palms on one pile only one may be found, but the second arm shows."""
         return [
@@ -138,15 +159,21 @@ class SlapFinder:
             and press.held_s >= _ACCUSING_S
             and press.approach >= _STRIKE
             and not self._laid(press)
-            and (self._unmoved(press) is not False or press.off_centre <= _SQUARELY)
+            and not self._tidied(press)
         )
+
+    def _tidied(self, press: Press) -> bool:
+        if press.off_centre <= _SQUARELY or (unmoved := self._unmoved(press)):
+            return False
+        return unmoved is False or press.held_s < _BRIEF_S
 
     def _unmoved(self, press: Press) -> bool | None:
         return self.unmoved(press.pile, press.start_t, press.end_t)
 
     def _doubt(self, press: Press) -> str | None:
         settled = press.path[1:-1] or press.path
-        wander = max(math.dist(xy, settled[len(settled) // 2]) for xy in settled)
+        middle = np.median(settled, axis=0)
+        wander = np.percentile([math.dist(xy, middle) for xy in settled], 90)
         unmoved = self._unmoved(press)
         reach = _ON_THE_PILE if unmoved else _SQUARELY
         if press.off_centre > reach or wander > _STILL or unmoved is False:

@@ -17,6 +17,7 @@ _SAME_HEADING = math.radians(20)
 _LEAST_PRESENCE = 0.3
 _CLEAR_READING = 0.6
 """Two readings this sure that disagree are two cards, however neatly one lies on the other."""
+_PLAIN_PRESENCE = 0.8
 _REST_S = 0.05
 """A carried card does not keep its place for this long."""
 _GLIMPSE_MEMORY_S = 0.6
@@ -75,6 +76,11 @@ class Stay:
     @property
     def rested(self) -> bool:
         return self.last_t - self.first_t >= _REST_S
+
+    @property
+    def plain(self) -> bool:
+        """Whether it was read as only an index that nothing half hides is."""
+        return self.weight >= _PLAIN_PRESENCE * self.reads
 
     @property
     def misread(self) -> bool:
@@ -177,7 +183,8 @@ class Stays:
         """A buried card shows again in its place. In a layout, one that does has been away."""
         if not stay.rested:
             return t - stay.last_t < _GLIMPSE_MEMORY_S
-        return t - (stay.gone_t or t) < _GLIMPSE_MEMORY_S or self._in_centre(stay.centre)
+        away = stay.gone_t is not None and t - min(stay.last_t, stay.gone_t) > _GLIMPSE_MEMORY_S
+        return not (away and t - (stay.gone_t or t) > _AWAY_S) or self._in_centre(stay.centre)
 
     def _file(self, t: float, sighting: Sighting, look: Look, among: list[Stay]) -> Stay:
         near = [stay for stay in among if stay.lies_as(sighting)]

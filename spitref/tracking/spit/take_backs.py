@@ -1,15 +1,21 @@
 """Finds the cards that were lifted off a pile again, or only hovered over it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from spitref.referee.spit.rules import Rules, fits
-from spitref.tracking.spit.landings import Evidence, Landing
+from spitref.tracking.spit.arms import Arms
+from spitref.tracking.spit.centre import Centre
+from spitref.tracking.spit.landings import Evidence, Landing, seat_of
 from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.trails import CARRY_S
 
 _LAIN_S = 0.9
 """A card held in the air does not keep its place for this long."""
+_RACE_S = 0.4
+_TOUCHED_S = 0.22
+_SQUARELY = 0.22
+"""Card lengths from the pile's middle."""
 _COVERING_S = 0.3
 """The card that covers another is read within this of the other's vanishing."""
 
@@ -20,17 +26,24 @@ class Lifted:
     t: float
     seen_again: bool
     """Whether it was then seen in a layout, or landing anew."""
+    squarely: bool
+    """Whether it lay in the very middle of the pile, where cards seldom hover."""
 
     @property
     def had_landed(self) -> bool:
         """A card that only paused over the pile was not played."""
         rest = self.landing.rest
-        if rest is None or not rest.two_corners:
+        if rest is None:
             return False
-        return rest.released or rest.last_t - rest.first_t >= _LAIN_S
+        lain_s = rest.last_t - rest.first_t
+        if self.squarely and lain_s >= _TOUCHED_S:
+            return True
+        return rest.two_corners and (rest.released or lain_s >= _LAIN_S)
 
 
-def lifted_of(landings: list[Landing], in_rows: list[Rest], rules: Rules) -> list[Lifted]:
+def lifted_of(
+    landings: list[Landing], in_rows: list[Rest], centre: Centre, rules: Rules
+) -> list[Lifted]:
     """`landings` are those seen on the piles, in time order."""
     lifted: list[Lifted] = []
     for at, landing in enumerate(landings):
@@ -46,6 +59,7 @@ def lifted_of(landings: list[Landing], in_rows: list[Rest], rules: Rules) -> lis
             # What showed elsewhere is its twin, unless play went on as if it had left.
             left = _ignored(landing, below, above, rules) or not landing.rest.released
             went = left and away_s < (math.inf if landing.rest.released else CARRY_S)
+            went |= bool(below and above and _raced_off(landing, below, above, rules))
         else:
             went = below is not None and (away_s < CARRY_S or _shows_again(below, landing))
         # A card that has vanished from over one that lies whole again has gone back.
@@ -57,8 +71,51 @@ def lifted_of(landings: list[Landing], in_rows: list[Rest], rules: Rules) -> lis
         if not (landing.rest.released and (covered or landing.last_t - landing.latest > CARRY_S)):
             went |= open_until > _gone_t(landing) + _COVERING_S * (1 + landing.rest.released)
         if went:
-            lifted.append(Lifted(landing, landing.last_t + 0.1, seen_again=away_s < CARRY_S))
+            lifted.append(_lifted(landing, centre, seen_again=away_s < CARRY_S))
     return lifted
+
+
+def touched_and_lifted(spares: list[Landing], seen: list[Landing], centre: Centre) -> list[Lifted]:
+    """Cards that lay under their hand, showing one corner, and left the top card as it was."""
+    lifted = []
+    for spare in spares:
+        rest = spare.rest
+        if rest is None or rest.released or not rest.plain or spare.evidence is not Evidence.RESTED:
+            continue
+        there = [each for each in seen if each.pile is spare.pile and each.rest]
+        below = next((each for each in reversed(there) if each.latest < spare.latest), None)
+        if below and (spare.elsewhere or _shows_again(below, spare)):
+            lifted.append(_lifted(replace(spare, last_t=rest.last_t), centre, seen_again=True))
+    return [each for each in lifted if each.had_landed]
+
+
+def uncovered(lifted: Lifted, landings: list[Landing], arms: Arms) -> None:
+    """Put back in its place the winner of a race, first seen when the loser's card was lifted."""
+    loser, pile = lifted.landing, lifted.landing.pile
+    if pile is None or loser.player is None:
+        return
+    there = [each for each in landings if each.pile is pile and each is not loser]
+    shown = next((each for each in there if 0 < each.latest - loser.last_t < _COVERING_S), None)
+    if shown is None or (shown.player is loser.player.other and _brought(shown, arms)):
+        return
+    if shown.source and shown.source.last_t > loser.latest:
+        return
+    for visit in arms.over(pile, loser.latest - _RACE_S, loser.latest):
+        idle = not any(visit.overlaps(each.earliest, each.latest) for each in there)
+        if idle and visit.player is not loser.player:
+            shown.player, shown.earliest = visit.player, visit.start_t
+            shown.latest = min(visit.end_t, loser.latest - 0.01)
+
+
+def _brought(landing: Landing, arms: Arms) -> bool:
+    assert landing.pile
+    visits = arms.over(landing.pile, landing.latest - _COVERING_S, landing.latest)
+    return any(visit.player is landing.player for visit in visits)
+
+
+def _lifted(landing: Landing, centre: Centre, *, seen_again: bool) -> Lifted:
+    squarely = landing.rest is not None and centre.nearest(landing.rest.centre)[1] < _SQUARELY
+    return Lifted(landing, landing.last_t + 0.1, seen_again, squarely)
 
 
 def _gone_t(landing: Landing) -> float:
@@ -84,14 +141,28 @@ def _ignored(landing: Landing, below: Landing | None, above: Landing | None, rul
     return fits(above.card, below.card, rules) and not fits(above.card, landing.card, rules)
 
 
+def _raced_off(landing: Landing, below: Landing, above: Landing, rules: Rules) -> bool:
+    """Whether the next card to show is the opponent's, which had beaten this one to the pile."""
+    if not (landing.player and above.rest and _ignored(landing, below, above, rules)):
+        return False
+    return (
+        0 < above.latest - landing.last_t < _COVERING_S
+        and landing.last_t - landing.latest < _LAIN_S
+        and above.rest.first.arms[landing.player.other] == 0
+        and (above.source is None or seat_of(above.source) is not landing.player)
+        and (above.source is None or above.source.last_t < landing.latest)
+        and _gone_t(landing) < above.latest + _COVERING_S
+    )
+
+
 def _shows_again(below: Landing, landing: Landing) -> bool:
     """Whether the card has vanished and the one beneath is to be seen in its place."""
     if landing.rest is None or below.rest is None:
         return False
     showing = [stay for stay in below.rest.stays if stay.last_t > _gone_t(landing) + 0.1]
+    showing = [stay for stay in showing if stay.weight > 2]
     return any(
         landing.earliest - _COVERING_S < left_t <= landing.latest and back_t > landing.last_t
         for stay in showing
-        if stay.weight > 2
         for left_t, back_t in stay.absences
-    )
+    ) or any(stay.plain and 0 < stay.first_t - landing.last_t < _COVERING_S for stay in showing)
