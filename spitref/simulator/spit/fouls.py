@@ -76,8 +76,13 @@ def _too_many_piles(player: Player) -> Move | None:
     table, sixth = player.table, LAYOUT[player.seat][5]
     if len(table.piles_of(player.seat)) != 5 or table.stacks[sixth]:
         return None
-    gesture = player.filler("face_up", sixth)
-    return player.fill(gesture) if gesture else None
+    if (gesture := player.filler("face_up", sixth)) is None:
+        return None
+    move = player.fill(gesture)
+    # With another pile's last card already in the air, six would never lie there together.
+    for place in table.piles_of(player.seat):
+        table.changed[place] = max(table.changed[place], gesture.until)
+    return move
 
 
 def _early_pickup(player: Player) -> Move | None:

@@ -55,6 +55,24 @@ class Sighted:
         for tick in range(int(self._end_t * self._eyesight.looks_per_s)):
             yield self._look(tick / self._eyesight.looks_per_s)
 
+    def uncovered_t(self, card: Card, landed_t: float) -> float | None:
+        """When no hand was over the card any more; None if it was lifted or buried first."""
+        for t in np.arange(landed_t, landed_t + 2, 0.01).tolist():
+            lies = self._motion.resting(t)
+            if (lie := next((each for each in lies if each.card == card), None)) is None:
+                return None
+            above = lies[lies.index(lie) + 1 :]
+            if any(math.dist(other.xy, lie.xy) < CARD_WIDTH for other in above):
+                return None
+            covered = np.zeros_like(self._owners)
+            for reach in self._motion.reaches(t).values():
+                _draw_arm(covered, reach, 1)
+            face = np.zeros_like(covered)
+            _fill(face, _placed(lie, _OUTLINE), 1)
+            if not (covered & face).any():
+                return float(t)
+        return None
+
     def _look(self, t: float) -> Look:
         if (lies := self._motion.resting(t)) != self._lies:
             self._lies = lies

@@ -14,6 +14,7 @@ _RACE_S = 0.8
 _LONG_HIDDEN_S = 0.75
 """Long enough for a card that no layout ever showed to be turned and played."""
 _ONE_READING = 0.6
+_PEEPS_S = 0.4
 _LINGERING = 1.8
 """Times the usual stay of a player's hand over a pile as it lays one card."""
 _A_HAND = 0.1
@@ -44,7 +45,8 @@ def doubt_of(chain: Chain, at: int, mender: Mender) -> str | None:
     if at > 1 and mender.follows(chain[at - 2], landing):
         if not mender.follows(chain[at - 2], below):
             return "the card below may have been misread or taken back"
-        if below.player is not landing.player and landing.earliest - below.latest < _RACE_S:
+        race_s = 0 if below.player is landing.player else _RACE_S
+        if landing.earliest - below.latest < race_s:
             return "both cards raced to the pile"
     if at > 1 and _misread_between(chain[at - 2 : at + 1], mender):
         return "the card below may have been misread"
@@ -138,7 +140,8 @@ def _shows_between(
     below: Landing, rest: Rest, landing: Landing, since: float, mender: Mender
 ) -> bool:
     """A last check that does not depend on how the card was followed."""
-    start_t = below.latest if rest.released and rest.clear else since
+    # What comes to light with the card below is an older one, peeping out.
+    start_t = min(since, below.latest + _PEEPS_S) if rest.released and rest.clear else since
     together = start_t <= rest.first_t <= landing.latest + ONE_PLAY_S
     if not (together and rest.weight >= _ONE_READING and below.card and landing.card):
         return False

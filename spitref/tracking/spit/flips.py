@@ -69,9 +69,9 @@ def unmark_reserve_plays(
         below, tops[landing.pile] = tops.get(landing.pile), landing
         if not (landing.flip and landing.pile):
             continue
-        unanswered = not any(
-            other.pile is not landing.pile and abs(other.latest - landing.latest) < _ANSWER_S
-            for other in flips
+        late = (o for o in flips if 0 < o.latest - landing.latest < _ANSWER_S)
+        unanswered = not is_answered(landing, flips) and all(
+            other.pile is landing.pile or is_answered(other, flips) for other in late
         )
         could_answer = reserves_seen_t.get(landing.pile.other, 0) > landing.latest + _ANSWER_S
         if unanswered and could_answer:

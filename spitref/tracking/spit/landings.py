@@ -117,7 +117,9 @@ def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
     by_rank: dict[int, list[Rest]] = defaultdict(list)
     for rest in in_rows:
         by_rank[rest.card.rank].append(rest)
-    for trail in trails_of(by_piles, in_rows, centre):
+    trails = trails_of(by_piles, in_rows, centre)
+    # A card that came to rest has the first claim on its place in the layout.
+    for trail in sorted(trails, key=lambda t: not any(on_pile(rest, centre) for rest in t)):
         landing = _landing(trail, by_rank[trail[0].card.rank], taken, centre)
         landing.evidence = _evidence(landing, by_piles, centre)
         if landing.source:

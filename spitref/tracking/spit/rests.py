@@ -76,7 +76,7 @@ class Rest:
     @property
     def came_whole(self) -> bool:
         """Whether it showed whole from the start, and not only long after one corner did."""
-        return any(start_t - self.first_t < 2 * _UNDER_A_HAND_S for start_t, _ in self._whole)
+        return any(start_t - self.first_t < _UNDER_A_HAND_S for start_t, _ in self._whole)
 
     @property
     def two_corners(self) -> bool:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spitref.tracking.sightings import ARM, CARD_WIDTH, Look, Surface
+from spitref.tracking.sightings import ARM, Look, Surface
+from spitref.tracking.spit.places import BARE, HIDDEN, NARROWEST_PILE, PILE, Places, piles_in, runs
 
 _HALF_HEIGHT = 0.5
 _PILE_SHARE = 0.45
@@ -12,9 +13,6 @@ _PILE_SHARE = 0.45
 _ARM_SHARE = 0.25
 _STEADY_S = 0.25
 """Longer than a carried card takes to pass."""
-_CONFIRM_S = 2.0
-_NARROWEST_PILE = 0.45
-_PILE_PITCH = CARD_WIDTH + 0.1
 _CLEAR_OF_HANDS = 0.75
 """Cards nearer than this to a hand may be held in it."""
 _IS_CARD = np.isin(list(Surface), (Surface.FACE, Surface.BACK))
@@ -28,17 +26,13 @@ class NewPile:
     t: float
     bare_t: float
     x: float
-    piles: int
-    """How many lay there with it, itself included; an arm may have hidden more."""
-    before: np.ndarray
-    """The columns that were last known to hold a pile, and have not been bare since."""
-    confirmed: np.ndarray
 
 
 class Row:
     def __init__(self, y: float) -> None:
         self.y = y
         self.new_piles: list[NewPile] = []
+        self.places = Places()
         self.piles = 0
         """How many have lain in plain view for a while; arms may hide more."""
         self.most_piles = 0
@@ -49,7 +43,6 @@ class Row:
         self.wholly_seen = False
         """Whether the row has lain for a while with no arm over it."""
         self._showing = self._since = self._bare_t = np.empty(0)
-        self._held: np.ndarray = np.empty(0, bool)
         self._counts: list[tuple[float, int]] = []
 
     def see(self, look: Look) -> None:
@@ -58,54 +51,39 @@ class Row:
         if not band.size:
             return
         cards = _IS_CARD[band].sum(axis=0) >= _PILE_SHARE * len(band)
-        showing = np.where(_IS_ARM[band].sum(axis=0) > _ARM_SHARE * len(band), -1, cards)
+        showing = np.where(_IS_ARM[band].sum(axis=0) > _ARM_SHARE * len(band), HIDDEN, cards)
         if not self._showing.size:
             self._showing, self._since = showing, np.full(len(showing), look.t)
             self._bare_t = np.full(len(showing), np.nan)
-            self._held = np.zeros(len(showing), bool)
         self._since = np.where(showing == self._showing, self._since, look.t)
         self._showing = showing
         steady = look.t - self._since >= _STEADY_S
-        bare = (showing == 0) & (look.t - self._since >= _STEADY_S / 2)
+        bare = (showing == BARE) & (look.t - self._since >= _STEADY_S / 2)
         self._bare_t[bare] = look.t
-        lying = steady & (showing == 1)
-        self._held = (self._held | lying) & ~bare
+        lying = steady & (showing == PILE)
+        # A carried card passes over a bare place, but nothing makes a pile look bare.
+        settled = (showing == BARE) | (look.t - self._since >= _STEADY_S / 2)
+        self.places.note(look.t, np.where(settled, showing, HIDDEN), cover.cells_per_card)
         self._count(look, lying)
         side = cover.window((0, 2 * self.y), cover.cells.shape[1], 1.4 * abs(self.y))
         if np.count_nonzero(side == Surface.BACK.value) > 0.15 * cover.cells_per_card**2:
             self.backs_seen.append(look.t)
-        self.wholly_seen |= bool(steady.all() and (showing >= 0).all())
+        self.wholly_seen |= bool(steady.all() and (showing != HIDDEN).all())
 
     def _count(self, look: Look, lying: np.ndarray) -> None:
         per_card = look.cover.cells_per_card
-        piles = _piles_in(lying, per_card)
-        for start, end in _runs(lying):
+        piles = piles_in(lying, per_card)
+        for start, end in runs(lying):
             width, x = (end - start) / per_card, ((start + end) - len(lying)) / 2 / per_card
-            if width < _NARROWEST_PILE:
+            if width < NARROWEST_PILE:
                 continue
             if look.cover.hidden((x, self.y), _CLEAR_OF_HANDS) < 0.02:
                 self.pile_seen_t = look.t
             was_bare = np.count_nonzero(~np.isnan(self._bare_t[start:end])) / per_card
-            if was_bare >= max(_NARROWEST_PILE, 0.7 * width):
+            if was_bare >= max(NARROWEST_PILE, 0.7 * width):
                 bare_t = float(np.nanmedian(self._bare_t[start:end]))
-                new = NewPile(look.t - _STEADY_S, bare_t, x, 0, self._held, lying)
-                self.new_piles.append(new)
+                self.new_piles.append(NewPile(look.t - _STEADY_S, bare_t, x))
             self._bare_t[start:end] = np.nan
         self._counts = [*(c for c in self._counts if look.t - c[0] <= _STEADY_S), (look.t, piles)]
         self.piles = min(count for _, count in self._counts)
         self.most_piles = max(self.most_piles, self.piles)
-        for new in self.new_piles[-2:]:
-            if look.t - new.t < _CONFIRM_S:
-                new.before = new.before & self._held
-                new.confirmed = new.confirmed | (lying & new.before)
-                new.piles = _piles_in(new.confirmed, per_card)
-
-
-def _runs(columns: np.ndarray) -> list[list[int]]:
-    edges = np.flatnonzero(np.diff(np.concatenate(([False], columns, [False]))))
-    return list(edges.reshape(-1, 2).tolist())
-
-
-def _piles_in(columns: np.ndarray, per_card: float) -> int:
-    widths = ((end - start) / per_card for start, end in _runs(columns))
-    return sum(max(1, int(w / _PILE_PITCH + 0.3)) for w in widths if w >= _NARROWEST_PILE)

@@ -1,0 +1,178 @@
+"""Face-up cards moved from one place of a layout to another: stacked, or filling a space."""
+
+import math
+from dataclasses import dataclass
+
+from spitref.referee.cards import Card
+from spitref.referee.seats import Seat
+from spitref.referee.spit.moves import Act, Move
+from spitref.referee.spit.rules import LAYOUT_PILES
+from spitref.tracking.spit.landings import Landing
+from spitref.tracking.spit.places import BARE
+from spitref.tracking.spit.rests import Rest, look_alike
+from spitref.tracking.spit.row import Row
+from spitref.tracking.spit.trails import CARRY_S, CLEAR_WEIGHT
+
+SAME_PILE = 0.45
+"""Card lengths between the centres of two cards on one layout pile."""
+UNSEEN = "the layout was partly hidden"
+_IN_LINE = 0.2
+"""A card that is held over a pile is seldom this near to its middle, and still."""
+_STILL_S = 0.18
+_SWAP_S = 0.35
+"""No hand can take one card away and put down the next in so short a time."""
+_TURNS_UP_S = 1.5
+"""A card that seems to be buried gets this long to turn up elsewhere."""
+_SURE_WEIGHT = 2.5
+_PLAIN_SUIT = 0.9
+
+
+def rank_sure(rest: Rest) -> bool:
+    return bool(rest.weight >= _SURE_WEIGHT and rest.rank_votes.max() >= 0.85 * rest.weight)
+
+
+@dataclass(frozen=True)
+class Shifts:
+    player: Seat
+    row: Row
+    rests: list[Rest]
+    """Everything read on this player's side, in the order first seen."""
+    everywhere: list[Rest]
+    landings: list[Landing]
+    now: float
+
+    def moves(self) -> list[Move]:
+        moves: list[Move | None] = []
+        lying: list[Rest] = []
+        beneath: dict[Rest, Rest | None] = {}
+        in_row = [
+            rest
+            for rest in self.rests
+            if rest.weight >= CLEAR_WEIGHT and rest.last_t - rest.first_t >= _STILL_S
+            if abs(rest.centre[1] - self.row.y) < 0.75
+        ]
+        for rest in in_row:
+            # A card may be put down and picked up again with the hand never leaving it.
+            if not (rest.clear and (rest.released or any(_in_line(rest, r) for r in lying))):
+                continue
+            there = [r for r in lying if math.dist(r.centre, rest.centre) < SAME_PILE]
+            top = max(there, key=lambda r: (min(r.last_t, rest.first_t), r.first_t), default=None)
+            before = last_place(rest, [r for r in in_row if r.first_t < rest.first_t])
+            lying.append(rest)
+            if top and top.card == rest.card:
+                beneath[rest] = beneath.get(top)
+                continue
+            vacated_t = top.last_t if top else -math.inf
+            while top and self._left(top, rest):
+                top = beneath.get(top)
+            if before and math.dist(before.centre, rest.centre) > SAME_PILE:
+                beneath[rest] = top
+                moves.append(
+                    self._stack(rest, before, top) if top else self._fill(rest, before, vacated_t)
+                )
+            elif top and not before and _swapped_at_once(top, rest):
+                beneath[rest] = top
+                moves.append(self._stack(rest, None, top))
+        return [move for move in moves if move]
+
+    def _left(self, top: Rest, rest: Rest) -> bool:
+        """Whether `top` had gone from its place by the time `rest` came."""
+        if top.last_t > rest.first_t + _SWAP_S / 2:
+            return False
+        if top.gone_t is not None and top.gone_t < rest.first_t - _SWAP_S:
+            return True
+        if self.row.places.was_bare(top.centre[0], top.last_t, rest.first_t):
+            return True
+        times = [each.t for each in self.landings if each.source is top or each.card == top.card]
+        times += [
+            other.first_t
+            for other in self.everywhere
+            if other.card != rest.card
+            if _may_be(other, top) and math.dist(other.centre, top.centre) > SAME_PILE
+        ]
+        # Once the new card has gone again, the old one is free to leave.
+        until_t = min(rest.first_t + _TURNS_UP_S / 2, max(rest.last_t, rest.first_t + _SWAP_S))
+        return any(max(top.first_t, top.last_t - CARRY_S / 2) < t <= until_t for t in times)
+
+    def _stack(self, rest: Rest, before: Rest | None, onto: Rest) -> Move | None:
+        sure = rank_sure(rest) and rank_sure(onto)
+        sure &= _swapped_at_once(onto, rest) or not self._missed(onto)
+        if onto.card.rank != rest.card.rank:
+            # A card that was not seen elsewhere first may have been turned up after the other left.
+            proven = before is not None and before.two_corners and onto.two_corners
+            if not (sure and proven and _watched(before, rest)):
+                return None
+            if self.now - rest.first_t < _TURNS_UP_S:
+                return None
+        return self._move(Act.STACK, rest, None if sure else UNSEEN, onto=onto.card)
+
+    def _fill(self, rest: Rest, before: Rest, vacated_t: float) -> Move | None:
+        places, t = self.row.places, rest.first_t
+        # With no bare table seen, the card may have gone on a face-down one.
+        new = places.was_bare(rest.centre[0], max(vacated_t, t - CARRY_S), t)
+        direct = _watched(before, rest) or (new and 0 < t - before.last_t < CARRY_S / 2)
+        # Until the first flip a new pile may still be part of the deal.
+        if t < self.landings[0].t or not direct:
+            return None
+        if places.next_seen(before.centre[0], t) == BARE:
+            return None  # The whole pile has only been moved along.
+        spanning = (r for r in self.rests if r.clear and r.released and r.first_t <= t <= r.last_t)
+        xs = [r.centre[0] for r in (rest, *spanning) if abs(r.centre[1] - self.row.y) < 0.5]
+        fewest, most = places.piles_at(t, xs)
+        known = new or vacated_t > -math.inf
+        unsure = fewest <= LAYOUT_PILES < most or not (known and rank_sure(rest))
+        count = fewest if new or fewest <= LAYOUT_PILES else None
+        return self._move(Act.FILL, rest, UNSEEN if unsure else None, count=count)
+
+    def _missed(self, rest: Rest) -> bool:
+        """Whether a play that nobody saw, or that does not fit, came as this card vanished."""
+        unclear = (each for each in self.landings if each.card is None or each.doubt)
+        return any(abs(each.t - rest.last_t) < CARRY_S for each in unclear)
+
+    def _move(
+        self,
+        act: Act,
+        rest: Rest,
+        doubt: str | None,
+        onto: Card | None = None,
+        count: int | None = None,
+    ) -> Move:
+        return Move(
+            t=rest.first_t,
+            act=act,
+            player=self.player,
+            card=rest.card,
+            onto=onto,
+            count=count,
+            face_up=True if act is Act.FILL else None,
+            doubt=doubt,
+            suit_sure=False,
+        )
+
+
+def last_place(rest: Rest, earlier: list[Rest]) -> Rest | None:
+    same = (r for r in earlier if r.card == rest.card and r.last_t < rest.first_t + 0.25)
+    return max(same, key=lambda r: r.last_t, default=None)
+
+
+def _in_line(rest: Rest, other: Rest) -> bool:
+    return math.dist(other.centre, rest.centre) < _IN_LINE
+
+
+def _watched(before: Rest | None, rest: Rest) -> bool:
+    """Whether the card went straight from one place to the other, and so is not its twin."""
+    return before is not None and bool(before.gone_t) and rest.first_t - before.last_t < CARRY_S
+
+
+def _swapped_at_once(top: Rest, rest: Rest) -> bool:
+    return rest.first_t - top.last_t < _SWAP_S and rest.two_corners and top.two_corners
+
+
+def _may_be(other: Rest, rest: Rest) -> bool:
+    """Whether the two may be one card. Look-alikes are two if each suit was plainly read."""
+    if other.card == rest.card or not look_alike(other.card, rest.card):
+        return other.card == rest.card
+    return not all(
+        each.two_corners and each.suit_votes.max() >= max(_PLAIN_SUIT * each.weight, CLEAR_WEIGHT)
+        for each in (other, rest)
+    )
