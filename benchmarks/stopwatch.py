@@ -92,5 +92,5 @@ def peak_mb() -> int:
 def spread_ms(seconds: list[float]) -> str:
     if not seconds:
         return "none"
-    median, worst = np.percentile(seconds, (50, 95)) * 1000
+    median, worst = np.percentile(seconds, (50, 95), method="inverted_cdf") * 1000
     return f"median {median:.0f} ms, 95th percentile {worst:.0f} ms (n = {len(seconds)})"

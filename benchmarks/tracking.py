@@ -7,6 +7,7 @@
 
 `sightings` has no pixels: a model of vision drops and misreads indices. `films` are rendered, with
 blur, noise and shadows, and go through the whole watcher. Odd seeds are played at a frantic pace.
+`shown_wrongly` counts the false accusations that stood at any moment, even if later withdrawn.
 """
 
 import argparse
@@ -14,6 +15,8 @@ import json
 import sys
 from collections import Counter
 from pathlib import Path
+
+from stopwatch import spread_ms
 
 from spitref.referee.spit.flags import Kind
 from spitref.simulator.spit.camera import Camera
@@ -24,7 +27,7 @@ from spitref.simulator.spit.sighted import Eyesight, Sighted
 from spitref.simulator.table_art import Surface
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support.following import Following, tally
+from support.following import Following, flag_delays, tally, wrongly_shown
 from support.watching import Watching
 
 _CENTRE_FOULS = (Kind.WRONG_RANK, Kind.EARLY_SLAP)
@@ -37,7 +40,7 @@ _LAYOUT_FOULS = (
 )
 
 
-def score_round(seed: int, options: argparse.Namespace) -> Counter[str]:
+def score_round(seed: int, options: argparse.Namespace) -> tuple[Counter[str], list[float]]:
     plan = Plan(
         seed=seed,
         rounds=1,
@@ -48,17 +51,25 @@ def score_round(seed: int, options: argparse.Namespace) -> Counter[str]:
         already_dealt=True,
     )
     script = play(plan)
+    logged = (Following if options.level == "sightings" else Watching)(script.header)
+    logged.shown = []
     if options.level == "sightings":
-        looks = Sighted(script, Eyesight(clubs_as_spades=options.clubs_as_spades))
-        return tally(script, Following(script.header).see(looks).end().events)
-    camera = Camera(
-        size_wh=(1920, 1080) if options.tilt else (1280, 720),
-        tilt_deg=options.tilt,
+        logged.see(Sighted(script, Eyesight(clubs_as_spades=options.clubs_as_spades))).end()
+    else:
+        logged.watch(Film(script, _camera(seed, options.tilt)))
+    counts = tally(script, logged.events)
+    counts["shown_wrongly"] = wrongly_shown(script, logged.shown)
+    return counts, flag_delays(script, logged.shown)
+
+
+def _camera(seed: int, tilt_deg: float) -> Camera:
+    return Camera(
+        size_wh=(1920, 1080) if tilt_deg else (1280, 720),
+        tilt_deg=tilt_deg,
         surface=list(Surface)[seed % len(Surface)],
         exposure_s=0.008,
         noise=2,
     )
-    return tally(script, Watching(script.header).watch(Film(script, camera)).events)
 
 
 def main() -> None:
@@ -73,11 +84,14 @@ def main() -> None:
     parser.add_argument("--clubs-as-spades", action="store_true")
     options = parser.parse_args()
     total: Counter[str] = Counter()
+    delays_s: list[float] = []
     for seed in range(options.first_seed, options.first_seed + options.rounds):
-        counts = score_round(seed, options)
+        counts, delays = score_round(seed, options)
+        delays_s += delays
         print(seed, *(f"{name}={number}" for name, number in counts.items()), flush=True)
         total.update(counts)
     print(json.dumps(total))
+    print(f"From uncovering a wrong card to its flag, in the game's time: {spread_ms(delays_s)}")
 
 
 if __name__ == "__main__":

@@ -1,21 +1,30 @@
 """Runs the Spit tracker on simulated sightings, and compares its record with the truth."""
 
+import math
 from collections import Counter
 
+from spitref.referee.cards import Card
 from spitref.referee.games import GAMES
 from spitref.referee.log import Entry
 from spitref.referee.spit.moves import Act
-from spitref.simulator.spit.sighted import ROW_Y
+from spitref.simulator.spit.sighted import ROW_Y, Sighted
 from spitref.tracking.spit.tracker import SpitTracker
 
 
 class Logged:
     def __init__(self, header):
         self.header, self.entries = header, []
+        self.shown = None
+        """Set it to a list to be given each flag, with the time `at` which it first showed."""
 
-    def log(self, drafts):
+    def log(self, drafts, now=math.inf):
         for draft in drafts:
             self.entries.append(Entry(seq=len(self.entries) + 1, **vars(draft)))
+        if drafts and self.shown is not None:
+            for flag in of_type(self.events, "flag"):
+                same = ("kind", "player", "card", "certainty")
+                if not _matched([{key: flag[key] for key in ("t", *same)}], self.shown, 2):
+                    self.shown.append(flag | {"at": now})
 
     @property
     def events(self):
@@ -33,7 +42,7 @@ class Following(Logged):
         for look in looks:
             if not self.tracker.following and _dealt(look):
                 self.tracker.begin(ROW_Y, look.t)
-            self.log(self.tracker.see(look))
+            self.log(self.tracker.see(look), look.t)
         return self
 
     def end(self):
@@ -82,6 +91,33 @@ def tally(script, events):
         results=len(results),
         results_right=_matched(results, of_type(events, "round_end"), 2),
     )
+
+
+def wrongly_shown(script, shown):
+    """How many flags were sure at some moment, though the player had made no such foul."""
+    keys = ("t", "player", "kind")
+    fouls = [{key: flag[key] for key in keys} for flag in of_type(script.rulings, "flag")]
+    sure = [flag for flag in shown if flag["certainty"] == "sure"]
+    return sum(not _matched(fouls, [flag], 2) for flag in sure)
+
+
+def flag_delays(script, shown):
+    """For each wrong card that was left in view, the seconds from then until it was flagged."""
+    delays = []
+    for t, card in uncovered_fouls(script):
+        flagged = (flag["at"] for flag in shown if flag["card"] == card and abs(flag["t"] - t) < 2)
+        delays.append(min(flagged, default=math.inf) - t)
+    return delays
+
+
+def uncovered_fouls(script):
+    """When the hand left each wrong card, and the card."""
+    wrong = (flag for flag in of_type(script.rulings, "flag") if flag["kind"] == "wrong_rank")
+    times = [
+        (Sighted(script).uncovered_t(Card.parse(f["card"]), f["t"] + 0.001), f["card"])
+        for f in wrong
+    ]
+    return [(t, card) for t, card in times if t is not None]
 
 
 def _matched(true, said, within_s=1):

@@ -25,7 +25,7 @@ class Watching(Logged):
             self._frames.append(seen)
             while self._frames[0].t < seen.t - 3:
                 self._frames.popleft()
-        self.log(self.watcher.watch(seen))
+        self.log(self.watcher.watch(seen), seen.t)
 
     def watch(self, source):
         for seen in source:

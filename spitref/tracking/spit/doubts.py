@@ -38,6 +38,8 @@ def doubt_of(chain: Chain, at: int, mender: Mender) -> str | None:
         return "one of the two cards was hardly seen"
     if not (_plainly_there(below, mender) and _plainly_there(landing, mender)):
         return "only one corner showed, which may be another card's"
+    if not (landing.let_go or (landing.rest and landing.rest.two_corners)):
+        return "the card may only have hovered"
     if landing.from_reserve:
         return "the card may have come from the reserve"
     if _read_twice(below, landing):

@@ -10,7 +10,7 @@ from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.moves import Act, Move
 from spitref.referee.spit.rules import Rules
 from spitref.tracking.spit.arms import Arms
-from spitref.tracking.spit.centre import Centre
+from spitref.tracking.spit.centre import SQUARELY, Centre
 from spitref.tracking.spit.chain import Chain, Mender
 from spitref.tracking.spit.doubts import doubt_of, raise_doubts
 from spitref.tracking.spit.flips import TOGETHER_S, is_answered, mark_flips, unmark_reserve_plays
@@ -129,11 +129,12 @@ class Piles:
         self._add_unseen_flips(now)
         unmark_reserve_plays(self._seen, self._rules, reserves_seen_t)
         for pile, mender in self._menders.items():
-            chain = mender.mend([each for each in self._seen if each.pile is pile], now)
+            seen = [each for each in self._seen if each.pile is pile]
+            chain = mender.mend(self._settled(seen, mender, now, centre), now)
             if (
-                len(chain) > 1
-                and self._unsettled(chain[-1], now)
+                chain[1:]
                 and not mender.follows(*chain[-2:])
+                and self._unsettled(chain[-1], now, centre)
             ):
                 chain.pop()
             raise_doubts(chain, mender)
@@ -211,7 +212,17 @@ class Piles:
                 return True
         return False
 
-    def _unsettled(self, landing: Landing, now: float) -> bool:
+    def _settled(self, seen: Chain, mender: Mender, now: float, centre: Centre) -> Chain:
+        """Without the cards that do not fit and may still be in the air, whatever follows them."""
+        kept = seen[:1]
+        for landing in seen[1:]:
+            in_the_air = not landing.let_go and self._unsettled(landing, now, centre)
+            squarely = landing.rest and centre.nearest(landing.rest.centre)[1] < SQUARELY
+            if not in_the_air or squarely or mender.follows(kept[-1], landing):
+                kept.append(landing)
+        return kept
+
+    def _unsettled(self, landing: Landing, now: float, centre: Centre) -> bool:
         """Whether it is too soon to accuse a card: it may be taken away, or prove to be a flip."""
         rest = landing.rest
         if rest is None or landing.pile is None or now - landing.last_t > _LET_GO_S:
@@ -219,9 +230,12 @@ class Piles:
         if now - landing.latest > _LET_GO_S:
             return not rest.released
         visits = self._arms.over(landing.pile, now, now)
-        alone = rest.whole_t >= now and all(visit.player is not landing.player for visit in visits)
+        hand_off = all(visit.player is not landing.player for visit in visits)
+        squarely = centre.nearest(rest.centre)[1] < SQUARELY
+        alone = sum((rest.released, squarely, hand_off and rest.whole_t >= now)) >= 2
         vouched = landing.left_layout and landing.source is not None and landing.source.clear
-        return not (alone and vouched and not landing.from_reserve)
+        no_flip = len(centre.reserves) == len(Pile) and not self._arms.came_from_reserve(now)
+        return not (alone and (vouched or (no_flip and rest.clear)) and not landing.from_reserve)
 
     def _add_faint_flips(self) -> None:
         """A flip need not fit, so the chain cannot vouch for it; a hand from the reserve does."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from spitref.referee.spit.rules import Rules, fits
 from spitref.tracking.spit.arms import Arms
-from spitref.tracking.spit.centre import Centre
+from spitref.tracking.spit.centre import SQUARELY, Centre
 from spitref.tracking.spit.landings import Evidence, Landing, seat_of
 from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.trails import CARRY_S
@@ -14,8 +14,6 @@ _LAIN_S = 0.9
 """A card held in the air does not keep its place for this long."""
 _RACE_S = 0.4
 _TOUCHED_S = 0.22
-_SQUARELY = 0.22
-"""Card lengths from the pile's middle."""
 _COVERING_S = 0.3
 """The card that covers another is read within this of the other's vanishing."""
 
@@ -27,7 +25,7 @@ class Lifted:
     seen_again: bool
     """Whether it was then seen in a layout, or landing anew."""
     squarely: bool
-    """Whether it lay in the very middle of the pile, where cards seldom hover."""
+    """Whether it lay in the very middle of the pile."""
 
     @property
     def had_landed(self) -> bool:
@@ -114,7 +112,7 @@ def _brought(landing: Landing, arms: Arms) -> bool:
 
 
 def _lifted(landing: Landing, centre: Centre, *, seen_again: bool) -> Lifted:
-    squarely = landing.rest is not None and centre.nearest(landing.rest.centre)[1] < _SQUARELY
+    squarely = landing.rest is not None and centre.nearest(landing.rest.centre)[1] < SQUARELY
     return Lifted(landing, landing.last_t + 0.1, seen_again, squarely)
 
 
