@@ -58,6 +58,9 @@ def doubt_of(chain: Chain, at: int, mender: Mender) -> str | None:
 
 
 def _read_twice(below: Landing, landing: Landing) -> bool:
+    at_once = abs(landing.latest - below.latest) < ONE_PLAY_S / 2
+    if at_once and not (landing.left_layout and below.left_layout):
+        return True
     if not (landing.card and below.card and look_alike(landing.card, below.card)):
         return False
     brought = landing.left_layout and landing.source is not None and landing.source.clear
@@ -94,6 +97,8 @@ def _misread_between(three: Chain, mender: Mender) -> bool:
 
 def _doubt_of_view(below: Landing, landing: Landing, mender: Mender) -> str | None:
     since = max(mender.arms.busy_since(mender.pile, landing.latest), below.latest)
+    if _fits_another_top(below, landing, since, mender):
+        return "another card, which it fits, may have been on top"
     whole_t = below.rest.whole_t if below.rest else -math.inf
     since_below = [
         visit
@@ -119,6 +124,14 @@ def _doubt_of_view(below: Landing, landing: Landing, mender: Mender) -> str | No
     else:
         room_s = _LONG_HIDDEN_S if blind else 3 * _LONG_HIDDEN_S
     return "hands hid the pile just before" if landing.latest - since > room_s else None
+
+
+def _fits_another_top(below: Landing, landing: Landing, since: float, mender: Mender) -> bool:
+    """A last check for when the card below was not both seen whole and followed from a layout."""
+    if landing.card is None or (below.rest and below.rest.came_whole and below.left_layout):
+        return False
+    tops = (r for r in mender.rests if r.first_t < landing.earliest and r.whole_t > since - 0.3)
+    return any(fits(landing.card, rest.card, mender.rules) for rest in tops)
 
 
 def _lingered(landing: Landing, mender: Mender) -> bool:

@@ -9,6 +9,8 @@ from spitref.tracking.spit.landings import Evidence, Landing
 
 _FROM_RESERVE_S = 1.3
 """The longest that a hand takes from the reserve to the pile."""
+_RETREAT_S = 0.5
+"""A hand that has just flipped may pass over its reserve on the way back."""
 TOGETHER_S = 1.2
 """Both players flip within this."""
 _ANSWER_S = 2.0
@@ -30,7 +32,7 @@ def mark_flips(
         if below and landing.card and below.card and not fits(landing.card, below.card, rules):
             unfit.add(landing)
         if landing.evidence is not Evidence.TOLD:
-            if _plainly_from_layout(landing):
+            if _plainly_from_layout(landing, fitting=landing not in unfit):
                 continue
             bringer = _from_reserve(landing, landings, arms)
             landing.from_reserve = bringer is not None
@@ -81,12 +83,15 @@ def unmark_reserve_plays(
                 landing.doubt = "the opponent's flip may have been missed"
 
 
-def _plainly_from_layout(landing: Landing) -> bool:
+def _plainly_from_layout(landing: Landing, *, fitting: bool) -> bool:
     """A look-alike that left the layout a while ago may be in the hand, or under a stack."""
     source, rest = landing.source, landing.rest
-    if not (landing.left_layout and source and source.two_corners):
+    if not (source and source.two_corners):
         return False
-    return rest is None or rest.card == source.card or landing.latest - source.last_t < 0.6
+    same = rest is None or rest.card == source.card
+    if not landing.left_layout:
+        return same and fitting
+    return same or landing.latest - source.last_t < _FROM_RESERVE_S / 2
 
 
 def _from_reserve(landing: Landing, landings: list[Landing], arms: Arms) -> Seat | None:
@@ -99,7 +104,7 @@ def _from_reserve(landing: Landing, landings: list[Landing], arms: Arms) -> Seat
         if not any(
             other.player is visit.player
             and other.from_reserve
-            and visit.start_t < other.latest <= landing.latest
+            and visit.start_t - _RETREAT_S < other.latest <= landing.latest
             for other in landings
         ):
             return visit.player

@@ -321,7 +321,13 @@ class Inference:
         )
         lifted = (each for each in self.piles.lifted if each.had_landed and each.t < t)
         taken_back = sum(each.landing.player is player for each in lifted)
-        return 1 + unowned + taken_back + sum(each.doubt is not None for each in before)
+        played = {each.card for each in before}
+        vanished = sum(
+            each.evidence is Evidence.MISSING and each.player is player and each.card not in played
+            for each in self._candidates
+            if each.latest < t - CARRY_S
+        )
+        return 1 + unowned + taken_back + vanished + sum(each.doubt is not None for each in before)
 
     def _closing_moves(self, last_t: float) -> list[Move]:
         gather_t = self._evidence.bare_since

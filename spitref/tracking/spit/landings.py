@@ -19,6 +19,7 @@ from spitref.tracking.spit.trails import (
     LAYOUT_LAG_S,
     on_pile,
     trails_of,
+    without_ghosts,
 )
 
 _JUST_BEFORE_S = 0.6
@@ -107,16 +108,17 @@ def seat_of(rest: Rest) -> Seat:
 def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
     """Every candidate: those seen on a pile, and those that could explain a jump in one."""
     in_rows = [rest for rest in rests if not centre.holds(rest.centre) and rest.weight > 0.6]
-    by_piles = [
-        rest
-        for rest in rests
-        if centre.holds(rest.centre) and centre.nearest(rest.centre)[1] < FLIGHT_REACH
-    ]
-    taken: set[Rest] = set()
-    landings = []
     by_rank: dict[int, list[Rest]] = defaultdict(list)
     for rest in in_rows:
         by_rank[rest.card.rank].append(rest)
+    by_piles = [
+        without_ghosts(rest, by_rank[rest.card.rank]) if rest.two_corners else rest
+        for rest in rests
+        if centre.holds(rest.centre) and centre.nearest(rest.centre)[1] < FLIGHT_REACH
+    ]
+    by_piles.sort(key=lambda rest: rest.first_t)
+    taken: set[Rest] = set()
+    landings = []
     trails = trails_of(by_piles, in_rows, centre)
     # A card that came to rest has the first claim on its place in the layout.
     for trail in sorted(trails, key=lambda t: not any(on_pile(rest, centre) for rest in t)):

@@ -8,6 +8,7 @@ from itertools import pairwise
 from spitref.referee.cards import Card
 from spitref.referee.seats import Seat
 from spitref.referee.spit.moves import Act, Move
+from spitref.referee.spit.rules import LAYOUT_PILES
 from spitref.tracking.spit.landings import Landing
 from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.row import NewPile, Row
@@ -99,12 +100,15 @@ class Layout:
             return None
         # A card that lay face up only under the hand that moved it was never read there.
         glimpsed = any(r.card == rest.card and r.last_t < pile.bare_t for r in self.rests)
+        count = self.row.places.piles_at(pile.t, [pile.x])[0]
+        # With as many just before, a pile was only missed for a moment.
+        more = count > self.row.places.piles_at(pile.bare_t - 2 * _LAIN_S, [])[0]
         return Move(
             t=pile.t,
             act=Act.FILL,
             player=self.player,
             card=rest.card,
-            count=self.row.places.piles_at(pile.t, [pile.x])[0] or None,
+            count=count if more or count <= LAYOUT_PILES else None,
             face_up=None if glimpsed else False,
             doubt=None if rank_sure(rest) else UNSEEN,
             suit_sure=False,

@@ -74,9 +74,13 @@ class Rest:
         return max((end_t for _, end_t in self._whole), default=-math.inf)
 
     @property
+    def whole_since(self) -> float:
+        return min((start_t for start_t, _ in self._whole), default=math.inf)
+
+    @property
     def came_whole(self) -> bool:
         """Whether it showed whole from the start, and not only long after one corner did."""
-        return any(start_t - self.first_t < _UNDER_A_HAND_S for start_t, _ in self._whole)
+        return self.whole_since - self.first_t < _UNDER_A_HAND_S
 
     @property
     def two_corners(self) -> bool:

@@ -78,7 +78,7 @@ class Shifts:
     def _left(self, top: Rest, rest: Rest) -> bool:
         """Whether `top` had gone from its place by the time `rest` came."""
         if top.last_t > rest.first_t + _SWAP_S / 2:
-            return False
+            return any(each.source is top and each.t < rest.first_t for each in self.landings)
         if top.gone_t is not None and top.gone_t < rest.first_t - _SWAP_S:
             return True
         if self.row.places.was_bare(top.centre[0], top.last_t, rest.first_t):

@@ -30,6 +30,23 @@ def on_pile(rest: Rest, centre: Centre) -> bool:
     return rest.rested and distance < (PILE_REACH if pile in centre.piles else FLIGHT_REACH)
 
 
+def without_ghosts(rest: Rest, in_rows: list[Rest]) -> Rest:
+    """What was read while the card still lay whole in a layout was another card, misread."""
+    lying = (r for r in in_rows if r.card == rest.card and r.first_t < rest.first_t)
+    left_t = max((r.whole_t for r in lying if r.whole_t < rest.whole_t), default=-math.inf)
+    early = [stay for stay in rest.stays if stay.first_t <= left_t]
+    later = [stay for stay in rest.stays if stay.first_t > left_t]
+    if not (early and later) or min(stay.first_t for stay in later) > left_t + CARRY_S / 2:
+        return rest
+    # A card whose suit is misread as its twin's is read well, and often.
+    if (
+        any(stay.plain and stay.weight > CLEAR_WEIGHT for stay in early)
+        or rest.whole_since <= left_t
+    ):
+        return rest
+    return arrived if (arrived := Rest(later)).two_corners else rest
+
+
 def trails_of(by_piles: list[Rest], in_rows: list[Rest], centre: Centre) -> list[Trail]:
     trails: list[Trail] = []
     latest: dict[Card, Trail] = {}
@@ -73,6 +90,9 @@ def _comes_anew(
     ):
         return True
     if landed is None and since_s > CARRY_S:
+        return True
+    away_s = rest.first_t - max(each.gone_t or math.inf for each in trail)
+    if away_s > 1 and rest.came_whole and rest.brought and not any(r.released for r in trail):
         return True
     uncovered = any(
         rest.lies_as(each) or (not rest.two_corners and rest.lies_like(each))

@@ -4,6 +4,7 @@ import pytest
 
 from spitref.referee.corrections import correction
 from spitref.simulator.spit.script import LEFT_HAND, RIGHT_HAND
+from spitref.simulator.spit.sighted import Sighted
 from support.following import Following, of_type
 from support.staging import PERFECT, Stage, flags, plays
 
@@ -156,4 +157,26 @@ def test_tidying_a_pile_is_neither_a_play_nor_a_slap(stage):
     stage.play("7H", "left")
     game = stage.followed()
     assert plays(game) == ["bottom 5D left", "top 6H left", "bottom 7H left"]
+    assert [(e["player"], e["pile"]) for e in of_type(game.events, "tidy")] == [("bottom", "left")]
+    assert flags(game) == []
+
+
+def test_a_wrong_card_is_flagged_as_soon_as_the_hand_has_left_it(stage):
+    stage.play("9C", "left", after_s=1.5)
+    script = stage.table.script
+    game = Following(script.header)
+    game.shown = []
+    game.see(stage.looks())
+    uncovered_t = Sighted(script).uncovered_t(stage.last.cards[0], stage.last.t)
+    assert 0 <= game.shown[0]["at"] - stage.last.t <= uncovered_t - stage.last.t + 0.2
+
+
+def test_the_winner_of_a_race_keeps_the_play_though_the_loser_hid_it_at_once(stage):
+    stage.play("5S", "left")
+    stage.play("5D", "left", after_s=0.12)
+    stage.take_back(after_s=0.6)
+    stage.play("6C", "left")
+    game = stage.followed()
+    kept = [e for e in of_type(game.events, "play") if not e.get("taken_back")]
+    assert [(e["player"], e["card"]) for e in kept] == [("top", "5S"), ("bottom", "6C")]
     assert flags(game) == []

@@ -48,3 +48,23 @@ def test_picking_up_too_soon_is_a_foul():
     stage = staged("5D 7S 2D 8C QH")
     stage.pick_up("bottom")
     assert flags(stage.followed()) == [("early_pickup", "bottom", "sure")]
+
+
+def test_a_card_stacked_wrongly_and_played_soon_after_is_still_a_foul():
+    stage = staged("5D 7S 2D 8C QH")
+    stage.move("5D", slot=3)
+    stage.play("5D", "left", after_s=0.8)
+    assert flags(stage.followed()) == [("illegal_stack", "bottom", "sure")]
+
+
+def test_stacking_on_the_same_colour_is_no_fill():
+    stage = staged("3C/7D 7H 2D 8C QH", fill_space="face_down")
+    stage.move("7D", slot=1)
+    game = stage.followed()
+    assert [event["type"] for event in of_type(game.events, "stack", "fill", "flag")] == ["stack"]
+
+
+def test_moving_a_whole_pile_along_is_no_fill():
+    stage = staged("7D 7S 2D 8C QH", fill_space="face_down")
+    stage.move("QH", slot=5)
+    assert of_type(stage.followed().events, "fill", "flag") == []

@@ -6,7 +6,7 @@ from spitref.referee.spit.flags import Kind
 from spitref.simulator.spit.plan import PACES, Plan
 from spitref.simulator.spit.playing import play
 from spitref.simulator.spit.sighted import Sighted
-from support.following import Following, tally
+from support.following import Following, tally, wrongly_shown
 
 
 @pytest.mark.slow
@@ -26,3 +26,29 @@ def test_rounds_with_dropouts_and_misreads_are_followed_with_no_false_accusation
     assert total["false_accusations"] == 0
     assert total["moves_right"] >= 0.95 * total["moves"]
     assert total["fouls_called"] > total["fouls"] / 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(7037, id="tidying that leaves the top card where it was"),
+        pytest.param(7108, id="a hidden card that peeps out later"),
+        pytest.param(7109, id="a misread corner where that card later lands"),
+        pytest.param(7198, id="a missing card that is misread elsewhere"),
+        pytest.param(7256, id="a hidden card that is glimpsed once"),
+        pytest.param(7336, id="a flip that looks like a card in the hand"),
+        pytest.param(8127, id="a flip misread as a card still in the layout"),
+    ],
+)
+def test_nobody_is_accused_even_for_a_moment(seed):
+    pace = PACES["frantic" if seed % 2 else "brisk"]
+    fouls = (Kind.WRONG_RANK, Kind.EARLY_SLAP)
+    script = play(
+        Plan(seed=seed, rounds=1, pace=pace, fouls=fouls, hidden=0.15, already_dealt=True)
+    )
+    game = Following(script.header)
+    game.shown = []
+    game.see(Sighted(script)).end()
+    assert wrongly_shown(script, game.shown) == 0
+    assert tally(script, game.events)["fouls_called"] > 0
