@@ -1,6 +1,6 @@
 """A card's corner index: where one may be, and what it says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -54,6 +54,18 @@ class Index:
     def span_px(self) -> float:
         """From the rank glyph to the suit glyph: about an eighth of a card's length."""
         return float(np.hypot(*np.subtract(self.suit_xy, self.rank_xy)))
+
+    def mapped(self, scale: float, shift_xy: Point) -> "Index":
+        """The same reading, with every place multiplied by `scale` and then shifted."""
+        points = np.array([self.rank_xy, self.suit_xy, self.centre_xy])
+        rank, suit, centre = points * scale + shift_xy
+        return replace(
+            self,
+            rank_xy=as_point(rank),
+            suit_xy=as_point(suit),
+            centre_xy=as_point(centre),
+            corners=self.corners * scale + shift_xy,
+        )
 
 
 def likeliest_card(rank_p: np.ndarray, suit_p: np.ndarray) -> Card:

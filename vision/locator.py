@@ -5,7 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from spitref.vision.indices import Spot, as_point
+from spitref.vision.indices import Index, Spot, as_point, keypoints_of
 from spitref.vision.runtime import open_model
 
 _CELL_PX = 8
@@ -44,6 +44,11 @@ class Locator:
             if np.hypot(*(suit - rank)) >= _LEAST_SPAN_PX:
                 spots.append(Spot(as_point(rank), as_point(suit), float(scores[group[0]])))
         return spots
+
+
+def each_once(indices: list[Index], merits: list[float]) -> list[Index]:
+    """Of several readings in one place, the one of most merit."""
+    return [indices[group[0]] for group in same_places(keypoints_of(indices), np.array(merits))]
 
 
 def same_places(keypoints: np.ndarray, scores: np.ndarray) -> list[np.ndarray]:

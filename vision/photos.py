@@ -8,7 +8,7 @@ import numpy as np
 
 from spitref.vision.indices import Index, Spot, as_point, keypoints_of
 from spitref.vision.letters import Letters, suggest_letters
-from spitref.vision.locator import same_places
+from spitref.vision.locator import each_once
 from spitref.vision.reader import CardReader
 from spitref.vision.whole_cards import WholeCard, whole_cards
 
@@ -26,6 +26,9 @@ _ENLARGE_BELOW_PX = 1400
 _BEST_SPAN_PX = 17.0
 _WORTH_A_SECOND_LOOK = 0.03
 _WORTH_MENTIONING = 0.5
+_PLAIN = 0.97
+# Cards on one table are seldom this different in size.
+_ODD_SIZE = 1.7
 # Nudges of the rank and suit points, in spans. A true index reads the same under all of them.
 _NUDGES = np.array(
     [
@@ -51,7 +54,7 @@ def read_photo(image_bgr: np.ndarray, reader: CardReader) -> PhotoReading:
     cards: list[WholeCard] = []
     repeats: list[WholeCard] = []
     unsure: list[WholeCard] = []
-    for card in whole_cards(indices):
+    for card in reader.faces.reconsider(image_bgr, _of_likely_size(whole_cards(indices))):
         if card.confidence < LEAST_CONFIDENCE:
             unsure += [card] * (card.presence >= _WORTH_MENTIONING)
         elif any(card.card == other.card for other in cards):
@@ -75,6 +78,24 @@ def find_at_any_size(image_bgr: np.ndarray, reader: CardReader) -> list[Index]:
     return _each_once(indices)
 
 
+def _of_likely_size(cards: list[WholeCard]) -> list[WholeCard]:
+    """Drops lone indices of an odd size: two large pips can pass for one, and so can a pattern."""
+    plain = [card for card in cards if card.confidence >= _PLAIN]
+
+    def is_odd(card: WholeCard) -> bool:
+        others = [other for other in plain if other is not card]
+        unlike = [o for o in others if not 1 / _ODD_SIZE < card.length_px / o.length_px < _ODD_SIZE]
+        at = card.indices[0].rank_xy
+        on_a_smaller_card = any(
+            other.length_px < card.length_px
+            and cv2.pointPolygonTest(other.corners.astype(np.float32), at, False) > 0
+            for other in unlike
+        )
+        return on_a_smaller_card or (card.presence < _PLAIN and 0 < len(others) == len(unlike))
+
+    return [card for card in cards if len(card.indices) > 1 or not is_odd(card)]
+
+
 def _pyramid(image: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
     longest = max(image.shape[:2])
     if longest < _ENLARGE_BELOW_PX:
@@ -90,21 +111,11 @@ def _pyramid(image: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
 
 
 def _scaled(index: Index, factor: float) -> Index:
-    def moved(xy: object) -> np.ndarray:
-        return np.asarray((np.asarray(xy) + 0.5) * factor - 0.5)
-
-    return replace(
-        index,
-        rank_xy=as_point(moved(index.rank_xy)),
-        suit_xy=as_point(moved(index.suit_xy)),
-        centre_xy=as_point(moved(index.centre_xy)),
-        corners=moved(index.corners),
-    )
+    return index.mapped(factor, (factor / 2 - 0.5,) * 2)
 
 
 def _each_once(indices: list[Index]) -> list[Index]:
-    groups = same_places(keypoints_of(indices), np.array([index.presence for index in indices]))
-    return [indices[group[0]] for group in groups]
+    return each_once(indices, [index.presence for index in indices])
 
 
 def _second_look(index: Index, levels: list[tuple[float, np.ndarray]], reader: CardReader) -> Index:

@@ -1,14 +1,16 @@
 """Finds and reads the corner indices of cards."""
 
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from spitref.vision.crops import GLYPHS, NO_GLYPH, cut_crops, frames_of
+from spitref.vision.faces import FaceReader
 from spitref.vision.indices import CORNER_SIGNS, Index, Spot, as_point, keypoints_of
-from spitref.vision.locator import Locator, same_places
+from spitref.vision.locator import Locator, each_once
 from spitref.vision.profiles import Correction, Profile
-from spitref.vision.runtime import open_model
+from spitref.vision.runtime import open_model, softmax
 
 # Training shows other countries' letters far more often than they turn up in a deck that is set
 # not to have them. What is left of their probability counts as "no index".
@@ -29,6 +31,7 @@ class CardReader:
         self.letters = profile.letters
         self._locator = Locator(threads, folder)
         self._network = open_model("reader", threads, folder)
+        self._opened_with = threads, folder
         self._ranks_of_glyphs = profile.letters.ranks_of_glyphs()
         self._doubt_of_glyphs = (1 - self._ranks_of_glyphs.sum(axis=1)) * _STRAY_LETTER_ODDS
         self._doubt_of_glyphs[NO_GLYPH] = 1
@@ -39,6 +42,11 @@ class CardReader:
                 Correction(features, glyph, profile.glyphs),
                 Correction(features, suit, profile.suits),
             )
+
+    @cached_property
+    def faces(self) -> FaceReader:
+        """Opened on first use, since following a game does without it."""
+        return FaceReader(*self._opened_with)
 
     def locate(self, image_bgr: np.ndarray) -> list[Spot]:
         """Places that may hold an index, the best first."""
@@ -53,7 +61,7 @@ class CardReader:
         if self._corrections:
             glyph = self._corrections[0].applied(features, glyph)
             suit = self._corrections[1].applied(features, suit)
-        glyph_p, suit_p = _softmax(glyph), _softmax(suit)
+        glyph_p, suit_p = softmax(glyph), softmax(suit)
         rank_p = glyph_p @ self._ranks_of_glyphs + 1e-12
         readable = rank_p.sum(axis=1)
         presence = readable / (readable + glyph_p @ self._doubt_of_glyphs)
@@ -80,8 +88,7 @@ class CardReader:
         """Each index in the picture once, doubtful ones included: check `presence`."""
         indices = self.read(image_bgr, self.locate(image_bgr))
         indices = [index for index in indices if index.presence >= _LEAST_PRESENCE or index.letter]
-        groups = same_places(keypoints_of(indices), np.array([i.confidence for i in indices]))
-        return [indices[group[0]] for group in groups]
+        return each_once(indices, [index.confidence for index in indices])
 
     def _run(self, crops: np.ndarray) -> list[np.ndarray]:
         batches = [
@@ -89,9 +96,3 @@ class CardReader:
             for start in range(0, len(crops), _CROPS_AT_ONCE)
         ]
         return [np.concatenate(parts) for parts in zip(*batches, strict=True)]
-
-
-def _softmax(logits: np.ndarray) -> np.ndarray:
-    odds = np.exp(logits.astype(float) - logits.max(axis=1, keepdims=True))
-    probabilities: np.ndarray = odds / odds.sum(axis=1, keepdims=True)
-    return probabilities

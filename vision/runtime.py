@@ -3,6 +3,7 @@
 from importlib.resources import files
 from pathlib import Path
 
+import numpy as np
 import onnxruntime
 
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "DmlExecutionProvider", "ROCMExecutionProvider")
@@ -13,7 +14,8 @@ def open_model(
 ) -> onnxruntime.InferenceSession:
     """The network in `models/<name>.onnx`, on a GPU if ONNX Runtime was installed for one.
 
-    `folder` holds other weights than those shipped, such as a training run's.
+    `folder` holds other weights than those shipped, such as a training run's. The shipped ones
+    stand in for any that it lacks.
     """
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
@@ -23,5 +25,12 @@ def open_model(
     # A spinning worker would take the core that capture and recording need.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     gpus = [gpu for gpu in _GPU_PROVIDERS if gpu in onnxruntime.get_available_providers()]
-    weights = (folder or files("spitref.models")).joinpath(f"{name}.onnx").read_bytes()
+    own = folder if folder and (folder / f"{name}.onnx").exists() else None
+    weights = (own or files("spitref.models")).joinpath(f"{name}.onnx").read_bytes()
     return onnxruntime.InferenceSession(weights, options, [*gpus, "CPUExecutionProvider"])
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    odds = np.exp(logits.astype(float) - logits.max(axis=1, keepdims=True))
+    probabilities: np.ndarray = odds / odds.sum(axis=1, keepdims=True)
+    return probabilities

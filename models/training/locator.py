@@ -19,7 +19,7 @@ from spitref.models.training.store import Shard
 _TILE_PX = 128
 _TILES_A_STEP = 12
 # An index is worth finding when this much of its rank glyph, and of its suit glyph, shows.
-_LEAST_SEEN = (0.6, 0.25)
+_LEAST_SEEN = (0.5, 0.2)
 _BOX_SPANS = 1.5
 _LEAST_BOX_PX = 14
 

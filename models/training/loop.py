@@ -1,4 +1,4 @@
-"""The training loop that both networks share: seeded, resumable, on a GPU if there is one."""
+"""The training loop that the card networks share: seeded, resumable, on a GPU if there is one."""
 
 import logging
 import math
@@ -13,6 +13,8 @@ import onnx
 import onnxslim
 import torch
 from torch import nn
+
+from spitref.models.training.optimiser import Optimiser
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 Losses = Callable[[np.random.Generator], dict[str, torch.Tensor]]
@@ -47,38 +49,29 @@ def as_batch(pictures: np.ndarray) -> torch.Tensor:
     return torch.from_numpy(pictures).to(DEVICE).permute(0, 3, 1, 2).float()
 
 
+def as_tensor(array: np.ndarray) -> torch.Tensor:
+    return torch.from_numpy(array.astype(np.float32)).to(DEVICE)
+
+
 def fit(network: nn.Module, losses: Losses, course: Course) -> None:
     """Carry on from any checkpoint. Each step has its own seed, so resuming changes nothing."""
     network.to(DEVICE).to(memory_format=torch.channels_last).train()
-    learning = [weight for weight in network.parameters() if weight.requires_grad]
-    optimiser = torch.optim.AdamW(
-        [
-            {"params": [weight for weight in learning if weight.ndim > 1], "weight_decay": 0.03},
-            {"params": [weight for weight in learning if weight.ndim <= 1], "weight_decay": 0},
-        ],
-        betas=(0.9, 0.99),
-        fused=True,
-    )
+    optimiser = Optimiser(network)
     done = 0
     if course.checkpoint.exists():
         saved = torch.load(course.checkpoint, map_location=DEVICE)
         network.load_state_dict(saved["network"])
-        optimiser.load_state_dict(saved["optimiser"])
+        optimiser.restore(saved["optimiser"])
         done = saved["done"]
     recent: list[dict[str, float]] = []
     for step in range(done, course.steps):
         progress = (step + 0.5) / course.steps
         share = min(progress / _WARM_UP_SHARE, 1, (1 - progress) / _COOL_DOWN_SHARE)
-        for group in optimiser.param_groups:
-            group["lr"] = course.peak_rate * share
         parts = losses(np.random.default_rng((*course.seed, step)))
-        optimiser.zero_grad()
-        torch.autograd.backward(torch.stack(list(parts.values())).sum())
-        nn.utils.clip_grad_norm_(learning, 10)
-        optimiser.step()
+        optimiser.step(parts.values(), course.peak_rate * share)
         recent.append({name: part.item() for name, part in parts.items()})
         if (step + 1) % _SAVE_EVERY_STEPS == 0 or step + 1 == course.steps:
-            state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
+            state = {"network": network.state_dict(), "optimiser": optimiser.state()}
             torch.save({**state, "done": step + 1}, course.checkpoint.with_suffix(".partial"))
             course.checkpoint.with_suffix(".partial").replace(course.checkpoint)
             means = (f"{n} {math.fsum(r[n] for r in recent) / len(recent):.3f}" for n in parts)

@@ -20,6 +20,7 @@ TRAINING_PHOTOS = ("rf100-poker-cards", "edje-tf-cards")
 
 # A spot this far from every index, in spans, is false; nearer, it is only badly aimed.
 _FALSE_BEYOND_SPANS = 0.55
+_SEARCH_SCALES = (1, 0.6, 0.4, 0.25)
 _PATCH_PX = 128
 # Each real photo is reduced until its cards are about this long, once for each range.
 _CARD_LENGTHS_PX = ((95, 140), (150, 230))
@@ -33,12 +34,21 @@ def false_spots(shard: Shard, locator: Locator) -> np.ndarray:
         true = shard.labels_of(scene)
         true = true["keypoints"][true["seen"][:, 0] > 0.3]
         spans = np.linalg.norm(true[:, 0] - true[:, 1], axis=1)
-        for spot in keypoints_of(locator.locate(image)):
+        for spot in _spots_at_any_size(image, locator):
             if (
                 np.linalg.norm(true - spot, axis=2).max(axis=1) > _FALSE_BEYOND_SPANS * spans
             ).all():
                 rows.append(_label(spot, NO_GLYPH, UNKNOWN_SUIT, scene))
     return np.concatenate([np.zeros(0, LABEL), *rows])
+
+
+def _spots_at_any_size(image: np.ndarray, locator: Locator) -> np.ndarray:
+    """Photos are also searched reduced, and there two large pips can pass for an index."""
+    spots = []
+    for scale in _SEARCH_SCALES:
+        reduced = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        spots.append((keypoints_of(locator.locate(reduced)) + 0.5) / scale - 0.5)
+    return np.concatenate(spots)
 
 
 def label_real_photos(

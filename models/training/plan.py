@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from spitref.models.training.faces import Faces, export_faces, train_faces
 from spitref.models.training.locator import export_locator, new_locator, train_locator
 from spitref.models.training.loop import Course
 from spitref.models.training.material import Material
@@ -39,7 +40,7 @@ class Plan:
 
 
 def train_cards(plan: Plan) -> None:
-    """A short round on renders, then a long one with that round's mistakes and real photos."""
+    """Faces first. Indices get a short round, then a long one with its mistakes and real photos."""
     material = Material(plan.data / "material")
     shards = [
         rendered_shard(
@@ -53,17 +54,20 @@ def train_cards(plan: Plan) -> None:
     calibration = rendered_sources([held_out], 1), plan.scaled(60)
 
     torch.manual_seed(plan.seed)
-    locator, reader, first = new_locator(), Reader(), shards[:_FIRST_SHARDS]
-    train_locator(locator, first, plan.course("locator-1", 5000, 4e-3, 1))
-    train_reader(reader, rendered_sources(first, 1), plan.course("reader-1", 3000, 3e-3, 2))
+    locator, reader, faces, first = new_locator(), Reader(), Faces(), shards[:_FIRST_SHARDS]
+    train_faces(faces, shards, plan.course("faces", 9000, 5e-3, 5))
+    export_faces(faces, plan.run / "faces.onnx")
+
+    train_locator(locator, first, plan.course("locator-1", 3000, 5e-3, 1))
+    train_reader(reader, rendered_sources(first, 1), plan.course("reader-1", 2500, 5e-3, 2))
     export_locator(locator, plan.run / "first" / "locator.onnx")
     export_reader(reader, *calibration, plan.run / "first" / "reader.onnx")
 
     sources = rendered_sources(shards, _RENDERED)
     sources += _mined(plan, shards[:_MINED_SHARDS]) + _real(plan)
-    train_reader(reader, sources, plan.course("reader-2", 20000, 2e-3, 3))
+    train_reader(reader, sources, plan.course("reader-2", 20000, 3e-3, 3))
     export_reader(reader, *calibration, plan.run / "reader.onnx")
-    train_locator(locator, shards, plan.course("locator-2", 3400, 2e-3, 4))
+    train_locator(locator, shards, plan.course("locator-2", 5500, 3e-3, 4))
     export_locator(locator, plan.run / "locator.onnx")
 
 

@@ -1,7 +1,6 @@
 """The network that reads an index from its upright crop."""
 
 import copy
-import math
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +8,16 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from spitref.models.training.loop import DEVICE, Course, as_batch, export, fit, half_precision
+from spitref.models.training.layers import FromBytes, balanced, conv, recoloured
+from spitref.models.training.loop import (
+    DEVICE,
+    Course,
+    as_batch,
+    as_tensor,
+    export,
+    fit,
+    half_precision,
+)
 from spitref.models.training.samples import UNKNOWN_SUIT, Source, draw_batch
 from spitref.vision.crops import CROP_WH, GLYPHS, NO_GLYPH
 
@@ -20,27 +28,19 @@ _USUAL_GEOMETRY = ((0, -0.5), (0, 0.5), (2.2, 3.1), (2.9, 0), (0, 4.2))
 _GEOMETRY_WEIGHTS = (2.0, 2.0, 0.4, 0.25, 0.25)
 
 
-def _conv(inputs: int, outputs: int, stride: int = 1, size: int = 3) -> nn.Module:
-    return nn.Sequential(
-        nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False),
-        nn.BatchNorm2d(outputs),
-        nn.ReLU(inplace=True),
-    )
-
-
 class Reader(nn.Module):
     """Gives glyph logits, suit logits, geometry, an "on top" logit, and their features."""
 
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            _conv(3, 24, 2, size=4),
-            _conv(24, 24),
-            _conv(24, 48, 2),
-            _conv(48, 48),
-            _conv(48, 80, 2),
-            _conv(80, 80),
-            _conv(80, 112, 2),
+            conv(3, 24, 2, size=4),
+            conv(24, 24),
+            conv(24, 48, 2),
+            conv(48, 48),
+            conv(48, 80, 2),
+            conv(80, 80),
+            conv(80, 112, 2),
             nn.Flatten(),
             nn.Linear(112 * 4 * 3, _FEATURES, bias=False),
             nn.BatchNorm1d(_FEATURES),
@@ -54,14 +54,7 @@ class Reader(nn.Module):
         self.geometry.weight.data *= 0.1
 
     def forward(self, crops: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        # Balance colour and contrast on the index itself, whatever the table and the lamp.
-        paper = crops[:, :, 8:42, 16:32].mean((2, 3), keepdim=True) + 4
-        balanced = (crops + 4) / paper - 1
-        # Red ink is often barely redder than black, so colour is given more weight than tone.
-        balanced = 2 * balanced - balanced.mean(dim=1, keepdim=True)
-        contrast = balanced[:, :, 8:42, 16:32].square().mean((1, 2, 3), keepdim=True).sqrt()
-        pixels = (balanced / (contrast + 0.03)).clamp(-4, 4)
-        features = self.body(pixels.contiguous(memory_format=torch.channels_last)).float()
+        features = self.body(balanced(crops, crops[:, :, 8:42, 16:32])).float()
         with torch.autocast(features.device.type, enabled=False):
             geometry = self.geometry(features).reshape(-1, len(_USUAL_GEOMETRY), 2)
             return (
@@ -77,17 +70,17 @@ def train_reader(network: Reader, sources: list[Source], course: Course) -> None
     def losses(rng: np.random.Generator) -> dict[str, torch.Tensor]:
         batch = draw_batch(sources, rng, _CROPS_A_STEP)
         with half_precision():
-            glyph, suit, geometry, on_top, _ = network(_recoloured(as_batch(batch.crops), rng))
-        presence = _tensor(batch.presence)
-        wanted = functional.one_hot(_tensor(batch.glyph).long(), len(GLYPHS)) * presence[:, None]
+            glyph, suit, geometry, on_top, _ = network(recoloured(as_batch(batch.crops), rng))
+        presence = as_tensor(batch.presence)
+        wanted = functional.one_hot(as_tensor(batch.glyph).long(), len(GLYPHS)) * presence[:, None]
         wanted[:, NO_GLYPH] = 1 - presence
         suit_loss = functional.cross_entropy(
-            suit, _tensor(batch.suit).long(), ignore_index=UNKNOWN_SUIT, reduction="none"
+            suit, as_tensor(batch.suit).long(), ignore_index=UNKNOWN_SUIT, reduction="none"
         )
-        true = _tensor(batch.geometry)
+        true = as_tensor(batch.geometry)
         misses = functional.smooth_l1_loss(geometry, true.nan_to_num(), reduction="none", beta=0.05)
-        misses = (misses * true.isfinite()).mean(dim=2) @ _tensor(np.array(_GEOMETRY_WEIGHTS))
-        uppermost = _tensor(batch.on_top)
+        misses = (misses * true.isfinite()).mean(dim=2) @ as_tensor(np.array(_GEOMETRY_WEIGHTS))
+        uppermost = as_tensor(batch.on_top)
         top_loss = functional.binary_cross_entropy_with_logits(
             on_top[:, 0], uppermost.nan_to_num(), reduction="none"
         )
@@ -113,57 +106,16 @@ def export_reader(network: Reader, sources: list[Source], batches: int, path: Pa
         outputs = [network(as_batch(batch.crops)) for batch in drawn]
         heads = ((network.glyph, glyphs, presence % 1 == 0), (network.suit, suits, presence == 1))
         for number, (head, truth, rows) in enumerate(heads):
-            logits = torch.cat([output[number] for output in outputs])[_tensor(rows).bool()]
-            temperature = _temperature(logits, _tensor(truth[rows]).long())
+            logits = torch.cat([output[number] for output in outputs])[as_tensor(rows).bool()]
+            temperature = _temperature(logits, as_tensor(truth[rows]).long())
             head.weight.div_(temperature)
             head.bias.div_(temperature)
     axes = {
         name: {0: "count"} for name in ("crops", "glyph", "suit", "geometry", "on_top", "features")
     }
-    export(_Shipped(network), torch.zeros(2, *CROP_WH[::-1], 3, dtype=torch.uint8), axes, path)
-
-
-class _Shipped(nn.Module):
-    def __init__(self, network: Reader) -> None:
-        super().__init__()
-        self.network = network
-
-    def forward(self, crops: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        outputs: tuple[torch.Tensor, ...] = self.network(crops.permute(0, 3, 1, 2).float())
-        return outputs
+    export(FromBytes(network), torch.zeros(2, *CROP_WH[::-1], 3, dtype=torch.uint8), axes, path)
 
 
 def _temperature(logits: torch.Tensor, truth: torch.Tensor) -> float:
     trials = np.geomspace(0.5, 4, 43).tolist()
     return float(min(trials, key=lambda t: functional.cross_entropy(logits / t, truth).item()))
-
-
-def _recoloured(crops: torch.Tensor, rng: np.random.Generator) -> torch.Tensor:
-    """Another camera for each crop. Webcams smear and dull colour, and sharpen everything else."""
-
-    def each(low: float, high: float, chance: float) -> torch.Tensor:
-        shape = (len(crops), 1, 1, 1)
-        return _tensor(rng.uniform(low, high, shape) * (rng.random(shape) < chance))
-
-    grey = crops.mean(dim=1, keepdim=True)
-    tint = crops - grey
-    redness = (tint[:, 2:] - tint[:, 2:].mean((2, 3), keepdim=True)).relu()
-    tint = torch.lerp(tint, _smoothed(tint, 4), each(0.3, 1, 0.5)) * (1 - each(0, 0.65, 0.6))
-    grey = grey - redness * each(0, 0.6, 0.5)
-    grey = grey + (grey - _smoothed(grey, 3)) * each(0, 1.2, 0.35)
-    gamma = each(-0.4, 0.4, 1).exp()
-    return torch.exp(((grey + tint).clamp(0, 255) + 1).log() * gamma + (1 - gamma) * math.log(256))
-
-
-def _smoothed(crops: torch.Tensor, reach_px: int) -> torch.Tensor:
-    """A blur as two matrix products, which is much the quickest way on a CPU."""
-
-    def spreading(side: int) -> torch.Tensor:
-        weights = np.maximum(reach_px - np.abs(np.arange(side)[:, None] - np.arange(side)), 0)
-        return _tensor(weights / weights.sum(axis=1, keepdims=True))
-
-    return spreading(crops.shape[2]) @ crops @ spreading(crops.shape[3]).T
-
-
-def _tensor(array: np.ndarray) -> torch.Tensor:
-    return torch.from_numpy(array.astype(np.float32)).to(DEVICE)

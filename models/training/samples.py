@@ -10,7 +10,7 @@ from spitref.vision.crops import GLYPHS, GRID, NO_GLYPH, cut_crops, frames_of
 
 UNKNOWN_SUIT = -1
 # Between these visible shares of the rank glyph, the right answer fades from "none" to the rank.
-_HIDDEN, _PLAIN = 0.4, 0.75
+_HIDDEN, _PLAIN = 0.33, 0.62
 # Only these look wrong in a mirror.
 _LOPSIDED = [GLYPHS.index(glyph) for glyph in ("2", "3", "4", "5", "6", "7", "9", "10", "J", "K")]
 _MIRRORED_SHARE = 0.04
@@ -56,11 +56,20 @@ def rendered_sources(shards: list[Shard], weight: float) -> list[Source]:
     return sources
 
 
-def draw_batch(sources: list[Source], rng: np.random.Generator, size: int) -> Batch:
+def draw_labels(
+    sources: list[Source], rng: np.random.Generator, size: int
+) -> tuple[list[np.ndarray], np.ndarray]:
+    """`size` labels, and the picture that each points into."""
     sources = [source for source in sources if len(source.labels)]
     weights = np.array([source.weight for source in sources])
     chosen = [sources[i] for i in rng.choice(len(sources), size, p=weights / weights.sum())]
     labels = np.array([source.labels[rng.integers(len(source.labels))] for source in chosen], LABEL)
+    pairs = zip(chosen, labels["scene"], strict=True)
+    return [source.shard.images[scene] for source, scene in pairs], labels
+
+
+def draw_batch(sources: list[Source], rng: np.random.Generator, size: int) -> Batch:
+    scenes, labels = draw_labels(sources, rng, size)
     presence = _presence(labels["seen"][:, 0])
     presence[labels["glyph"] == NO_GLYPH] = 0
 
@@ -78,10 +87,7 @@ def draw_batch(sources: list[Source], rng: np.random.Generator, size: int) -> Ba
     geometry = np.concatenate([labels["keypoints"], labels["outline"]], axis=1)
     geometry[:, :3] -= frames[:, 2:]
     geometry = geometry @ np.linalg.inv(frames[:, :2])
-    crops = [
-        cut_crops(source.shard.images[scene], frame[None])
-        for source, scene, frame in zip(chosen, labels["scene"], frames, strict=True)
-    ]
+    crops = [cut_crops(scene, frame[None]) for scene, frame in zip(scenes, frames, strict=True)]
     pictures, on_top = np.concatenate(crops), labels["on_top"].copy()
     for row in np.nonzero((rng.random(size) < _COVERED_SHARE) & (presence == 1))[0]:
         presence[row] = _presence(_cover(pictures[row], geometry[row, 0], rng))
@@ -102,7 +108,7 @@ def _cover(crop: np.ndarray, rank_xy: np.ndarray, rng: np.random.Generator) -> n
     angle = rng.choice([0, np.pi, np.pi, -np.pi / 2]) + rng.normal(0, 0.3)
     towards = np.array([np.cos(angle), np.sin(angle)])
     reach = _RANK_PROBES @ towards
-    edge = rng.uniform(-0.5, 0.9) * reach.max()
+    edge = rng.uniform(-0.6, 0.8) * reach.max()
     depth = (towards @ (GRID[:2] - rank_xy[:, None]) - edge).reshape(*crop.shape[:2], 1)
     paper = np.percentile(crop[8:42, 16:32], 85, axis=(0, 1)) * rng.uniform(0.95, 1.05)
     softness = rng.uniform(0.04, 0.12)

@@ -47,7 +47,14 @@ class Scene:
 class Table:
     """A scene in the making, which remembers what covers what."""
 
-    def __init__(self, material: Material, rng: np.random.Generator, card_px: float) -> None:
+    def __init__(
+        self,
+        material: Material,
+        rng: np.random.Generator,
+        card_px: float,
+        least_squash: float = 0.62,
+    ) -> None:
+        """`least_squash` is the cosine of the steepest angle that the table is seen at."""
         self._rng, self._card_px = rng, card_px
         self._image = backdrop(material, rng, SCENE_PX)
         self._layers = np.zeros((SCENE_PX, SCENE_PX), np.uint8)
@@ -55,7 +62,7 @@ class Table:
         self._outlines: dict[int, np.ndarray] = {}
         self._dealt: list[tuple[int, Card, str, Face, np.ndarray]] = []
         self._narrowing = rng.uniform(0.86, 1.02)
-        squash = rng.uniform(0.62, 1) if rng.random() < 0.45 else rng.uniform(0.93, 1)
+        squash = rng.uniform(least_squash, 1) if rng.random() < 0.45 else rng.uniform(0.93, 1)
         turn = cv2.getRotationMatrix2D((SCENE_PX / 2,) * 2, rng.uniform(0, 180), 1)
         turn = np.vstack([turn, (0, 0, 1)])
         flatten = np.array([(1, 0, 0), (0, squash, SCENE_PX / 2 * (1 - squash)), (0, 0, 1)])
@@ -115,7 +122,9 @@ class Table:
 def render_scene(material: Material, rng: np.random.Generator, invented: float = 0.75) -> Scene:
     """Piles, fans and loose cards among other things, under hands."""
     card_px = rng.uniform(190, 330) if rng.random() < 0.15 else 78 * 2.6 ** rng.random()
-    table, deck = Table(material, rng, card_px), Deck(material, rng, invented)
+    # A bent card, or one at the edge of a wide lens, is seen more steeply than the table.
+    least_squash = 0.45 if card_px > 130 and rng.random() < 0.4 else 0.62
+    table, deck = Table(material, rng, card_px, least_squash), Deck(material, rng, invented)
     for _ in range(rng.poisson(0.6)):
         table.lay(distractor(material, rng), _anywhere(rng), rng.uniform(0.5, 1.4))
     poses: list[Pose] = []

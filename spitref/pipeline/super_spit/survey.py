@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,8 +9,8 @@ import numpy as np
 from spitref.media.frames import Box, Frame
 from spitref.tracking.super_spit.looks import Look, Seen
 from spitref.vision import hands
-from spitref.vision.indices import Index, as_point, keypoints_of
-from spitref.vision.locator import same_places
+from spitref.vision.indices import Index
+from spitref.vision.locator import each_once
 from spitref.vision.photos import find_at_any_size
 from spitref.vision.reader import CardReader
 from spitref.vision.whole_cards import WholeCard, whole_cards
@@ -151,7 +150,7 @@ class Survey:
             how = cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA
             picture = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=how)
             found = self._reader.find(picture)
-        return [_in_frame(index, scale, (left, top)) for index in found]
+        return [index.mapped(1 / scale, (left, top)) for index in found]
 
     def _cell_of(self, index: Index) -> tuple[int, int]:
         rows, columns = self._unread.shape
@@ -159,24 +158,8 @@ class Survey:
         return min(max(math.floor(y), 0), rows - 1), min(max(math.floor(x), 0), columns - 1)
 
 
-def _in_frame(index: Index, scale: float, origin: tuple[int, int]) -> Index:
-    def moved(xy: object) -> np.ndarray:
-        placed: np.ndarray = np.asarray(xy) / scale + origin
-        return placed
-
-    return replace(
-        index,
-        rank_xy=as_point(moved(index.rank_xy)),
-        suit_xy=as_point(moved(index.suit_xy)),
-        centre_xy=as_point(moved(index.centre_xy)),
-        corners=moved(index.corners),
-    )
-
-
 def _each_once(indices: list[Index]) -> list[Index]:
-    """Of several readings in one place, the surest."""
-    groups = same_places(keypoints_of(indices), np.array([index.confidence for index in indices]))
-    return [indices[group[0]] for group in groups]
+    return each_once(indices, [index.confidence for index in indices])
 
 
 def _changed(one: np.ndarray, other: np.ndarray) -> np.ndarray:

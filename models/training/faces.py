@@ -1,0 +1,85 @@
+"""The network that reads a card's whole face."""
+
+import copy
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from spitref.models.training.layers import FromBytes, balanced, conv, recoloured
+from spitref.models.training.loop import Course, as_batch, as_tensor, export, fit, half_precision
+from spitref.models.training.samples import Source, draw_labels
+from spitref.models.training.store import Shard
+from spitref.vision.faces import FACE_WH, cut_face
+
+_FACES_A_STEP = 48
+_FEATURES = 128
+_RANKS = 13
+# The spread of an estimated outline's error, as a share of its size.
+_OUTLINE_ERROR = (0.015, 0.08)
+# Covered cards teach it to hold back when the face in view is another card's.
+_COVERED_SHARE = 0.35
+
+
+class Faces(nn.Module):
+    """Gives rank logits and suit logits."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            conv(3, 24, 2, size=4),
+            conv(24, 40, 2),
+            conv(40, 40),
+            conv(40, 64, 2),
+            conv(64, 64),
+            conv(64, 80, 2),
+            nn.Flatten(),
+            nn.Linear(80 * 5 * 4, _FEATURES, bias=False),
+            nn.BatchNorm1d(_FEATURES),
+            nn.ReLU(),
+        )
+        self.rank, self.suit = nn.Linear(_FEATURES, _RANKS), nn.Linear(_FEATURES, 4)
+
+    def forward(self, faces: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        features = self.body(balanced(faces, faces[:, :, 8:-8, 10:-10]))
+        return self.rank(features).float(), self.suit(features).float()
+
+
+def train_faces(network: Faces, shards: list[Shard], course: Course) -> None:
+    sources = []
+    for shard in shards:
+        read = shard.labels[(shard.labels["seen"][:, 0] > 0.6) & (shard.labels["glyph"] < _RANKS)]
+        sources.append(Source(shard, read[read["on_top"] == 1], 1 - _COVERED_SHARE))
+        sources.append(Source(shard, read[read["on_top"] == 0], _COVERED_SHARE))
+
+    def losses(rng: np.random.Generator) -> dict[str, torch.Tensor]:
+        scenes, labels = draw_labels(sources, rng, _FACES_A_STEP)
+        views = map(cut_face, scenes, _misjudged(labels, rng))
+        with half_precision():
+            rank, suit = network(recoloured(as_batch(np.array(list(views))), rng))
+        return {
+            "rank": functional.cross_entropy(rank, as_tensor(labels["glyph"]).long()),
+            "suit": functional.cross_entropy(suit, as_tensor(labels["suit"]).long()) * 1.5,
+        }
+
+    fit(network, losses, course)
+
+
+def export_faces(network: Faces, path: Path) -> None:
+    axes = {name: {0: "count"} for name in ("faces", "rank", "suit")}
+    example = torch.zeros(2, *FACE_WH[::-1], 3, dtype=torch.uint8)
+    export(FromBytes(copy.deepcopy(network)), example, axes, path)
+
+
+def _misjudged(labels: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Outlines as the reader estimates them: right at the index, and worse away from it."""
+    spread = rng.uniform(*_OUTLINE_ERROR, (len(labels), 1, 1))
+    warps = np.eye(2) + rng.normal(size=(len(labels), 2, 2)) * spread
+    outlines, anchors = labels["outline"].astype(float), labels["keypoints"][:, 0]
+    outlines[:, 0] -= anchors
+    outlines = outlines @ warps
+    reach = np.linalg.norm(outlines[:, 2], axis=1, keepdims=True)
+    outlines[:, 0] += anchors + rng.normal(size=(len(labels), 2)) * spread[:, 0] * reach / 2
+    return np.asarray(outlines)
