@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from spitref.referee.cards import SUITS, Card
+from spitref.referee.cards import Card
+from spitref.tracking.sightings import Point, likeliest
 
-Point = tuple[float, float]
 # Times a half-width and a half-length, the corners of a card in the order used throughout.
 CORNER_SIGNS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
@@ -43,7 +43,7 @@ class Index:
 
     @property
     def card(self) -> Card:
-        return likeliest_card(self.rank_p, self.suit_p)
+        return likeliest(self.rank_p, self.suit_p)
 
     @property
     def confidence(self) -> float:
@@ -66,10 +66,6 @@ class Index:
             centre_xy=as_point(centre),
             corners=self.corners * scale + shift_xy,
         )
-
-
-def likeliest_card(rank_p: np.ndarray, suit_p: np.ndarray) -> Card:
-    return Card(int(rank_p.argmax()) + 1, SUITS[int(suit_p.argmax())])
 
 
 def as_point(xy: np.ndarray) -> Point:

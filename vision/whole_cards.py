@@ -6,13 +6,12 @@ import cv2
 import numpy as np
 
 from spitref.referee.cards import Card
+from spitref.tracking.sightings import Point, likeliest
 from spitref.vision.indices import (
     CORNER_SIGNS,
     Index,
-    Point,
     as_point,
     keypoints_of,
-    likeliest_card,
 )
 
 _LEAST_PRESENCE = 0.2
@@ -53,7 +52,7 @@ class WholeCard:
 
     @property
     def card(self) -> Card:
-        return likeliest_card(self.rank_p, self.suit_p)
+        return likeliest(self.rank_p, self.suit_p)
 
     @property
     def confidence(self) -> float:

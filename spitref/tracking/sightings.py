@@ -9,6 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from spitref.referee.cards import DECK, SUITS, Card
 from spitref.referee.seats import Seat
 
 Point = tuple[float, float]
@@ -29,6 +30,10 @@ class Surface(IntEnum):
 ARM = {Seat.TOP: Surface.TOP_ARM, Seat.BOTTOM: Surface.BOTTOM_ARM}
 # Arrays are several times slower to compare with an enum than with its value.
 _BACK, _SURFACES = Surface.BACK.value, len(Surface)
+
+
+def likeliest(rank_p: np.ndarray, suit_p: np.ndarray) -> Card:
+    return DECK[len(SUITS) * rank_p.argmax() + suit_p.argmax()]
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,8 +12,7 @@ from spitref.pipeline.spit.sight import DARKEST, SightCheck
 from spitref.pipeline.watching import Mark, Outline, Recall, Sight, View
 from spitref.referee.log import GAP, Draft, Entry, Header
 from spitref.referee.seats import Seat
-from spitref.tracking.sightings import Look, Sighting
-from spitref.tracking.spit.stays import likeliest
+from spitref.tracking.sightings import Look, Sighting, likeliest
 from spitref.tracking.spit.tracker import SpitTracker
 from spitref.vision.hands import HandFinder
 from spitref.vision.reader import CardReader

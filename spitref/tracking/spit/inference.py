@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.moves import Act, Move, Origin
 from spitref.referee.spit.rules import LAYOUT_PILES, Rules
+from spitref.tracking.spit.candidates import landings_of
 from spitref.tracking.spit.centre import PILE_REACH
+from spitref.tracking.spit.disturbance import lies_as_before
 from spitref.tracking.spit.evidence import RoundEvidence
-from spitref.tracking.spit.landings import Evidence, Landing, landings_of, seat_of
+from spitref.tracking.spit.landings import Evidence, Landing, seat_of
 from spitref.tracking.spit.layout import Layout
 from spitref.tracking.spit.piles import Piles, Told
 from spitref.tracking.spit.slaps import Slap, SlapFinder
 from spitref.tracking.spit.take_backs import lifted_of
-from spitref.tracking.spit.trails import CARRY_S, CLEAR_WEIGHT
+from spitref.tracking.spit.trails import CARRY_S
 
 _ALREADY_THERE_S = 0.25
 """A card that shows this soon after the table was found was lying there before."""
@@ -180,26 +182,7 @@ class Inference:
         tops = [each.rest for each in self.piles.chains[pile] if each.latest < start_t][-1:]
         if not tops or tops[0] is None:
             return True if pile not in self._evidence.centre.piles else None
-        before = [stay for stay in tops[0].stays if stay.first_t < start_t]
-        after = [
-            stay
-            for rest in self._rests
-            if rest.card == tops[0].card
-            for stay in rest.stays
-            if stay.last_t > end_t and stay.first_t < end_t + _EMPTY_HANDS_S and stay.reads > 1
-        ]
-        as_before = [any(stay.lies_as(old) for old in before) for stay in after]
-        if after and not any(as_before):
-            return False
-        # Squaring a pile may leave its top card where it was, and hide the corners beneath.
-        squared = any(
-            start_t - _EMPTY_HANDS_S / 2 < stay.last_t <= end_t and stay.first_t < start_t - 0.2
-            for rest in self._rests
-            if math.dist(rest.centre, tops[0].centre) < PILE_REACH and rest.released
-            for stay in rest.stays
-            if stay.gone_t and stay.plain and stay.weight > CLEAR_WEIGHT
-        )
-        return True if after and all(as_before) and not squared else None
+        return lies_as_before(tops[0], self._rests, start_t, end_t)
 
     def _close(self, ending: Slap) -> None:
         self.piles = self._piles(until_t=ending.t + 0.1)

@@ -9,8 +9,8 @@ from itertools import combinations
 import numpy as np
 
 from spitref.referee.cards import Card, Suit
-from spitref.tracking.sightings import Point
-from spitref.tracking.spit.stays import Stay, likeliest, turn_between
+from spitref.tracking.sightings import Point, likeliest
+from spitref.tracking.spit.stays import Stay, turn_between
 
 _SAME_CARD = 0.28
 """Card lengths between two corners' estimates of their card's centre."""

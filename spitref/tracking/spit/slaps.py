@@ -64,7 +64,12 @@ class SlapFinder:
                 for v in self.arms.over(press.pile, press.start_t, press.end_t)
             )
         ]
-        held = [p for p in presses if p.held_s >= _SHORTEST_S and p.off_centre <= _ON_THE_PILE]
+        held = [
+            press
+            for press in presses
+            if (press.held_s >= _SHORTEST_S and press.off_centre <= _ON_THE_PILE)
+            or self._pinned(press)
+        ]
         allowed = [slap for press in held if (slap := self._allowed(press))]
         allowed += [s for s in self._covered(after_t) if not _any_near(allowed, s.player, s.t)]
         first = min(allowed, key=lambda slap: slap.t, default=None)
@@ -104,6 +109,16 @@ class SlapFinder:
             ):
                 found.append(press)
         return found
+
+    def _pinned(self, press: Press) -> bool:
+        """Whether the palm struck squarely, and was lost only under the opponent's."""
+        return press.off_centre <= _SQUARELY and any(
+            visit.player is not press.player
+            and press.start_t < visit.start_t <= press.end_t + _SHORTEST_S / 2
+            and visit.depth >= _COVERS_PILE
+            and visit.end_t - visit.start_t >= _AFTER_LAST_CARD_S
+            for visit in self.arms.over(press.pile, press.start_t, press.end_t + _SHORTEST_S)
+        )
 
     def _answers_by_arm(self, first: Slap) -> list[Slap]:
         """Of two palms on one pile only one may be found, but the second arm shows."""

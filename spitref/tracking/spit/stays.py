@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from spitref.referee.cards import DECK, SUITS, Card
+from spitref.referee.cards import DECK, Card
 from spitref.referee.seats import Seat
-from spitref.tracking.sightings import ARM, Look, Point, Sighting
+from spitref.tracking.sightings import ARM, Look, Point, Sighting, likeliest
 
 SAME_PLACE = 0.04
 """Card lengths: a little over the jitter of a glyph's position, a third of its height."""
@@ -34,10 +34,6 @@ _ARM_HALF_LIFE_S = 0.03
 """Short, since in a race the first arm is still leaving as the second card lands."""
 _TOUCHED = 0.03
 """The share of a card that a fingertip hides."""
-
-
-def likeliest(rank_votes: np.ndarray, suit_votes: np.ndarray) -> Card:
-    return DECK[len(SUITS) * rank_votes.argmax() + suit_votes.argmax()]
 
 
 def turn_between(heading: float, other: float) -> float:

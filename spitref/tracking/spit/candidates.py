@@ -1,0 +1,162 @@
+"""Lists the cards that may have landed on the centre piles, each with its evidence."""
+
+import math
+from collections import defaultdict
+
+from spitref.referee.cards import Card
+from spitref.referee.seats import Seat
+from spitref.tracking.spit.arrivals import JUST_BEFORE_S, landing_of
+from spitref.tracking.spit.centre import PILE_REACH, Centre
+from spitref.tracking.spit.landings import Evidence, Landing, seat_of
+from spitref.tracking.spit.rests import Rest
+from spitref.tracking.spit.trails import (
+    CARRY_S,
+    CLEAR_WEIGHT,
+    FLIGHT_REACH,
+    LAYOUT_LAG_S,
+    on_pile,
+    trails_of,
+    without_ghosts,
+)
+
+
+def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
+    """Every candidate: those seen on a pile, and those that could explain a jump in one."""
+    in_rows = [rest for rest in rests if not centre.holds(rest.centre) and rest.weight > 0.6]
+    by_rank: dict[int, list[Rest]] = defaultdict(list)
+    for rest in in_rows:
+        by_rank[rest.card.rank].append(rest)
+    by_piles = [
+        without_ghosts(rest, by_rank[rest.card.rank]) if rest.two_corners else rest
+        for rest in rests
+        if centre.holds(rest.centre) and centre.nearest(rest.centre)[1] < FLIGHT_REACH
+    ]
+    by_piles.sort(key=lambda rest: rest.first_t)
+    taken: set[Rest] = set()
+    landings = []
+    trails = trails_of(by_piles, in_rows, centre)
+    # A card that came to rest has the first claim on its place in the layout.
+    for trail in sorted(trails, key=lambda t: not any(on_pile(rest, centre) for rest in t)):
+        landing = landing_of(trail, by_rank[trail[0].card.rank], taken, centre)
+        landing.evidence = _evidence(landing, by_piles, centre)
+        if landing.source:
+            taken.add(landing.source)
+        landings.append(landing)
+        landings += _look_alikes(trail, landing, centre)
+    whole = [each for each in landings if each.rest and each.rest.two_corners]
+    for landing in landings:
+        if landing.card and not (landing in whole and landing.evidence is Evidence.SEEN):
+            landing.elsewhere = _is_elsewhere(landing, whole, by_rank[landing.card.rank])
+            if landing.elsewhere and landing.rest and landing.rest.released:
+                landing.evidence = min(landing.evidence, Evidence.GLIMPSED)
+    return landings + _missing(in_rows, landings, now)
+
+
+def _is_elsewhere(landing: Landing, whole: list[Landing], in_rows: list[Rest]) -> bool:
+    """Whether a card that showed one corner at most was plainly in another place."""
+    # Back in a layout since an earlier landing, it had been taken off that pile.
+    since_t = landing.source.first_t if landing.source and landing.source.released else -math.inf
+    until_t = landing.last_t if landing.evidence is Evidence.SEEN else math.inf
+    return any(
+        each is not landing and each.card == landing.card and since_t < each.latest < until_t
+        for each in whole
+        if each.rest and each.rest.released
+    ) or any(
+        rest.card == landing.card
+        and rest.two_corners
+        and rest.first_t < until_t
+        and rest.last_t > landing.latest + LAYOUT_LAG_S
+        for rest in in_rows
+    )
+
+
+def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidence:
+    rest = landing.rest
+    if rest is None or not on_pile(rest, centre):
+        return Evidence.CARRIED if landing.left_layout else Evidence.GLIMPSED
+    if rest.two_corners and rest.weight >= CLEAR_WEIGHT:
+        return Evidence.SEEN
+    others = [
+        r for r in by_piles if r is not rest and math.dist(r.centre, rest.centre) < PILE_REACH
+    ]
+    if (source := landing.source) and landing.left_layout:
+        prompt = landing.latest - source.last_t < JUST_BEFORE_S
+        if source.clear and rest.weight >= CLEAR_WEIGHT and prompt:
+            return Evidence.SEEN
+    elif _is_ghost(rest, others):
+        return Evidence.GLIMPSED
+    # Glare or a worn corner may leave a card on top with one index, and then no other is whole.
+    alone = not any(r.first_t < rest.first_t + 0.6 < r.whole_t + 0.3 for r in others)
+    on_top = rest.released and rest.clear and rest.last_t - rest.first_t > 0.4
+    return Evidence.SEEN if alone and on_top else Evidence.RESTED
+
+
+def _is_ghost(rest: Rest, others: list[Rest]) -> bool:
+    """Whether a card that no layout showed may be a misread corner of another."""
+    return (
+        all(stay.replaces for stay in rest.stays)
+        or not rest.brought
+        or rest.rank_votes.max() < 0.55 * rest.reads
+        or any(rest.is_corner_of(other) for other in others)
+    )
+
+
+def _look_alikes(trail: list[Rest], landing: Landing, centre: Centre) -> list[Landing]:
+    """A card that seems to have moved on its pile may be its twin, with the suit misread."""
+    return [
+        Landing(
+            card=rest.card,
+            evidence=Evidence.GLIMPSED,
+            earliest=rest.first.absent_t,
+            latest=rest.first_t,
+            pile=landing.pile,
+            player=max(Seat, key=lambda seat: rest.first.arms[seat]),
+            last_t=rest.last_t,
+            rest=rest,
+        )
+        for rest in trail
+        if on_pile(rest, centre) and rest.first_t > landing.latest + 0.25
+    ]
+
+
+def _missing(in_rows: list[Rest], landings: list[Landing], now: float) -> list[Landing]:
+    last: dict[Card, Rest] = {}
+    weights: dict[Card, float] = {}
+    for rest in sorted(in_rows, key=lambda rest: rest.last_t + JUST_BEFORE_S * rest.clear):
+        # A stray reading, long after a card has plainly left, is of some other card.
+        before = last.get(rest.card)
+        if before and before.clear and before.gone_t and rest.weight < CLEAR_WEIGHT:
+            continue
+        last[rest.card] = rest
+        weights[rest.card] = weights.get(rest.card, 0) + rest.weight
+    played = {
+        landing.source
+        for landing in landings
+        if landing.left_layout or (landing.rest and landing.rest.clear)
+    }
+    spares = []
+    for card, rest in last.items():
+        # It was glimpsed on its way from the place where it had lain.
+        carried = any(
+            source and source.card == card and abs(source.last_t - rest.last_t) < JUST_BEFORE_S
+            for source in played
+        )
+        if carried or rest.last_t >= now or weights[card] < CLEAR_WEIGHT:
+            continue
+        for evidence, latest in (
+            (Evidence.MISSING, (rest.gone_t or now) + CARRY_S / 2),
+            (Evidence.BURIED, math.inf),
+        ):
+            # With its place never in view again, it may only be under a resting hand.
+            plainly_left = rest.gone_t is not None and rest.clear
+            spares.append(
+                Landing(
+                    card=card,
+                    evidence=evidence if plainly_left else Evidence.BURIED,
+                    earliest=rest.last_t,
+                    latest=latest,
+                    player=seat_of(rest),
+                    source=rest,
+                )
+            )
+    return spares
