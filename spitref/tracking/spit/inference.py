@@ -221,12 +221,25 @@ class Inference:
             return Act.FLIP, None
         if landing.left_layout:
             return Act.PLAY, Origin.LAYOUT
+        off_reserve = landing.from_reserve and not landing.source
         if landing.player and self._holds_cards(landing.player, landing.t):
-            return Act.PLAY, Origin.HAND
-        return Act.PLAY, Origin.RESERVE if landing.from_reserve and not landing.source else None
+            # A hand that holds cards may only have brushed the reserve; the count tells.
+            surplus = off_reserve and self._played_too_many(landing.player)
+            return Act.PLAY, Origin.RESERVE if surplus else Origin.HAND
+        return Act.PLAY, Origin.RESERVE if off_reserve else None
+
+    def _played_too_many(self, player: Seat) -> bool:
+        plays = [e for e in self.piles.landings if e.player is player and not e.flip]
+        trusted = self._opening.counted and not self._found
+        seen = sum(each.evidence >= Evidence.SEEN and not each.doubt for each in plays)
+        return trusted and seen > self._opening.left[player]
 
     def _move(self, landing: Landing) -> Move:
         act, origin = self._kind(landing)
+        doubt = landing.doubt
+        if origin is Origin.RESERVE and landing.player:
+            holding = self._holds_cards(landing.player, landing.t)
+            doubt = doubt or ("the card may have been in the hand" if holding else None)
         return Move(
             t=landing.t,
             act=act,
@@ -234,7 +247,7 @@ class Inference:
             card=landing.card,
             pile=landing.pile,
             origin=origin,
-            doubt=landing.doubt,
+            doubt=doubt,
             rank_sure=landing.rank_sure,
             suit_sure=landing.suit_sure,
         )
@@ -271,7 +284,7 @@ class Inference:
                 meanwhile = (
                     each
                     for each in self.piles.landings
-                    if each.pile is landed.pile and landed.t - 0.1 <= each.t <= back.t + 0.3
+                    if each.pile is landed.pile and landed.t <= each.t <= back.t + 0.3
                 )
                 moves += [] if any(meanwhile) else [landed, back]
             elif (landed.card, landed.pile) not in stayed:

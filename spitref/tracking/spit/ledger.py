@@ -57,8 +57,8 @@ def _same_kind(old: Move, move: Move) -> bool:
 
 
 def _same_card(old: Move, move: Move) -> bool:
-    return _same_kind(old, move) and old.card == move.card and abs(old.t - move.t) < _SAME_CARD_S
+    return abs(old.t - move.t) < _SAME_CARD_S and _same_kind(old, move) and old.card == move.card
 
 
 def _same_moment(old: Move, move: Move) -> bool:
-    return _same_kind(old, move) and abs(old.t - move.t) < _SAME_MOVE_S
+    return abs(old.t - move.t) < _SAME_MOVE_S and _same_kind(old, move)

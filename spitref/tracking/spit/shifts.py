@@ -87,7 +87,7 @@ class Shifts:
         times += [
             other.first_t
             for other in self.everywhere
-            if other.card != rest.card
+            if other.card.rank == top.card.rank and other.card != rest.card
             if _may_be(other, top) and math.dist(other.centre, top.centre) > SAME_PILE
         ]
         # Once the new card has gone again, the old one is free to leave.
