@@ -1,16 +1,21 @@
 """Does live refereeing keep pace, and stay flat over a long game?
 
 `python benchmarks/live.py VIDEO --minutes 100` plays a film over and over at its own speed, with
-recording on and a consumer of the preview and the event feed, as a browser is. Linux and macOS.
+recording on and a consumer of the preview and the event feed, as a browser is. `--browser` has
+Chromium watch instead, and times the flags on its page if the film is from `wrong_cards.py`.
+Linux and macOS.
 """
 
 import json
+import math
 import os
 import subprocess
+import sys
 import tempfile
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import click
@@ -22,12 +27,21 @@ from spitref.media.planes import retimed
 from spitref.media.video import VideoFile
 from spitref.pipeline.clock import Clock
 from spitref.pipeline.desk import Desk
-from spitref.pipeline.feed import Topic
 from spitref.pipeline.umpire import Umpire
+from spitref.referee.cards import Card
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from support.browser import open_page, served
 
 _BETWEEN_LOOPS_S = 1.0
 _UNPACED_LEAD = 4
 """Frames."""
+_NOTE_CALLS = """() => {
+  window.calls = [];
+  const call = document.querySelector("#call");
+  new MutationObserver(() => calls.push([Date.now() / 1000, call.textContent]))
+    .observe(call, { childList: true, subtree: true, characterData: true });
+}"""
 
 
 class Loop:
@@ -71,8 +85,8 @@ class Loop:
 class Figures:
     def __init__(self, loop: Loop, duration_s: float) -> None:
         self.frame_delays: list[float] = []
-        self.flag_delays: list[float] = []
-        self.pictures = 0
+        self.calls: list[tuple[float, str]] = []
+        """What the page announced, and when by the film's clock."""
         self._loop, self._duration_s = loop, duration_s
         self._tenth, self._mark = 0, (0, time.process_time())
 
@@ -96,7 +110,7 @@ class Figures:
         serial = None
         while not desk.feed.closed:
             if picture := desk.preview(serial, 0.5):
-                serial, self.pictures = picture.serial, self.pictures + 1
+                serial = picture.serial
 
     def consume_feed(self, desk: Desk) -> None:
         after = None
@@ -104,10 +118,29 @@ class Figures:
             for notice in desk.feed.read(after, 0.5):
                 after = notice.id
                 json.dumps(notice.data)
-                if notice.topic is Topic.CALL and notice.data["type"] == "flag":
-                    self.flag_delays.append(
-                        time.monotonic() - self._loop.started - notice.data["t"]
-                    )
+
+    @contextmanager
+    def in_chromium(self, desk: Desk) -> Iterator[None]:
+        with served(desk) as server, open_page() as page:
+            page.goto(server.url)
+            page.evaluate(_NOTE_CALLS)
+            yield
+            started = time.time() - (time.monotonic() - self._loop.started)
+            self.calls = [(at - started, words) for at, words in page.evaluate("calls")]
+
+    def flag_delays(self, uncovered: list[tuple[float, str]]) -> list[float]:
+        """A flag that never showed counts as endlessly late."""
+        return [
+            next(
+                (
+                    at - t
+                    for at, words in self.calls
+                    if abs(at - t) < 3 and f"{Card.parse(card).pretty} does not go" in words
+                ),
+                math.inf,
+            )
+            for t, card in uncovered
+        ]
 
 
 def _resident_mb() -> int:
@@ -119,7 +152,8 @@ def _resident_mb() -> int:
 @click.argument("video", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--minutes", type=click.FloatRange(0.01), help="Default: the film once.")
 @click.option("--unpaced", is_flag=True, help="As fast as it goes, with no video: flatness only.")
-def main(video: Path, minutes: float | None, unpaced: bool) -> None:
+@click.option("--browser", is_flag=True, help="Needs Chromium and the dev extra.")
+def main(video: Path, minutes: float | None, unpaced: bool, browser: bool) -> None:
     duration_s = 60 * minutes if minutes else VideoFile(video).duration_s or 60
     loop, stopwatch = Loop(video, duration_s, paced=not unpaced), Stopwatch()
     with tempfile.TemporaryDirectory() as folder, Library(folder) as library, Desk(library) as desk:
@@ -133,23 +167,26 @@ def main(video: Path, minutes: float | None, unpaced: bool) -> None:
                 figures.watched(item, desk)
 
         Umpire.see = see_and_note
-        for consume in (figures.consume_pictures, figures.consume_feed):
+        for consume in () if browser else (figures.consume_pictures, figures.consume_feed):
             threading.Thread(target=consume, args=(desk,), daemon=True).start()
         click.echo("tenth  ms a frame  memory MB  events  shed")
-        desk.start(loop)
-        while (camera := desk.snapshot().camera) and camera.running:
-            time.sleep(0.2)
+        with figures.in_chromium(desk) if browser else nullcontext():
+            desk.start(loop)
+            while (camera := desk.snapshot().camera) and camera.running:
+                time.sleep(0.2)
         figures.end_tenth(desk)
         health, processor_s = desk.snapshot().health, time.process_time() - processor
         games = len(library.games())
 
     watched = len(figures.frame_delays)
-    click.echo(f"\n{loop.given} frames, {games} games, {figures.pictures} preview pictures")
+    click.echo(f"\n{loop.given} frames, {games} games")
     click.echo(f"Frames never watched: {loop.given - watched}")
     if not unpaced:
         click.echo(f"Frames left out of the video: {health.frames_unrecorded}")
         click.echo(f"From a frame's capture to its ruling: {spread_ms(figures.frame_delays)}")
-        click.echo(f"From a card's landing to its flag: {spread_ms(figures.flag_delays)}")
+        if browser and (truth := video.with_suffix(".json")).exists():
+            delays = figures.flag_delays(json.loads(truth.read_text()).get("uncovered", []))
+            click.echo(f"From uncovering a wrong card to its flag on the page: {spread_ms(delays)}")
         click.echo(f"Cores used: {processor_s / duration_s:.2f}")
     click.echo(stopwatch.report(watched, processor_s))
     click.echo(f"Peak memory: {peak_mb()} MB")
