@@ -15,6 +15,7 @@ _LONG_HIDDEN_S = 0.75
 """Long enough for a card that no layout ever showed to be turned and played."""
 _ONE_READING = 0.6
 _PEEPS_S = 0.4
+"""What comes to light this soon after a card lands is an older one, peeping out."""
 _LINGERING = 1.8
 """Times the usual stay of a player's hand over a pile as it lays one card."""
 _A_HAND = 0.1
@@ -155,7 +156,6 @@ def _shows_between(
     below: Landing, rest: Rest, landing: Landing, since: float, mender: Mender
 ) -> bool:
     """A last check that does not depend on how the card was followed."""
-    # What comes to light with the card below is an older one, peeping out.
     start_t = min(since, below.latest + _PEEPS_S) if rest.released and rest.clear else since
     together = start_t <= rest.first_t <= landing.latest + ONE_PLAY_S
     if not (together and rest.weight >= _ONE_READING and below.card and landing.card):

@@ -294,7 +294,7 @@ class Inference:
     def _layout_moves(self, landings: list[Landing]) -> list[Move]:
         moves = []
         for seat, layout in self.layouts.items():
-            moves += layout.moves(landings)
+            moves += [move for move in layout.moves(landings) if not self._scoops(seat, move)]
             emptied_t = self._emptied[seat]
             if emptied_t is None or self.left(seat, emptied_t + CARRY_S / 2) <= 0:
                 continue
@@ -306,6 +306,12 @@ class Inference:
             doubt = "a play may have been missed" if inferred or not held else None
             moves.append(Move(t=t, act=Act.PICK_UP, player=seat, doubt=doubt))
         return moves
+
+    def _scoops(self, player: Seat, move: Move) -> bool:
+        """A player who may pick the layout up may well heap it together first."""
+        if not (move.card and move.onto) or move.card.rank == move.onto.rank:
+            return False
+        return self.left(player, move.t) <= self._opening.rules.hand_size
 
     def _miscount(self, player: Seat, t: float, landings: list[Landing]) -> int:
         """By how many cards the count of the player's plays may be short."""

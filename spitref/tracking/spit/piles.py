@@ -16,7 +16,7 @@ from spitref.tracking.spit.doubts import doubt_of, raise_doubts
 from spitref.tracking.spit.flips import TOGETHER_S, is_answered, mark_flips, unmark_reserve_plays
 from spitref.tracking.spit.landings import Evidence, Landing
 from spitref.tracking.spit.rests import Rest
-from spitref.tracking.spit.take_backs import Lifted, touched_and_lifted, uncovered
+from spitref.tracking.spit.take_backs import Lifted, restore_winner, touched_and_lifted
 
 _SAME_MOVE_S = 0.5
 _SHOWS_WITHIN_S = 0.15
@@ -72,7 +72,7 @@ class Piles:
         touched = touched_and_lifted(self._spares, self._seen, centre)
         for each in lifted:
             self._seen.remove(each.landing)
-            uncovered(each, self._seen, self._arms)
+            restore_winner(each, self._seen, self._arms)
             # Should the next card fit only this one, then it was never lifted.
             self._spares.append(
                 replace(each.landing, evidence=Evidence.GLIMPSED, elsewhere=each.seen_again)
@@ -80,7 +80,7 @@ class Piles:
         gone = {each.landing.rest for each in touched}
         self._spares[:] = [spare for spare in self._spares if spare.rest not in gone]
         for each in touched:
-            uncovered(each, self._seen, self._arms)
+            restore_winner(each, self._seen, self._arms)
         self.lifted = lifted + touched
         self._seen = _each_once(self._seen)
 

@@ -13,7 +13,9 @@ from spitref.tracking.spit.trails import CARRY_S
 _LAIN_S = 0.9
 """A card held in the air does not keep its place for this long."""
 _RACE_S = 0.4
+"""The loser of a race lands within this of the winner."""
 _TOUCHED_S = 0.22
+"""A card that keeps still for this long in the middle of a pile has touched it."""
 _COVERING_S = 0.3
 """The card that covers another is read within this of the other's vanishing."""
 
@@ -87,7 +89,7 @@ def touched_and_lifted(spares: list[Landing], seen: list[Landing], centre: Centr
     return [each for each in lifted if each.had_landed]
 
 
-def uncovered(lifted: Lifted, landings: list[Landing], arms: Arms) -> None:
+def restore_winner(lifted: Lifted, landings: list[Landing], arms: Arms) -> None:
     """Put back in its place the winner of a race, first seen when the loser's card was lifted."""
     loser, pile = lifted.landing, lifted.landing.pile
     if pile is None or loser.player is None:

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from spitref.referee.corrections import correction
+from spitref.referee.seats import Pile, Seat
 from spitref.simulator.spit.script import LEFT_HAND, RIGHT_HAND
 from spitref.simulator.spit.sighted import Sighted
 from support.following import Following, of_type
@@ -107,6 +108,24 @@ def test_a_slap_with_cards_in_view_is_early(stage):
     stage.slap("top", "right")
     stage.play("5D", "left")
     assert flags(stage.followed()) == [("early_slap", "top", "sure")]
+
+
+def test_a_slap_ends_the_round_though_the_other_hand_hides_it_at_once():
+    stage = Stage(top="5S 6H 7C 8D 9S", bottom="2D 2C 2H 2S KC", left="4H", right="TS")
+    for card in ("5S", "6H", "7C", "8D", "9S"):
+        stage.play(card, "left")
+    table = stage.table
+    first = table.make(table.slap(Seat.TOP, Pile.RIGHT, table.now + 1.5))
+    table.make(table.slap(Seat.BOTTOM, Pile.RIGHT, first.t + 0.15))
+    lost = {Seat.TOP: []}
+    looks = (
+        replace(look, palms=look.palms | lost) if look.t > first.t + 0.14 else look
+        for look in stage.looks()
+    )
+    header = replace(table.script.header, setup={"start_cards": {"top": 5, "bottom": 47}})
+    game = Following(header).see(looks).end()
+    assert [event["player"] for event in of_type(game.events, "slap")] == ["top", "bottom"]
+    assert of_type(game.events, "round_end")[0]["chooser"] == "top"
 
 
 def test_a_correction_outranks_the_camera_and_changes_the_rulings_after_it(stage):

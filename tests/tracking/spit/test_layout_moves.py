@@ -1,4 +1,6 @@
-from support.following import of_type
+from dataclasses import replace
+
+from support.following import Following, of_type
 from support.staging import Stage, flags
 
 TOP = "5S 6H 9C JD KS"
@@ -68,3 +70,12 @@ def test_moving_a_whole_pile_along_is_no_fill():
     stage = staged("7D 7S 2D 8C QH", fill_space="face_down")
     stage.move("QH", slot=5)
     assert of_type(stage.followed().events, "fill", "flag") == []
+
+
+def test_heaping_the_last_cards_to_pick_them_up_is_no_foul():
+    stage = staged("7D 7S 2D 8C QH")
+    stage.move("7D", slot=3)
+    header = replace(stage.table.script.header, setup={"start_cards": {"top": 47, "bottom": 5}})
+    game = Following(header).see(stage.looks())
+    assert of_type(game.events, "flip")
+    assert "illegal_stack" not in [kind for kind, _, _ in flags(game)]
