@@ -6,6 +6,7 @@ python benchmarks/cards.py ../shared/material [--weights RUN_FOLDER]
 import time
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -37,6 +38,20 @@ def dealt(material: Material, rng: np.random.Generator, piled: bool) -> Scene:
     for pose, number in zip(poses, rng.permutation(len(DECK)), strict=False):
         table.deal(deck, DECK[number], pose)
     return table.finish()
+
+
+def close_up(material: Material, rng: np.random.Generator) -> Scene:
+    """One card that all but fills a picture 200 to 900 px high. A third are stretched square."""
+    card_px = rng.uniform(240, 300)
+    table, deck = Table(material, rng, card_px, least_squash=0.85), Deck(material, rng, invented=0)
+    turn_deg = rng.normal(0, 3) + 180 * rng.integers(2)
+    table.deal(deck, DECK[rng.integers(len(DECK))], (np.full(2, SCENE_PX / 2), turn_deg))
+    scene = table.finish()
+    half_wh = np.minimum(np.array([0.72, 1]) * card_px * rng.uniform(0.5, 0.6), SCENE_PX / 2)
+    (left, top), (right, bottom) = (SCENE_PX / 2 + np.outer((-1, 1), half_wh)).astype(int)
+    height = int(rng.integers(200, 900))
+    width = height if rng.random() < 1 / 3 else round(height * half_wh[0] / half_wh[1])
+    return replace(scene, image=cv2.resize(scene.image[top:bottom, left:right], (width, height)))
 
 
 def tables(scenes: list[Scene], reader: CardReader) -> str:
@@ -105,6 +120,7 @@ def main(folder: Path, weights: Path | None, count: int) -> None:
     crowded = [render_scene(material, rng, invented=0) for _ in range(count)]
     click.echo(f"calibration: {calibration(crowded, reader)}")
     click.echo(f"no cards: {no_cards(material, rng, count // 3, reader)}")
+    click.echo(f"close-ups: {tables([close_up(material, rng) for _ in range(count)], reader)}")
     zone = np.ascontiguousarray(piled[0].image[48:272, 48:272])
     spots = (reader.locate(zone) * 8)[:8]
     locating, reading = (
