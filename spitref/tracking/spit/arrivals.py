@@ -104,6 +104,8 @@ def landing_of(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre:
         rest=best,
         source=source,
         last_t=max(rest.last_t for rest in trail),
+        peeps=not best.released
+        and any(r.released and r.clear and r.first_t > best.last_t for r in resting),
         rank_sure=bool(vouched and _stands_out(ranks, weight)),
         suit_sure=bool(weight >= 2 * _SURE_WEIGHT and suits.max() >= 0.97 * weight),
     )

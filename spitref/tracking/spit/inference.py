@@ -118,7 +118,9 @@ class Inference:
             candidates, rests, self._evidence.arms, self._opening.rules, self._holds_cards
         )
         lifted = lifted_of(piles.seen, self._in_rows, centre, self._opening.rules)
-        piles.set_aside([each for each in lifted if each.t < until_t - 0.5], centre)
+        # A card that vanishes as the round ends is under the slap, unless it never lay there.
+        gone = [e for e in lifted if e.t < until_t - (0.5 if e.had_landed else 0.2)]
+        piles.set_aside(gone, centre)
         piles.obey(self._told)
         piles.work_out(self._evidence.now, centre, joined=bool(self._found))
         return piles

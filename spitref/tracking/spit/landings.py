@@ -51,6 +51,8 @@ class Landing:
     t: float = 0.0
     elsewhere: bool = False
     """The same card was plainly seen in another place."""
+    peeps: bool = False
+    """It was seen best under its hand, and later lay there with no hand near."""
     flip: bool = False
     from_reserve: bool = False
     rank_sure: bool = False
@@ -72,7 +74,7 @@ class Landing:
 
     @property
     def let_go(self) -> bool:
-        return self.rest is None or self.rest.released
+        return self.rest is None or self.rest.released or self.peeps
 
     @property
     def left_layout(self) -> bool:

@@ -12,6 +12,8 @@ from spitref.tracking.spit.trails import CARRY_S
 
 _LAIN_S = 0.9
 """A card held in the air does not keep its place for this long."""
+_ASIDE = 0.42
+"""Card lengths from a pile's middle. Cards hover out here, and are seldom laid."""
 _RACE_S = 0.4
 """The loser of a race lands within this of the winner."""
 _TOUCHED_S = 0.22
@@ -26,8 +28,8 @@ class Lifted:
     t: float
     seen_again: bool
     """Whether it was then seen in a layout, or landing anew."""
-    squarely: bool
-    """Whether it lay in the very middle of the pile."""
+    off_centre: float
+    """Card lengths from the pile's middle."""
 
     @property
     def had_landed(self) -> bool:
@@ -36,9 +38,10 @@ class Lifted:
         if rest is None:
             return False
         lain_s = rest.last_t - rest.first_t
-        if self.squarely and lain_s >= _TOUCHED_S:
+        if self.off_centre < SQUARELY and lain_s >= _TOUCHED_S:
             return True
-        return rest.two_corners and (rest.released or lain_s >= _LAIN_S)
+        let_go = rest.released and self.off_centre < _ASIDE
+        return rest.two_corners and (let_go or lain_s >= _LAIN_S)
 
 
 def lifted_of(
@@ -47,7 +50,7 @@ def lifted_of(
     """`landings` are those seen on the piles, in time order."""
     lifted: list[Lifted] = []
     for at, landing in enumerate(landings):
-        if landing.evidence is not Evidence.SEEN or landing.rest is None:
+        if landing.evidence is not Evidence.SEEN or landing.rest is None or landing.peeps:
             continue
         gone = [each.landing for each in lifted]
         beneath = [o for o in landings[:at] if o.pile is landing.pile and o not in gone]
@@ -70,7 +73,8 @@ def lifted_of(
         open_until = min([max(under, default=-math.inf), *after])
         if not (landing.rest.released and (covered or landing.last_t - landing.latest > CARRY_S)):
             went |= open_until > _gone_t(landing) + _COVERING_S * (1 + landing.rest.released)
-        if went:
+        aside = centre.nearest(landing.rest.centre)[1] > _ASIDE and not landing.rest.released
+        if went or (aside and not covered and _gone_t(landing) < math.inf):
             lifted.append(_lifted(landing, centre, seen_again=away_s < CARRY_S))
     return lifted
 
@@ -114,8 +118,8 @@ def _brought(landing: Landing, arms: Arms) -> bool:
 
 
 def _lifted(landing: Landing, centre: Centre, *, seen_again: bool) -> Lifted:
-    squarely = landing.rest is not None and centre.nearest(landing.rest.centre)[1] < SQUARELY
-    return Lifted(landing, landing.last_t + 0.1, seen_again, squarely)
+    off_centre = centre.nearest(landing.rest.centre)[1] if landing.rest else math.inf
+    return Lifted(landing, landing.last_t + 0.1, seen_again, off_centre)
 
 
 def _gone_t(landing: Landing) -> float:
