@@ -1,6 +1,7 @@
 """A second opinion from a card's whole face: its large pips, and how many there are.
 
-The pips outlast blur and dim light that leave a small index unreadable.
+The pips outlast blur and dim light that leave a small index unreadable, and a page of print has
+none.
 """
 
 from dataclasses import replace
@@ -20,6 +21,8 @@ _MARGIN_XY = (1.2, 1.1)
 _DISTRUST = 0.15
 # A card that shows one corner is mostly covered, and its outline is a rough guess.
 _LONE_INDEX_WEIGHT = 0.4
+# The most, in log-odds, that the view may say against or for there being a card.
+_CARD_EVIDENCE = (-4.0, 1.1)
 
 
 class FaceReader:
@@ -30,11 +33,9 @@ class FaceReader:
         """The same cards, with their faces weighed in, the surest first."""
         if not cards:
             return []
-        views = np.array([cut_face(image_bgr, _outline(card.corners)) for card in cards])
-        ranks, suits = (softmax(logits) for logits in self._network.run(None, {"faces": views}))
-        weighed = [
-            _weighed(card, rank, suit) for card, rank, suit in zip(cards, ranks, suits, strict=True)
-        ]
+        views = np.array([cut_face(image_bgr, outline_of(card.corners)) for card in cards])
+        ranks, suits, evidence = self._network.run(None, {"faces": views})
+        weighed = map(_weighed, cards, softmax(ranks), softmax(suits), evidence[:, 0])
         return sorted(weighed, key=lambda card: -card.confidence)
 
 
@@ -50,15 +51,22 @@ def cut_face(image_bgr: np.ndarray, outline: np.ndarray) -> np.ndarray:
     return cv2.resize(view, FACE_WH, interpolation=cv2.INTER_AREA)
 
 
-def _outline(corners: np.ndarray) -> np.ndarray:
+def outline_of(corners: np.ndarray) -> np.ndarray:
+    """The centre, half-width and half-length of a card with these corners."""
     return np.vstack([corners.mean(axis=0), (corners[[1, 3]] - corners[0]) / 2])
 
 
-def _weighed(card: WholeCard, rank_p: np.ndarray, suit_p: np.ndarray) -> WholeCard:
+def _weighed(card: WholeCard, rank_p: np.ndarray, suit_p: np.ndarray, log_odds: float) -> WholeCard:
     weight = 1.0 if len(card.indices) > 1 else _LONE_INDEX_WEIGHT
 
     def joined(by_index: np.ndarray, by_face: np.ndarray) -> np.ndarray:
         odds = by_index * (by_face * (1 - _DISTRUST) + _DISTRUST / len(by_face)) ** weight
         return np.asarray(odds / odds.sum())
 
-    return replace(card, rank_p=joined(card.rank_p, rank_p), suit_p=joined(card.suit_p, suit_p))
+    there = card.presence * float(np.exp(np.clip(log_odds, *_CARD_EVIDENCE)))
+    return replace(
+        card,
+        rank_p=joined(card.rank_p, rank_p),
+        suit_p=joined(card.suit_p, suit_p),
+        presence=there / (there + 1 - card.presence),
+    )

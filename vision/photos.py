@@ -26,9 +26,9 @@ _ENLARGE_BELOW_PX = 1400
 _BEST_SPAN_PX = 17.0
 _WORTH_A_SECOND_LOOK = 0.03
 _WORTH_MENTIONING = 0.5
-_PLAIN = 0.97
+_PLAIN = 0.95
 # Cards on one table are seldom this different in size.
-_ODD_SIZE = 1.7
+_ODD = 1.7
 # Nudges of the rank and suit points, in spans. A true index reads the same under all of them.
 _NUDGES = np.array(
     [
@@ -54,8 +54,11 @@ def read_photo(image_bgr: np.ndarray, reader: CardReader) -> PhotoReading:
     cards: list[WholeCard] = []
     repeats: list[WholeCard] = []
     unsure: list[WholeCard] = []
-    for card in reader.faces.reconsider(image_bgr, _of_likely_size(whole_cards(indices))):
-        if card.confidence < LEAST_CONFIDENCE:
+    found = reader.faces.reconsider(image_bgr, _of_likely_size(whole_cards(indices)))
+    # With no plain card anywhere, a lone index is likelier to be print.
+    among_cards = any(card.confidence >= _PLAIN for card in found)
+    for card in found:
+        if card.confidence < LEAST_CONFIDENCE or not (among_cards or len(card.indices) > 1):
             unsure += [card] * (card.presence >= _WORTH_MENTIONING)
         elif any(card.card == other.card for other in cards):
             repeats.append(card)
@@ -82,16 +85,21 @@ def _of_likely_size(cards: list[WholeCard]) -> list[WholeCard]:
     """Drops lone indices of an odd size: two large pips can pass for one, and so can a pattern."""
     plain = [card for card in cards if card.confidence >= _PLAIN]
 
+    usual_px = np.median([card.length_px for card in plain]) if plain else None
+
     def is_odd(card: WholeCard) -> bool:
-        others = [other for other in plain if other is not card]
-        unlike = [o for o in others if not 1 / _ODD_SIZE < card.length_px / o.length_px < _ODD_SIZE]
+        if (
+            usual_px
+            and card.confidence < _PLAIN
+            and not 1 / _ODD < card.length_px / usual_px < _ODD
+        ):
+            return True
         at = card.indices[0].rank_xy
-        on_a_smaller_card = any(
-            other.length_px < card.length_px
-            and cv2.pointPolygonTest(other.corners.astype(np.float32), at, False) > 0
-            for other in unlike
+        return any(
+            cv2.pointPolygonTest(other.corners.astype(np.float32), at, False) > 0
+            for other in plain
+            if other.length_px * _ODD < card.length_px
         )
-        return on_a_smaller_card or (card.presence < _PLAIN and 0 < len(others) == len(unlike))
 
     return [card for card in cards if len(card.indices) > 1 or not is_odd(card)]
 

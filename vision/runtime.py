@@ -14,6 +14,7 @@ def open_model(
 ) -> onnxruntime.InferenceSession:
     """The network in `models/<name>.onnx`, on a GPU if ONNX Runtime was installed for one.
 
+    A processor gets `<name>-int8.onnx` where there is one; GPU providers run those slowly.
     `folder` holds other weights than those shipped, such as a training run's. The shipped ones
     stand in for any that it lacks.
     """
@@ -26,7 +27,11 @@ def open_model(
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     gpus = [gpu for gpu in _GPU_PROVIDERS if gpu in onnxruntime.get_available_providers()]
     own = folder if folder and (folder / f"{name}.onnx").exists() else None
-    weights = (own or files("spitref.models")).joinpath(f"{name}.onnx").read_bytes()
+    home = own or files("spitref.models")
+    quick = home.joinpath(f"{name}-int8.onnx")
+    weights = (
+        quick if quick.is_file() and not gpus else home.joinpath(f"{name}.onnx")
+    ).read_bytes()
     return onnxruntime.InferenceSession(weights, options, [*gpus, "CPUExecutionProvider"])
 
 

@@ -1,6 +1,8 @@
 """The network that reads a card's whole face."""
 
 import copy
+import math
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,10 +23,12 @@ _RANKS = 13
 _OUTLINE_ERROR = (0.015, 0.08)
 # Covered cards teach it to hold back when the face in view is another card's.
 _COVERED_SHARE = 0.35
+# Things that are not cards, for each card.
+_FALSE_WEIGHT = 0.4
 
 
 class Faces(nn.Module):
-    """Gives rank logits and suit logits."""
+    """Gives rank logits, suit logits, and the logit that this is a card at all."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,14 +45,16 @@ class Faces(nn.Module):
             nn.ReLU(),
         )
         self.rank, self.suit = nn.Linear(_FEATURES, _RANKS), nn.Linear(_FEATURES, 4)
+        self.card = nn.Linear(_FEATURES, 1)
 
-    def forward(self, faces: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    def forward(self, faces: torch.Tensor) -> tuple[torch.Tensor, ...]:
         features = self.body(balanced(faces, faces[:, :, 8:-8, 10:-10]))
-        return self.rank(features).float(), self.suit(features).float()
+        return tuple(head(features).float() for head in (self.rank, self.suit, self.card))
 
 
-def train_faces(network: Faces, shards: list[Shard], course: Course) -> None:
-    sources = []
+def train_faces(network: Faces, shards: list[Shard], false: list[Source], course: Course) -> None:
+    """`false` holds things that were taken for indices, with the outlines that went with them."""
+    sources = [replace(each, weight=_FALSE_WEIGHT * len(shards) / len(false)) for each in false]
     for shard in shards:
         read = shard.labels[(shard.labels["seen"][:, 0] > 0.6) & (shard.labels["glyph"] < _RANKS)]
         sources.append(Source(shard, read[read["on_top"] == 1], 1 - _COVERED_SHARE))
@@ -58,17 +64,25 @@ def train_faces(network: Faces, shards: list[Shard], course: Course) -> None:
         scenes, labels = draw_labels(sources, rng, _FACES_A_STEP)
         views = map(cut_face, scenes, _misjudged(labels, rng))
         with half_precision():
-            rank, suit = network(recoloured(as_batch(np.array(list(views))), rng))
-        return {
-            "rank": functional.cross_entropy(rank, as_tensor(labels["glyph"]).long()),
-            "suit": functional.cross_entropy(suit, as_tensor(labels["suit"]).long()) * 1.5,
-        }
+            rank, suit, card = network(recoloured(as_batch(np.array(list(views))), rng))
+        real = as_tensor(labels["glyph"] < _RANKS)
+
+        def naming(logits: torch.Tensor, field: str) -> torch.Tensor:
+            truth = (as_tensor(labels[field]) * real).long()
+            return (functional.cross_entropy(logits, truth, reduction="none") * real).mean()
+
+        parts = {"rank": naming(rank, "glyph"), "suit": naming(suit, "suit") * 1.5}
+        if false:
+            # Less the odds in training, it is the weight of the evidence alone.
+            odds = card[:, 0] - math.log(_FALSE_WEIGHT)
+            parts["card"] = functional.binary_cross_entropy_with_logits(odds, real)
+        return parts
 
     fit(network, losses, course)
 
 
 def export_faces(network: Faces, path: Path) -> None:
-    axes = {name: {0: "count"} for name in ("faces", "rank", "suit")}
+    axes = {name: {0: "count"} for name in ("faces", "rank", "suit", "card")}
     example = torch.zeros(2, *FACE_WH[::-1], 3, dtype=torch.uint8)
     export(FromBytes(copy.deepcopy(network)), example, axes, path)
 

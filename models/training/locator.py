@@ -8,7 +8,9 @@ from types import SimpleNamespace
 from typing import Any, cast
 
 import numpy as np
+import onnx
 import torch
+from onnxruntime import quantization
 from torch import nn
 
 from spitref.models.training.decks import pick
@@ -20,6 +22,7 @@ _TILE_PX = 128
 _TILES_A_STEP = 12
 # An index is worth finding when this much of its rank glyph, and of its suit glyph, shows.
 _LEAST_SEEN = (0.5, 0.2)
+_CALIBRATION_SCENES = 48
 _BOX_SPANS = 1.5
 _LEAST_BOX_PX = 14
 
@@ -61,6 +64,31 @@ def export_locator(model: Any, path: Path) -> None:
     axes = {"image": {1: "height", 2: "width"}, "cells": {2: "rows", 3: "columns"}}
     example = torch.zeros(1, _TILE_PX, _TILE_PX, 3, dtype=torch.uint8)
     export(_Shipped(copy.deepcopy(model)), example, axes, path)
+
+
+def quantise_locator(path: Path, shard: Shard) -> None:
+    """Write an int8 copy beside `path`, which a processor runs in about two thirds of the time."""
+    feeds = ({"image": scene[None]} for scene in shard.images[:_CALIBRATION_SCENES])
+    quantization.quantize_static(
+        path,
+        path.with_stem(f"{path.stem}-int8"),
+        SimpleNamespace(get_next=lambda: next(feeds, None)),
+        quant_format=quantization.QuantFormat.QOperator,
+        op_types_to_quantize=["Conv", "Add", "Relu"],
+        per_channel=True,
+        # Without VNNI instructions, weights of the full eight bits overflow.
+        reduce_range=True,
+        activation_type=quantization.QuantType.QUInt8,
+        weight_type=quantization.QuantType.QInt8,
+        nodes_to_exclude=_last_convolutions(path),
+    )
+
+
+def _last_convolutions(path: Path) -> list[str]:
+    """They stay in floats, so that scores and keypoints are not rounded."""
+    nodes = onnx.load(path).graph.node
+    joined = next(node.input for node in nodes if "cells" in node.output)
+    return [node.name for node in nodes if set(node.output) & set(joined)]
 
 
 class _Shipped(nn.Module):

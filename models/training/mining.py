@@ -1,17 +1,19 @@
 """Uses half-trained networks to find what they should train on next."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from spitref.models.training.samples import UNKNOWN_SUIT
+from spitref.models.training.samples import UNKNOWN_SUIT, Source
 from spitref.models.training.scenes import LABEL
 from spitref.models.training.store import Shard, save_shard
 from spitref.referee.cards import RANK_LETTERS, SUITS
 from spitref.vision.crops import NO_GLYPH
-from spitref.vision.indices import Index, keypoints_of
+from spitref.vision.faces import outline_of
+from spitref.vision.indices import Index, Spot, as_point, keypoints_of
 from spitref.vision.locator import Locator
 from spitref.vision.reader import CardReader
 
@@ -21,6 +23,8 @@ TRAINING_PHOTOS = ("rf100-poker-cards", "edje-tf-cards")
 # A spot this far from every index, in spans, is false; nearer, it is only badly aimed.
 _FALSE_BEYOND_SPANS = 0.55
 _SEARCH_SCALES = (1, 0.6, 0.4, 0.25)
+# A false spot that convinces the reader is drawn this many times more often.
+_CONVINCING_REPEATS = 10
 _PATCH_PX = 128
 # Each real photo is reduced until its cards are about this long, once for each range.
 _CARD_LENGTHS_PX = ((95, 140), (150, 230))
@@ -40,6 +44,22 @@ def false_spots(shard: Shard, locator: Locator) -> np.ndarray:
             ).all():
                 rows.append(_label(spot, NO_GLYPH, UNKNOWN_SUIT, scene))
     return np.concatenate([np.zeros(0, LABEL), *rows])
+
+
+def false_cards(spots: Source, reader: CardReader) -> Source:
+    """The false spots that lie on no card, each with the outline that `reader` gives it."""
+    kept = []
+    for label in spots.labels:
+        true = spots.shard.labels_of(label["scene"])["outline"]
+        rank, suit = label["keypoints"]
+        on_cards = np.linalg.solve(true[:, 1:].transpose(0, 2, 1), (rank - true[:, 0])[..., None])
+        if not (np.abs(on_cards) < 1).all(axis=(1, 2)).any():
+            spot = Spot(as_point(rank), as_point(suit))
+            [index] = reader.read(spots.shard.images[label["scene"]], [spot])
+            row = np.array([label], LABEL)
+            row["outline"] = outline_of(index.corners)
+            kept += [row] * (1 + round(_CONVINCING_REPEATS * index.presence))
+    return replace(spots, labels=np.concatenate([np.zeros(0, LABEL), *kept]))
 
 
 def _spots_at_any_size(image: np.ndarray, locator: Locator) -> np.ndarray:

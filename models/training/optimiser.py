@@ -59,8 +59,10 @@ class Optimiser:
         return {"adam": self._adam.state_dict(), "momenta": self._momenta}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self._adam.load_state_dict(state["adam"])
-        self._momenta = state["momenta"]
+        """A checkpoint made with AdamW alone keeps its weights, and its momenta start afresh."""
+        if "momenta" in state:
+            self._adam.load_state_dict(state["adam"])
+            self._momenta = state["momenta"]
 
 
 def _is_hidden(weight: torch.Tensor) -> bool:

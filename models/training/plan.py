@@ -7,10 +7,15 @@ import numpy as np
 import torch
 
 from spitref.models.training.faces import Faces, export_faces, train_faces
-from spitref.models.training.locator import export_locator, new_locator, train_locator
+from spitref.models.training.locator import (
+    export_locator,
+    new_locator,
+    quantise_locator,
+    train_locator,
+)
 from spitref.models.training.loop import Course
 from spitref.models.training.material import Material
-from spitref.models.training.mining import false_spots, label_real_photos
+from spitref.models.training.mining import false_cards, false_spots, label_real_photos
 from spitref.models.training.reader import Reader, export_reader, train_reader
 from spitref.models.training.samples import Source, rendered_sources
 from spitref.models.training.store import Shard, is_saved, rendered_shard
@@ -40,7 +45,7 @@ class Plan:
 
 
 def train_cards(plan: Plan) -> None:
-    """Faces first. Indices get a short round, then a long one with its mistakes and real photos."""
+    """A first round on renders, then a second with that round's mistakes and real photos."""
     material = Material(plan.data / "material")
     shards = [
         rendered_shard(
@@ -55,20 +60,24 @@ def train_cards(plan: Plan) -> None:
 
     torch.manual_seed(plan.seed)
     locator, reader, faces, first = new_locator(), Reader(), Faces(), shards[:_FIRST_SHARDS]
-    train_faces(faces, shards, plan.course("faces", 9000, 5e-3, 5))
-    export_faces(faces, plan.run / "faces.onnx")
-
+    train_faces(faces, shards, [], plan.course("faces", 9000, 5e-3, 5))
     train_locator(locator, first, plan.course("locator-1", 3000, 5e-3, 1))
     train_reader(reader, rendered_sources(first, 1), plan.course("reader-1", 2500, 5e-3, 2))
     export_locator(locator, plan.run / "first" / "locator.onnx")
     export_reader(reader, *calibration, plan.run / "first" / "reader.onnx")
 
     sources = rendered_sources(shards, _RENDERED)
-    sources += _mined(plan, shards[:_MINED_SHARDS]) + _real(plan)
+    mined = _mined(plan, shards[:_MINED_SHARDS])
+    sources += mined + _real(plan)
     train_reader(reader, sources, plan.course("reader-2", 20000, 3e-3, 3))
     export_reader(reader, *calibration, plan.run / "reader.onnx")
     train_locator(locator, shards, plan.course("locator-2", 5500, 3e-3, 4))
     export_locator(locator, plan.run / "locator.onnx")
+    quantise_locator(plan.run / "locator.onnx", shards[0])
+    finished = CardReader(folder=plan.run)
+    false = [false_cards(spots, finished) for spots in mined]
+    train_faces(faces, shards, false, plan.course("faces-2", 2400, 1.5e-3, 6))
+    export_faces(faces, plan.run / "faces.onnx")
 
 
 def _mined(plan: Plan, shards: list[Shard]) -> list[Source]:

@@ -27,7 +27,9 @@ def test_a_few_steps_of_training_give_weights_that_load(shared, tmp_path):
         "0.0002",
     ]
     subprocess.run(command, check=True)
-    assert all((tmp_path / f"{name}.onnx").stat().st_size for name in ("hands", "faces"))
+    assert all(
+        (tmp_path / f"{name}.onnx").stat().st_size for name in ("hands", "faces", "locator-int8")
+    )
     reader, image = CardReader(folder=tmp_path), np.zeros((64, 64, 3), np.uint8)
     assert reader.locate(image) == []
     assert reader.read(image, [Spot((30, 20), (30, 35))])[0].rank_p.sum() == pytest.approx(1)

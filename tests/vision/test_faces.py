@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -29,3 +30,13 @@ def test_the_number_of_pips_settles_a_doubt_between_six_and_eight(code):
 def test_a_face_cannot_overturn_a_plain_index():
     plain_nine = np.eye(13)[8] * 0.9987 + 0.0001
     assert str(reconsidered("4D", rank_p=plain_nine).card) == "9D"
+
+
+def test_a_page_of_print_counts_against_a_card():
+    image, reader = photo(("7D", 200, 150, 0)), shipped_reader()
+    card = replace(whole_cards(reader.find(image))[0], presence=0.9)
+    page = np.full_like(image, 235)
+    for y in range(20, 300, 22):
+        cv2.putText(page, "7 DAYS 3C +& RQ 92 K" * 2, (0, y), 0, 0.7, (40, 30, 200), 2)
+    assert reader.faces.reconsider(image, [card])[0].presence > 0.9
+    assert reader.faces.reconsider(page, [card])[0].presence < 0.5
