@@ -58,7 +58,8 @@ def read_photo(image_bgr: np.ndarray, reader: CardReader) -> PhotoReading:
     # With no plain card anywhere, a lone index is likelier to be print.
     among_cards = any(card.confidence >= _PLAIN for card in found)
     for card in found:
-        if card.confidence < LEAST_CONFIDENCE or not (among_cards or len(card.indices) > 1):
+        corners = sum(index.presence >= LEAST_CONFIDENCE for index in card.indices)
+        if card.confidence < LEAST_CONFIDENCE or not (among_cards or corners > 1):
             unsure += [card] * (card.presence >= _WORTH_MENTIONING)
         elif any(card.card == other.card for other in cards):
             repeats.append(card)

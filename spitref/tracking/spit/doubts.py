@@ -16,6 +16,10 @@ _LONG_HIDDEN_S = 0.75
 _ONE_READING = 0.6
 _PEEPS_S = 0.4
 """What comes to light this soon after a card lands is an older one, peeping out."""
+_PEEPING_DEPTH = 4
+"""Corners of this many cards may show in a messy pile."""
+_UNDERNEATH = 0.3
+"""Card lengths between a card and the one that it lies on. Hovering cards stay farther out."""
 _LINGERING = 1.8
 """Times the usual stay of a player's hand over a pile as it lays one card."""
 _A_HAND = 0.1
@@ -45,17 +49,26 @@ def doubt_of(chain: Chain, at: int, mender: Mender) -> str | None:
         return "the card may have come from the reserve"
     if _read_twice(below, landing):
         return "one card may have been read twice"
+    return _doubt_of_order(chain, at, mender) or _doubt_of_view(below, landing, mender)
+
+
+def _doubt_of_order(chain: Chain, at: int, mender: Mender) -> str | None:
+    below, landing = chain[at - 1], chain[at]
     if at > 1 and mender.follows(chain[at - 2], landing):
         if not mender.follows(chain[at - 2], below):
             return "the card below may have been misread or taken back"
         race_s = 0 if below.player is landing.player else _RACE_S
         if landing.earliest - below.latest < race_s:
             return "both cards raced to the pile"
+    if _goes_on_a_stray(chain, at, mender):
+        return "a card that it fits was also seen on the pile"
+    if _was_beneath(below, landing, mender):
+        return "the card may have been uncovered, and not played"
     if at > 1 and _misread_between(chain[at - 2 : at + 1], mender):
         return "the card below may have been misread"
     if _misread_between(chain[at - 1 : at + 2], mender):
         return "the next card suggests that this one was misread"
-    return _doubt_of_view(below, landing, mender)
+    return None
 
 
 def _read_twice(below: Landing, landing: Landing) -> bool:
@@ -69,6 +82,32 @@ def _read_twice(below: Landing, landing: Landing) -> bool:
         landing.rest is not None and below.rest is not None and landing.rest.lies_like(below.rest)
     )
     return landing.card == below.card or alike or not brought
+
+
+def _goes_on_a_stray(chain: Chain, at: int, mender: Mender) -> bool:
+    """Whether it fits a card that came to lie there meanwhile, and has no place beneath it."""
+    below, landing = chain[at - 1], chain[at]
+    beneath = [each.card for each in chain[:at] if each.card]
+    if landing.card is None or landing.rest is None:
+        return False
+    return any(
+        below.earliest <= rest.first_t <= landing.latest + ONE_PLAY_S / 2
+        and rest.clear
+        and math.dist(rest.centre, landing.rest.centre) < _UNDERNEATH
+        and fits(landing.card, rest.card, mender.rules)
+        and all(rest.card.rank != card.rank for card in beneath[-_PEEPING_DEPTH:])
+        for rest in mender.rests
+    )
+
+
+def _was_beneath(below: Landing, landing: Landing, mender: Mender) -> bool:
+    """Whether it was read in the same place just before the card that it seems to lie on."""
+    return landing.rest is not None and any(
+        rest.card == landing.card
+        and 0 < below.latest - rest.first_t < _RACE_S
+        and rest.lies_like(landing.rest)
+        for rest in mender.glimpses
+    )
 
 
 def _plainly_there(landing: Landing, mender: Mender) -> bool:
@@ -86,7 +125,8 @@ def _plainly_there(landing: Landing, mender: Mender) -> bool:
     if source and source.two_corners and 0 <= landing.latest - source.last_t < _LONG_HIDDEN_S:
         votes = float(rest.rank_votes.max())
         return rest.clear or (source.card == rest.card and votes >= CLEAR_WEIGHT)
-    return rest.clear and not any(rest.is_corner_of(other) for other in mender.rests)
+    lone = not rest.two_corners
+    return lone and rest.clear and not any(rest.is_corner_of(other) for other in mender.rests)
 
 
 def _misread_between(three: Chain, mender: Mender) -> bool:

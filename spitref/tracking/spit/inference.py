@@ -261,16 +261,19 @@ class Inference:
         held = any(slap.t < t < slap.t + CARRY_S for t in layout.row.backs_seen)
         if not (lying or held) and self.left(slap.player, slap.t) > 0:
             doubt = "the player had no card in view"
-        rival = slap.player.other
-        arms = (v for pile in Pile for v in self._evidence.arms.over(pile, slap.t - 0.3, slap.t))
-        answered = any(other.player is rival for other in self.slaps if other.ends_round)
-        if (
-            not (slap.ends_round or answered)
-            and self.left(rival, slap.t) <= 1
-            and any(v.player is rival for v in arms)
-        ):
+        if not slap.ends_round and self._may_answer(slap):
             doubt = "the opponent's hand may have been there first"
         return Move(t=slap.t, act=Act.SLAP, player=slap.player, pile=slap.pile, doubt=doubt)
+
+    def _may_answer(self, slap: Slap) -> bool:
+        """Whether the opponent may have ended the round, though the count does not yet say so."""
+        rival, arms = slap.player.other, self._evidence.arms
+        left = self.left(rival, slap.t)
+        if (ending := self.ending) and ending.player is rival and ending.t <= slap.t:
+            return left > 0 or self._evidence.now - ending.t < CARRY_S
+        there = (v for pile in Pile for v in arms.over(pile, slap.t - 0.3, slap.t))
+        near_the_end = left <= _MOST_MISSED or self._emptied[rival] is not None
+        return near_the_end and any(visit.player is rival for visit in there)
 
     def _lifted(self) -> list[Move]:
         moves: list[Move] = []

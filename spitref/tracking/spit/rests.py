@@ -20,6 +20,8 @@ _UNBROKEN_S = 0.4
 """Unseen for longer, and then seen a little off its old place, a card may have been away."""
 _UNDER_A_HAND_S = 0.7
 """One corner of a card may show for this long before the hand lets go of the other."""
+_LONG_AFTER_S = 1.5
+"""A corner that no hand laid, and that its other corner follows this late, was a misreading."""
 _CLEAR_PRESENCE = 0.9
 _AN_ARM, _A_HAND = 0.01, 0.1
 _ONE_READING = 0.7
@@ -46,6 +48,11 @@ class Rest:
         self.weight = sum(stay.weight for stay in stays)
         self.reads = sum(stay.reads for stay in stays)
         self.first = _arrival(stays)
+        if (
+            not _laid(self.first)
+            and self.first.first_t + _LONG_AFTER_S < self.whole_since < math.inf
+        ):
+            self.first = next(stay for stay in stays if stay.first_t == self.whole_since)
         self.first_t = self.first.first_t
         self.last_t = max(stay.last_t for stay in stays)
         self.rested = any(stay.rested for stay in stays)
@@ -143,9 +150,13 @@ class Rests:
         return self._rests[group[0]][1]
 
 
+def _laid(stay: Stay) -> bool:
+    return stay.plain and stay.reads > 1 and max(stay.arms.values()) > _A_HAND
+
+
 def _arrival(stays: list[Stay]) -> Stay:
     """The first stay, leaving out any long before a hand laid it: they were the card beneath."""
-    laid = [s.first_t for s in stays if s.plain and s.reads > 1 and max(s.arms.values()) > _A_HAND]
+    laid = [stay.first_t for stay in stays if _laid(stay)]
     since_t = min(laid, default=-math.inf) - _UNDER_A_HAND_S
     return min((s for s in stays if s.first_t >= since_t), key=lambda stay: stay.first_t)
 

@@ -116,6 +116,9 @@ class Shifts:
             return None
         if places.next_seen(before.centre[0], t) == BARE:
             return None  # The whole pile has only been moved along.
+        faint = (r for r in self.rests if r.rested and vacated_t < r.last_t and r.first_t < t)
+        if not new and any(r.card != rest.card and _in_line(rest, r) for r in faint):
+            return None  # It may have been stacked on a card that was read badly.
         spanning = (r for r in self.rests if r.clear and r.released and r.first_t <= t <= r.last_t)
         xs = [r.centre[0] for r in (rest, *spanning) if abs(r.centre[1] - self.row.y) < 0.5]
         fewest, most = places.piles_at(t, xs)

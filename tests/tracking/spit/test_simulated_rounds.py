@@ -39,6 +39,9 @@ def test_rounds_with_dropouts_and_misreads_are_followed_with_no_false_accusation
         pytest.param(7256, id="a hidden card that is glimpsed once"),
         pytest.param(7336, id="a flip that looks like a card in the hand"),
         pytest.param(8127, id="a flip misread as a card still in the layout"),
+        pytest.param(50080, id="the winner of a race, uncovered"),
+        pytest.param(50129, id="a corner misread as the next card"),
+        pytest.param(50186, id="the second slap of a contest"),
     ],
 )
 def test_nobody_is_accused_even_for_a_moment(seed):
