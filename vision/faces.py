@@ -26,7 +26,10 @@ _CARD_EVIDENCE = (-4.0, 1.1)
 
 
 class FaceReader:
-    def __init__(self, threads: int = 1, folder: Path | None = None) -> None:
+    """`taught` marks the ranks that people have shown it: their word outranks a face."""
+
+    def __init__(self, threads: int, folder: Path | None, taught: np.ndarray) -> None:
+        self._taught = taught
         self._network = open_model("faces", threads, folder)
 
     def reconsider(self, image_bgr: np.ndarray, cards: list[WholeCard]) -> list[WholeCard]:
@@ -36,7 +39,11 @@ class FaceReader:
         views = np.array([cut_face(image_bgr, outline_of(card.corners)) for card in cards])
         ranks, suits, evidence = self._network.run(None, {"faces": views})
         weighed = map(_weighed, cards, softmax(ranks), softmax(suits), evidence[:, 0])
-        return sorted(weighed, key=lambda card: -card.confidence)
+        kept = (
+            card if self._taught[card.card.rank - 1] else anew
+            for card, anew in zip(cards, weighed, strict=True)
+        )
+        return sorted(kept, key=lambda card: -card.confidence)
 
 
 def cut_face(image_bgr: np.ndarray, outline: np.ndarray) -> np.ndarray:

@@ -17,6 +17,11 @@ from spitref.vision.runtime import open_model, softmax
 _STRAY_LETTER_ODDS = 0.1
 _PLAIN_LETTER = 0.95
 _LEAST_PRESENCE = 0.05
+# Under the edge of another card a 6 looks like a 5, and an 8 like a 6 or a 3. The network gives
+# that too little weight, by about these odds.
+_PART_OF = {5: 6, 6: 8, 3: 8}
+_COVERED_ODDS = 4.0
+_UNCOVERED = 0.9
 # Larger batches fall out of the processor's cache, and are slower.
 _CROPS_AT_ONCE = 32
 
@@ -33,6 +38,7 @@ class CardReader:
         self._network = open_model("reader", threads, folder)
         self._opened_with = threads, folder
         self._ranks_of_glyphs = profile.letters.ranks_of_glyphs()
+        self._taught = self._ranks_of_glyphs[profile.glyphs].any(axis=0)
         self._doubt_of_glyphs = (1 - self._ranks_of_glyphs.sum(axis=1)) * _STRAY_LETTER_ODDS
         self._doubt_of_glyphs[NO_GLYPH] = 1
         self._corrections: tuple[Correction, Correction] | None = None
@@ -46,7 +52,7 @@ class CardReader:
     @cached_property
     def faces(self) -> FaceReader:
         """Opened on first use, since following a game does without it."""
-        return FaceReader(*self._opened_with)
+        return FaceReader(*self._opened_with, taught=self._taught)
 
     def locate(self, image_bgr: np.ndarray) -> list[Spot]:
         """Places that may hold an index, the best first."""
@@ -66,6 +72,7 @@ class CardReader:
         readable = rank_p.sum(axis=1)
         presence = readable / (readable + glyph_p @ self._doubt_of_glyphs)
         on_top_p = (1 + np.tanh(on_top[:, 0] / 2)) / 2
+        rank_p = _allowing_for_cover(rank_p, on_top_p < _UNCOVERED)
         geometry = geometry @ frames[:, :2]
         geometry[:, :3] += frames[:, 2:]
         plain = glyph_p[:, :NO_GLYPH].max(axis=1) > _PLAIN_LETTER
@@ -73,7 +80,7 @@ class CardReader:
             Index(
                 rank_xy=as_point(geometry[i, 0]),
                 suit_xy=as_point(geometry[i, 1]),
-                rank_p=rank_p[i] / readable[i],
+                rank_p=rank_p[i] / rank_p[i].sum(),
                 suit_p=suit_p[i],
                 presence=float(presence[i]),
                 centre_xy=as_point(geometry[i, 2]),
@@ -96,3 +103,13 @@ class CardReader:
             for start in range(0, len(crops), _CROPS_AT_ONCE)
         ]
         return [np.concatenate(parts) for parts in zip(*batches, strict=True)]
+
+
+def _allowing_for_cover(rank_p: np.ndarray, covered: np.ndarray) -> np.ndarray:
+    """Lowers the confidence in a rank that may be part of another, and never changes the winner."""
+    rank_p, read = rank_p.copy(), rank_p.argmax(axis=1) + 1
+    for part, whole in _PART_OF.items():
+        rows = covered & (read == part)
+        raised = rank_p[rows, whole - 1] * _COVERED_ODDS
+        rank_p[rows, whole - 1] = np.minimum(raised, rank_p[rows, part - 1])
+    return rank_p

@@ -45,7 +45,7 @@ def test_a_picture_may_have_any_size(shape):
     assert shipped_reader().find(np.full((*shape, 3), 200, np.uint8)) == []
 
 
-@pytest.mark.parametrize("code", ["8S", "TH", "QC", "6D", "9S", "4H"])
+@pytest.mark.parametrize("code", ["8S", "8C", "TH", "QC", "6D", "6S", "9S", "4H"])
 def test_a_half_covered_rank_is_never_confidently_another(code):
     for shift_px in range(3, 16, 3):
         for cover in (draw_back(), draw_face(Card.parse("AD")).image):
