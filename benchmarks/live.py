@@ -187,6 +187,7 @@ def main(video: Path, minutes: float | None, unpaced: bool, browser: bool) -> No
         if browser and (truth := video.with_suffix(".json")).exists():
             delays = figures.flag_delays(json.loads(truth.read_text()).get("uncovered", []))
             click.echo(f"From uncovering a wrong card to its flag on the page: {spread_ms(delays)}")
+            click.echo("Each, in ms: " + " ".join(f"{1000 * delay:.0f}" for delay in delays))
         click.echo(f"Cores used: {processor_s / duration_s:.2f}")
     click.echo(stopwatch.report(watched, processor_s))
     click.echo(f"Peak memory: {peak_mb()} MB")

@@ -21,7 +21,7 @@ from spitref.tracking.spit.piles import Told
 
 _THINK_SOON_S = 0.12
 """After news from the centre, so that a flag follows its card at once."""
-_TWICE_S = 0.1
+_TWICE_S = 0.05
 """A wrong card is called as sure only once a later look has borne it out."""
 _THINK_EVERY_S = 0.8
 _THINK_AFTER_CHANGE_S = 3.0
@@ -45,7 +45,7 @@ class SpitTracker:
         self._opening: Opening | None = None
         self._inference: Inference | None = None
         self._thought_t = self._changed_t = -math.inf
-        self._news = False
+        self._news = self._accusing = False
         self._accused: dict[tuple[Card | None, Pile | None], float] = {}
         """Since when each card has been thought not to fit."""
         self._last_look: Look | None = None
@@ -91,7 +91,8 @@ class SpitTracker:
             self._changed_t = look.t
         if self._evidence.gathered:
             return self.end()
-        due = look.t - self._thought_t >= (_THINK_SOON_S if self._news else _THINK_EVERY_S)
+        wait_s = _TWICE_S if self._accusing else _THINK_SOON_S if self._news else _THINK_EVERY_S
+        due = look.t - self._thought_t >= wait_s
         return self._think() if due and look.t - self._changed_t < _THINK_AFTER_CHANGE_S else []
 
     def end(self) -> list[Draft]:
@@ -178,7 +179,7 @@ class SpitTracker:
             key: self._accused.get(key, now) for key in self._inference.piles.accused()
         }
         new = {key for key, t in self._accused.items() if now - t < _TWICE_S and not last}
-        self._news = bool(new)
+        self._news, self._accusing = False, bool(new)
         moves = [
             replace(move, doubt="it has only just been seen")
             if move.act is Act.PLAY and (move.card, move.pile) in new
