@@ -326,7 +326,11 @@ class Inference:
             for each in before
             if each.player is player.other
         )
-        lifted = (each for each in self.piles.lifted if each.had_landed and each.t < t)
+        lifted = (
+            each
+            for each in self.piles.lifted
+            if each.t < t and (each.had_landed or not each.seen_again)
+        )
         taken_back = sum(each.landing.player is player for each in lifted)
         played = {each.card for each in before}
         vanished = sum(
