@@ -188,7 +188,7 @@ def _one_card(stay: Stay, group: list[Stay]) -> bool:
     if stay.card == best.card:
         return True
     # A card stacked on its twin comes later; a second reading of one card comes with the first.
-    together = stay.reads < 3 or (
+    together = (stay.reads < 3 and not _came_and_went(stay, best)) or (
         abs(stay.first_t - first_t) < _UNBROKEN_S and not _raced(stay, best)
     )
     return together and look_alike(stay.card, best.card) and apart < _SAME_CARD_OTHER_SUIT
@@ -218,3 +218,9 @@ def _raced(one: Stay, other: Stay) -> bool:
         return False
     bringers = {max(stay.arms, key=stay.arms.__getitem__) for stay in (one, other)}
     return len(bringers) == 2 and all(max(s.arms.values()) > _A_HAND for s in (one, other))
+
+
+def _came_and_went(one: Stay, other: Stay) -> bool:
+    """Whether it lay there, plainly read, and had gone before a hand laid the other."""
+    lain = one.plain and one.reads > 1 and one.last_t - one.first_t > _UNBROKEN_S
+    return lain and one.last_t < other.first_t and _laid(other)
