@@ -8,6 +8,7 @@ log-odds.
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise, permutations
 
 from spitref.referee.cards import Card
@@ -46,7 +47,7 @@ class Mender:
     holds_cards: Callable[[Seat, float], bool]
     """Whether a player had cards in the hand, where the camera cannot read them."""
 
-    @property
+    @cached_property
     def rests(self) -> list[Rest]:
         """What was seen to lie there with no hand on it."""
         return [rest for rest in self.glimpses if rest.released]

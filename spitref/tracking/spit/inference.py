@@ -55,6 +55,8 @@ class Inference:
         }
         self._emptied = {seat: layout.emptied_t() for seat, layout in self.layouts.items()}
         self._found = self._already_there()
+        self._counted = opening.counted and not self._found
+        """Whether the counts of cards can be trusted."""
         self.piles = self._piles(until_t=evidence.bare_since or math.inf)
         self.slaps = self._slaps()
         if ending := self.ending:
@@ -160,14 +162,13 @@ class Inference:
     def _may_slap(self, player: Seat, t: float) -> bool:
         if self._play_went_on(t):
             return False
-        trusted = self._opening.counted and not self._found
         left = {seat: self.left(seat, t) for seat in Seat}
         if self._opening.rules.who_may_slap == "either":
             near_end = (left[seat] <= 1 or self._looks_out(seat, t) for seat in Seat)
             return any(near_end)
         if left[player] <= 0:
             return True
-        return (left[player] <= _MOST_MISSED or not trusted) and self._looks_out(player, t)
+        return (left[player] <= _MOST_MISSED or not self._counted) and self._looks_out(player, t)
 
     def _play_went_on(self, t: float) -> bool:
         gather_t = self._evidence.bare_since or math.inf
@@ -192,7 +193,7 @@ class Inference:
             for at, landing in enumerate(chain):
                 if landing.player is ending.player:
                     landing.t = min(landing.t, ending.t - 0.002 * (len(chain) - at))
-        if self._opening.counted and not self._found and self._looks_out(ending.player, ending.t):
+        if self._counted and self._looks_out(ending.player, ending.t):
             for _ in range(min(self.left(ending.player, ending.t), _MOST_MISSED)):
                 self.piles.add_owed(ending.player, ending.t)
 
@@ -232,9 +233,8 @@ class Inference:
 
     def _played_too_many(self, player: Seat) -> bool:
         plays = [e for e in self.piles.landings if e.player is player and not e.flip]
-        trusted = self._opening.counted and not self._found
         seen = sum(each.evidence >= Evidence.SEEN and not each.doubt for each in plays)
-        return trusted and seen > self._opening.left[player]
+        return self._counted and seen > self._opening.left[player]
 
     def _move(self, landing: Landing) -> Move:
         act, origin = self._kind(landing)
