@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 import pytest
 
-from spitref.vision.photos import LEAST_CONFIDENCE
 from spitref.vision.whole_cards import whole_cards
 from support.card_photos import photo, shipped_reader
 
@@ -19,13 +18,13 @@ def reconsidered(code, **opinion):
 @pytest.mark.parametrize("code", ["2C", "AS", "3C", "7S"])
 def test_the_large_pips_settle_a_doubt_between_clubs_and_spades(code):
     card = reconsidered(code, suit_p=np.array([0.5, 0, 0, 0.5]))
-    assert (str(card.card), card.confidence >= LEAST_CONFIDENCE) == (code, True)
+    assert (str(card.card), card.confidence > 0.9) == (code, True)
 
 
 @pytest.mark.parametrize("code", ["6H", "8H"])
 def test_the_number_of_pips_settles_a_doubt_between_six_and_eight(code):
     card = reconsidered(code, rank_p=np.eye(13)[[5, 7]].mean(axis=0))
-    assert (str(card.card), card.confidence >= LEAST_CONFIDENCE) == (code, True)
+    assert (str(card.card), card.confidence > 0.9) == (code, True)
 
 
 def test_a_face_cannot_overturn_a_plain_index():
