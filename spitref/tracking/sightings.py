@@ -50,6 +50,8 @@ class Sighting:
     suit_p: np.ndarray
     presence: float
     """The probability that this is a readable index at all."""
+    on_top: float = 0.5
+    """The probability, from the corner's surroundings, that no other card overlaps this one."""
 
 
 @dataclass(frozen=True, eq=False)

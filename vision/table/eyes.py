@@ -211,4 +211,5 @@ def _sighting(index: Index, area: Area, px_per_card: float) -> Sighting:
         rank_p=index.rank_p,
         suit_p=index.suit_p,
         presence=index.presence,
+        on_top=index.on_top,
     )

@@ -38,6 +38,8 @@ class Eyesight:
     wrong_suits: float = 0.02
     half_hidden_misreads: float = 0.1
     """That a half-hidden index is taken for another rank, for as long as it stays so."""
+    wrong_overlaps: float = 0.05
+    """That a card on top seems covered from one corner, or the reverse, while it stays so."""
     clubs_as_spades: bool = False
     looks_per_s: float = 15
 
@@ -143,7 +145,14 @@ class Sighted:
             rank_p=_spread(card.rank - 1, belief, 13),
             suit_p=_spread(suit, belief, 4),
             presence=presence,
+            on_top=self._on_top(thing, corner),
         )
+
+    def _on_top(self, thing: Lie | Flight, corner: int) -> float:
+        above = self._lies[self._lies.index(thing) + 1 :] if isinstance(thing, Lie) else []
+        covered = any(lie.place == thing.place for lie in above if isinstance(thing, Lie))
+        habit = random.Random(f"{thing.card} {corner} {covered} {thing.angle_deg}")
+        return 0.05 if covered != (habit.random() < self._eyesight.wrong_overlaps) else 0.8
 
     def _jitter(self, spread: float) -> float:
         return self._rng.gauss(0, spread)

@@ -98,7 +98,7 @@ def landing_of(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre:
         evidence=Evidence.GLIMPSED,
         earliest=earliest,
         latest=first.first_t if resting else first.last_t + 0.3,
-        pile=centre.nearest(best.centre if resting else first.centre)[0],
+        pile=centre.pile_at(best.centre if resting else first.centre),
         player=max(Seat, key=lambda seat: arms[seat]) if any(arms.values()) else None,
         rank_p=ranks / weight,
         rest=best,

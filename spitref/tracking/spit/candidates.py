@@ -29,7 +29,7 @@ def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
     by_piles = [
         without_ghosts(rest, by_rank[rest.card.rank]) if rest.two_corners else rest
         for rest in rests
-        if centre.holds(rest.centre) and centre.nearest(rest.centre)[1] < FLIGHT_REACH
+        if centre.holds(rest.centre) and centre.distance(rest.centre) < FLIGHT_REACH
     ]
     by_piles.sort(key=lambda rest: rest.first_t)
     taken: set[Rest] = set()
@@ -87,12 +87,15 @@ def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidenc
         return Evidence.GLIMPSED
     # Glare or a worn corner may leave a card on top with one index, and then no other is whole.
     alone = not any(r.first_t < rest.first_t + 0.6 < r.whole_t + 0.3 for r in others)
-    on_top = rest.released and rest.clear and rest.last_t - rest.first_t > 0.4
+    lain = rest.last_t - rest.first_t > 0.4 or any(stay.unmistakable for stay in rest.stays)
+    on_top = rest.released and rest.clear and lain and not rest.buried
     return Evidence.SEEN if alone and on_top else Evidence.RESTED
 
 
 def _is_ghost(rest: Rest, others: list[Rest]) -> bool:
     """Whether a card that no layout showed may be a misread corner of another."""
+    if rest.brought and any(stay.unmistakable for stay in rest.stays):
+        return any(rest.is_corner_of(other) for other in others)
     return (
         all(stay.replaces for stay in rest.stays)
         or not rest.brought

@@ -53,6 +53,13 @@ class Centre:
         left, right = (math.dist(xy, spot) for spot in self._spots)
         return (Pile.LEFT, left) if left <= right else (Pile.RIGHT, right)
 
+    def pile_at(self, xy: Point) -> Pile:
+        return self.nearest(xy)[0]
+
+    def distance(self, xy: Point) -> float:
+        """From the middle of the nearer pile."""
+        return self.nearest(xy)[1]
+
     def place_piles(self, rests: list[Rest]) -> None:
         """A pile is where its last few cards lie, so it may creep or be pushed."""
         heaps: list[list[Rest]] = []
@@ -103,7 +110,7 @@ class Centre:
             if shares[Surface.TABLE] + shares[Surface.BACK] < 0.7:
                 return False
         return not any(
-            s.presence > 0.5 and self.nearest(s.centre)[1] < PILE_REACH for s in look.sightings
+            s.presence > 0.5 and self.distance(s.centre) < PILE_REACH for s in look.sightings
         )
 
 

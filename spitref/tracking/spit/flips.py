@@ -4,11 +4,13 @@ from collections.abc import Mapping
 
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.rules import Rules, fits
-from spitref.tracking.spit.arms import Arms
+from spitref.tracking.spit.arms import Arms, Visit
 from spitref.tracking.spit.landings import Evidence, Landing
 
 _FROM_RESERVE_S = 1.3
 """The longest that a hand takes from the reserve to the pile."""
+_STRAIGHT_S = 0.35
+"""Too short for a hand to go from the reserve to its player's other cards, and on to a pile."""
 _RETREAT_S = 0.5
 """A hand that has just flipped may pass over its reserve on the way back."""
 TOGETHER_S = 1.2
@@ -34,9 +36,9 @@ def mark_flips(
         if landing.evidence is not Evidence.TOLD:
             if _plainly_from_layout(landing, fitting=landing not in unfit):
                 continue
-            bringer = _from_reserve(landing, landings, arms)
-            landing.from_reserve = bringer is not None
-            landing.player = bringer or landing.player
+            if visit := _reserve_visit(landing, landings, arms):
+                landing.from_reserve, landing.player = True, visit.player
+                landing.straight_from_reserve = 0 < landing.latest - visit.end_t < _STRAIGHT_S
             mine = pile is not None and owners.get(pile, landing.player) is landing.player
             landing.flip = (below is None and not joined) or (landing.from_reserve and mine)
         if landing.flip and pile and landing.player and not owners:
@@ -94,8 +96,8 @@ def _plainly_from_layout(landing: Landing, *, fitting: bool) -> bool:
     return same or landing.latest - source.last_t < _FROM_RESERVE_S / 2
 
 
-def _from_reserve(landing: Landing, landings: list[Landing], arms: Arms) -> Seat | None:
-    """The player who has just been to a reserve, and has put down nothing since."""
+def _reserve_visit(landing: Landing, landings: list[Landing], arms: Arms) -> Visit | None:
+    """That of a hand which has just been to a reserve, and has put down nothing since."""
     for visit in reversed(arms.reserve_visits):
         if not visit.overlaps(landing.earliest - _FROM_RESERVE_S, landing.latest):
             continue
@@ -107,7 +109,7 @@ def _from_reserve(landing: Landing, landings: list[Landing], arms: Arms) -> Seat
             and visit.start_t - _RETREAT_S < other.latest <= landing.latest
             for other in landings
         ):
-            return visit.player
+            return visit
     return None
 
 

@@ -114,8 +114,8 @@ class Inference:
             if each.earliest <= until_t and (each in tops or each not in self._found)
         ]
         centre = self._evidence.centre
-        lain = [rest for rest in self._rests if centre.nearest(rest.centre)[1] < PILE_REACH]
-        rests = {pile: [r for r in lain if centre.nearest(r.centre)[0] is pile] for pile in Pile}
+        lain = [rest for rest in self._rests if centre.distance(rest.centre) < PILE_REACH]
+        rests = {pile: [r for r in lain if centre.pile_at(r.centre) is pile] for pile in Pile}
         piles = Piles(
             candidates, rests, self._evidence.arms, self._opening.rules, self._holds_cards
         )
@@ -225,6 +225,8 @@ class Inference:
         if landing.left_layout:
             return Act.PLAY, Origin.LAYOUT
         off_reserve = landing.from_reserve and not landing.source
+        if off_reserve and landing.straight_from_reserve:
+            return Act.PLAY, Origin.RESERVE
         if landing.player and self._holds_cards(landing.player, landing.t):
             # A hand that holds cards may only have brushed the reserve; the count tells.
             surplus = off_reserve and self._played_too_many(landing.player)
@@ -239,7 +241,7 @@ class Inference:
     def _move(self, landing: Landing) -> Move:
         act, origin = self._kind(landing)
         doubt = landing.doubt
-        if origin is Origin.RESERVE and landing.player:
+        if origin is Origin.RESERVE and landing.player and not landing.straight_from_reserve:
             holding = self._holds_cards(landing.player, landing.t)
             doubt = doubt or ("the card may have been in the hand" if holding else None)
         return Move(

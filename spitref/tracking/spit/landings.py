@@ -55,6 +55,9 @@ class Landing:
     """It was seen best under its hand, and later lay there with no hand near."""
     flip: bool = False
     from_reserve: bool = False
+    """Its player's hand had just been to a reserve."""
+    straight_from_reserve: bool = False
+    """That hand had left the reserve, and had no time to fetch another card."""
     rank_sure: bool = False
     suit_sure: bool = False
     doubt: str | None = None

@@ -17,6 +17,7 @@ from spitref.tracking.spit.flips import TOGETHER_S, is_answered, mark_flips, unm
 from spitref.tracking.spit.landings import Evidence, Landing
 from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.take_backs import Lifted, restore_winner, touched_and_lifted
+from spitref.tracking.spit.touches import touches_of
 
 _SAME_MOVE_S = 0.5
 _SHOWS_WITHIN_S = 0.15
@@ -139,6 +140,8 @@ class Piles:
                 chain.pop()
             raise_doubts(chain, mender)
             self.chains[pile] = _timed(chain)
+            known = chain + [each.landing for each in self.lifted if each.landing.pile is pile]
+            self.lifted += touches_of(pile, self._arms.visits[pile], known, mender.glimpses, centre)
         for each in self.lifted:
             self._judge_lifted(each.landing)
 
@@ -217,7 +220,7 @@ class Piles:
         kept = seen[:1]
         for landing in seen[1:]:
             in_the_air = not landing.let_go and self._unsettled(landing, now, centre)
-            squarely = landing.rest and centre.nearest(landing.rest.centre)[1] < SQUARELY
+            squarely = landing.rest and centre.distance(landing.rest.centre) < SQUARELY
             if not in_the_air or squarely or mender.follows(kept[-1], landing):
                 kept.append(landing)
         return kept
@@ -231,7 +234,7 @@ class Piles:
             return not rest.released
         visits = self._arms.over(landing.pile, now, now)
         hand_off = all(visit.player is not landing.player for visit in visits)
-        squarely = centre.nearest(rest.centre)[1] < SQUARELY
+        squarely = centre.distance(rest.centre) < SQUARELY
         alone = sum((rest.released, squarely, hand_off and rest.whole_t >= now)) >= 2
         vouched = landing.left_layout and landing.source is not None and landing.source.clear
         no_flip = len(centre.reserves) == len(Pile) and not self._arms.came_from_reserve(now)

@@ -11,6 +11,7 @@ NARROWEST_PILE = 0.45
 _PILE_PITCH = CARD_WIDTH + 0.1
 _MIDDLE = 0.15
 """Card lengths either side of a place's middle that tell what lies there."""
+_BLINK_S = 0.15
 _REACH_S = 4.0
 """Whatever was seen longer before or after a moment says little about it."""
 
@@ -43,8 +44,8 @@ class Places:
 
     def piles_at(self, t: float, known_xs: list[float]) -> tuple[int, int]:
         """The fewest and the most that lay there at `t`, given some that certainly did."""
-        before = _first_seen(self._between(t - _REACH_S, t)[::-1])
-        after = _first_seen(self._between(t, t + _REACH_S))
+        before = _first_seen(self._without_blinks(t - _REACH_S, t)[::-1])
+        after = _first_seen(self._without_blinks(t, t + _REACH_S))
         surely, maybe = (before == PILE) & (after == PILE), (before != BARE) & (after != BARE)
         maybe &= (before == PILE) | (after == PILE)
         for x in known_xs:
@@ -52,9 +53,23 @@ class Places:
             surely[columns] = maybe[columns] = True
         return piles_in(surely, self._per_card), piles_in(maybe, self._per_card)
 
-    def _between(self, start_t: float, end_t: float) -> np.ndarray:
+    def _span(self, start_t: float, end_t: float) -> slice:
         start = max(bisect_right(self._times, start_t) - 1, 0)
-        return self._lines[start : max(bisect_left(self._times, end_t), start + 1)]
+        return slice(start, max(bisect_left(self._times, end_t), start + 1))
+
+    def _between(self, start_t: float, end_t: float) -> np.ndarray:
+        return self._lines[self._span(start_t, end_t)]
+
+    def _without_blinks(self, start_t: float, end_t: float) -> np.ndarray:
+        """Bare table that shows only for a moment may be under a card that is being turned."""
+        span = self._span(start_t, end_t)
+        bare = self._lines[: len(self._times)] == BARE
+        lines, times = self._lines[span].copy(), np.array([*self._times, np.inf])
+        for at, line in enumerate(lines, span.start):
+            first, last = np.searchsorted(times, times[at] + np.array([-_BLINK_S, _BLINK_S]))
+            since, until = bare[max(first - 1, 0) : at + 1], bare[at:last]
+            line[bare[at] & ~since.all(axis=0) & ~until.all(axis=0)] = HIDDEN
+        return lines
 
     def _columns(self, x: float, reach: float) -> slice:
         middle = x * self._per_card + self._lines.shape[1] / 2

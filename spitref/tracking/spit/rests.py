@@ -48,11 +48,6 @@ class Rest:
         self.weight = sum(stay.weight for stay in stays)
         self.reads = sum(stay.reads for stay in stays)
         self.first = _arrival(stays)
-        if (
-            not _laid(self.first)
-            and self.first.first_t + _LONG_AFTER_S < self.whole_since < math.inf
-        ):
-            self.first = next(stay for stay in stays if stay.first_t == self.whole_since)
         self.first_t = self.first.first_t
         self.last_t = max(stay.last_t for stay in stays)
         self.rested = any(stay.rested for stay in stays)
@@ -66,14 +61,7 @@ class Rest:
 
     @cached_property
     def _whole(self) -> list[tuple[float, float]]:
-        """The stretches in which both its ends showed together, as they do while it is on top."""
-        settled = [stay for stay in self.stays if stay.rested and stay.weight > _ONE_READING]
-        spans = (
-            (max(one.first_t, other.first_t), min(one.last_t, other.last_t))
-            for one, other in combinations(settled, 2)
-            if math.dist(one.xy, other.xy) > _END_TO_END
-        )
-        return [(start_t, end_t) for start_t, end_t in spans if start_t <= end_t]
+        return _whole(self.stays)
 
     @cached_property
     def whole_t(self) -> float:
@@ -101,6 +89,15 @@ class Rest:
     @property
     def plain(self) -> bool:
         return self.reads > 1 and all(stay.plain for stay in self.stays)
+
+    @cached_property
+    def top_times(self) -> list[float]:
+        """When it was read with no other card overlapping it."""
+        return sorted(t for stay in self.stays for t in stay.top_times)
+
+    @property
+    def buried(self) -> bool:
+        return all(stay.buried for stay in self.stays)
 
     @property
     def brought(self) -> bool:
@@ -155,10 +152,31 @@ def _laid(stay: Stay) -> bool:
 
 
 def _arrival(stays: list[Stay]) -> Stay:
-    """The first stay, leaving out any long before a hand laid it: they were the card beneath."""
-    laid = [stay.first_t for stay in stays if _laid(stay)]
-    since_t = min(laid, default=-math.inf) - _UNDER_A_HAND_S
-    return min((s for s in stays if s.first_t >= since_t), key=lambda stay: stay.first_t)
+    """The first stay that is of this card, and not of one beneath it that was misread."""
+    stays = sorted(stays, key=lambda stay: stay.first_t)
+    laid_t = next((stay.first_t for stay in stays if _laid(stay)), -math.inf)
+    top_t = next((stay.first_t for stay in stays if stay.top_times and stay.rested), -math.inf)
+    stays = [
+        stay
+        for stay in stays
+        if stay.first_t >= max(laid_t, top_t if stay.buried else laid_t) - _UNDER_A_HAND_S
+        if not (stay.buried and stay.first_t < top_t and not _laid(stay))
+    ] or stays
+    whole_t = min((start_t for start_t, _ in _whole(stays)), default=math.inf)
+    if not _laid(stays[0]) and stays[0].first_t + _LONG_AFTER_S < whole_t < math.inf:
+        return next(stay for stay in stays if stay.first_t == whole_t)
+    return stays[0]
+
+
+def _whole(stays: list[Stay]) -> list[tuple[float, float]]:
+    """The stretches in which both ends of a card showed together, as they do while it is on top."""
+    settled = [stay for stay in stays if stay.rested and stay.weight > _ONE_READING]
+    spans = (
+        (max(one.first_t, other.first_t), min(one.last_t, other.last_t))
+        for one, other in combinations(settled, 2)
+        if math.dist(one.xy, other.xy) > _END_TO_END
+    )
+    return [(start_t, end_t) for start_t, end_t in spans if start_t <= end_t]
 
 
 def _grouped(stays: list[Stay]) -> list[list[Stay]]:
@@ -182,11 +200,15 @@ def _one_card(stay: Stay, group: list[Stay]) -> bool:
         uncovered = _unbrought(stay, best) or _show_together(stay, best)
         if not (uncovered and apart < _SAME_CARD_OTHER_SUIT):
             return False
+    if stay.buried != best.buried and _ghost_of_the_past(stay, best):
+        return False
     turn = turn_between(stay.heading, best.heading)
     if min(turn, math.pi - turn) > _PARALLEL:
         return False
     if stay.card == best.card:
         return True
+    if stay.unmistakable and not any(_overlap_s(stay, other) >= 0 for other in group):
+        return False
     # A card stacked on its twin comes later; a second reading of one card comes with the first.
     together = (stay.reads < 3 and not _came_and_went(stay, best)) or (
         abs(stay.first_t - first_t) < _UNBROKEN_S and not _raced(stay, best)
@@ -208,8 +230,17 @@ def _unbrought(one: Stay, other: Stay) -> bool:
 
 def _show_together(one: Stay, other: Stay) -> bool:
     """Both ends of one card, as when the card that hid one of them is taken back."""
-    overlap_s = min(one.last_t, other.last_t) - max(one.first_t, other.first_t)
-    return one.card == other.card and overlap_s > _UNBROKEN_S / 2
+    return one.card == other.card and _overlap_s(one, other) > _UNBROKEN_S / 2
+
+
+def _overlap_s(one: Stay, other: Stay) -> float:
+    return min(one.last_t, other.last_t) - max(one.first_t, other.first_t)
+
+
+def _ghost_of_the_past(one: Stay, other: Stay) -> bool:
+    """Whether the earlier corner had long been peeping out when the other came to lie on top."""
+    early, late = sorted((one, other), key=lambda stay: stay.first_t)
+    return early.buried and bool(late.top_times) and late.first_t - early.first_t > _LONG_AFTER_S
 
 
 def _raced(one: Stay, other: Stay) -> bool:

@@ -99,7 +99,7 @@ class Shifts:
         sure &= _swapped_at_once(onto, rest) or not self._missed(onto)
         if onto.card.rank != rest.card.rank:
             # A card that was not seen elsewhere first may have been turned up after the other left.
-            proven = before is not None and before.two_corners and onto.two_corners
+            proven = before is not None and before.plain and onto.two_corners
             if not (sure and proven and _watched(before, rest)):
                 return None
             if self.now - rest.first_t < _TURNS_UP_S:
@@ -154,7 +154,14 @@ class Shifts:
 
 
 def last_place(rest: Rest, earlier: list[Rest]) -> Rest | None:
-    same = (r for r in earlier if r.card == rest.card and r.last_t < rest.first_t + 0.25)
+    # The next card to show in its old place may be taken for it at first.
+    same = (
+        r
+        for r in earlier
+        if r.card == rest.card
+        if r.last_t < rest.first_t + 0.25
+        or (rest.two_corners and r.last_t - _SWAP_S < rest.first_t < r.whole_t + _SWAP_S < r.last_t)
+    )
     return max(same, key=lambda r: r.last_t, default=None)
 
 

@@ -1,6 +1,7 @@
 """Follows each corner index for as long as it keeps its place."""
 
 import math
+from bisect import insort
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -18,12 +19,16 @@ _LEAST_PRESENCE = 0.3
 _CLEAR_READING = 0.6
 """Two readings this sure that disagree are two cards, however neatly one lies on the other."""
 _PLAIN_PRESENCE = 0.8
+_UNMISTAKABLE = 0.92
+_ON_TOP, _COVERED = 0.55, 0.3
 _REST_S = 0.05
 """A carried card does not keep its place for this long."""
 _GLIMPSE_MEMORY_S = 0.6
 _HISTORY_S = 3.0
 _AWAY_S = 0.25
 """Longer than a reading drops out."""
+_BACK_S = 1.0
+"""A card that is taken back lies in its layout again within this."""
 _WORTH_REVIVING = 2.5
 """Three good readings. A poorer stay that has gone was a misreading, and does not come back."""
 _GLYPH_REACH = 0.08
@@ -68,6 +73,9 @@ class Stay:
     """Since when its place has been in plain view without it."""
     absences: list[tuple[float, float]] = field(default_factory=list)
     """The earlier stretches in which it had gone, only to show again."""
+    top_times: list[float] = field(default_factory=list)
+    """When it was read with no other card overlapping its own."""
+    covered_times: list[float] = field(default_factory=list)
 
     @property
     def rested(self) -> bool:
@@ -77,6 +85,18 @@ class Stay:
     def plain(self) -> bool:
         """Whether it was read as only an index that nothing half hides is."""
         return self.weight >= _PLAIN_PRESENCE * self.reads
+
+    @property
+    def buried(self) -> bool:
+        """Whether it only ever peeped out from under other cards, as most misreadings do."""
+        return len(self.covered_times) == self.reads
+
+    @property
+    def unmistakable(self) -> bool:
+        """Whether rank and suit were read twice beyond doubt, with the card on top."""
+        least = _UNMISTAKABLE * self.reads
+        sure = min(self.rank_votes.max(), self.suit_votes.max()) >= least
+        return self.rested and len(self.top_times) > 1 and bool(sure)
 
     @property
     def misread(self) -> bool:
@@ -97,7 +117,11 @@ class Stay:
     def replaces(self) -> bool:
         return any(rival.first_t < self.first_t and rival.reads > 1 for rival in self.rivals)
 
-    def vote(self, sighting: Sighting) -> None:
+    def vote(self, sighting: Sighting, t: float) -> None:
+        if sighting.on_top > _ON_TOP:
+            insort(self.top_times, t)
+        elif sighting.on_top < _COVERED:
+            insort(self.covered_times, t)
         self.rank_votes += sighting.presence * sighting.rank_p
         self.suit_votes += sighting.presence * sighting.suit_p
         self.weight += sighting.presence
@@ -115,12 +139,14 @@ class Stay:
             and turn_between(self.heading, other.heading) <= _SAME_HEADING
         )
 
+    def is_away(self, t: float) -> bool:
+        return self.gone_t is not None and t - self.gone_t > _AWAY_S
+
     def may_be(self, sighting: Sighting, t: float) -> bool:
         """Whether a reading in its place is of this index, and not of a card laid over it."""
-        if self.gone_t is not None and t - self.gone_t > _AWAY_S:
-            return self.weight >= _WORTH_REVIVING and self.card == likeliest(
-                sighting.rank_p, sighting.suit_p
-            )
+        if self.is_away(t):
+            lain = self.released and self.weight >= _WORTH_REVIVING
+            return lain and self.card == likeliest(sighting.rank_p, sighting.suit_p)
         return not any(
             votes.argmax() != p.argmax()
             and min(votes.max() / self.weight, p.max()) >= _CLEAR_READING
@@ -172,8 +198,10 @@ class Stays:
         stay = self._file(
             t, sighting, look, [s for s in self.all if s.rested or abs(s.last_t - t) < 0.2]
         )
-        stay.first_t, stay.last_t = min(stay.first_t, t), max(stay.last_t, t)
-        stay.absent_t = min(stay.absent_t, t)
+        # A poor reading in its place may be of the card that lay there before.
+        if stay.card.rank == likeliest(sighting.rank_p, sighting.suit_p).rank:
+            stay.first_t, stay.last_t = min(stay.first_t, t), max(stay.last_t, t)
+            stay.absent_t = min(stay.absent_t, t)
 
     def _may_return(self, stay: Stay, t: float) -> bool:
         """A buried card shows again in its place. In a layout, one that does has been away."""
@@ -184,15 +212,23 @@ class Stays:
 
     def _file(self, t: float, sighting: Sighting, look: Look, among: list[Stay]) -> Stay:
         near = [stay for stay in among if stay.lies_as(sighting)]
-        alike = (stay for stay in near if stay.may_be(sighting, t))
+        alike = (stay for stay in near if stay.may_be(sighting, t) and not self._went_back(stay, t))
         if (stay := max(alike, key=lambda stay: stay.last_t, default=None)) is None:
             stay = self._begin(t, sighting, look)
             stay.rivals = near
             for rival in near:
                 rival.rivals.append(stay)
             self._open.append(stay)
-        stay.vote(sighting)
+        stay.vote(sighting, t)
         return stay
+
+    def _went_back(self, stay: Stay, t: float) -> bool:
+        """Whether its card has lain in a layout since, and so must have been played anew."""
+        return stay.is_away(t) and any(
+            other.card == stay.card and other.released and not self._in_centre(other.centre)
+            for other in self.all
+            if 0 < other.first_t - stay.last_t < _BACK_S and other.weight >= _WORTH_REVIVING
+        )
 
     def _begin(self, t: float, sighting: Sighting, look: Look) -> Stay:
         earlier = [past for past in reversed(self._history) if past.t < look.t]

@@ -8,6 +8,7 @@ from spitref.tracking.spit.arms import Arms
 from spitref.tracking.spit.centre import SQUARELY, Centre
 from spitref.tracking.spit.landings import Evidence, Landing, seat_of
 from spitref.tracking.spit.rests import Rest
+from spitref.tracking.spit.stays import Stay
 from spitref.tracking.spit.trails import CARRY_S
 
 _LAIN_S = 0.9
@@ -16,7 +17,7 @@ _ASIDE = 0.42
 """Card lengths from a pile's middle. Cards hover out here, and are seldom laid."""
 _RACE_S = 0.4
 """The loser of a race lands within this of the winner."""
-_TOUCHED_S = 0.22
+TOUCHED_S = 0.22
 """A card that keeps still for this long in the middle of a pile has touched it."""
 _COVERING_S = 0.3
 """The card that covers another is read within this of the other's vanishing."""
@@ -38,7 +39,7 @@ class Lifted:
         if rest is None:
             return False
         lain_s = rest.last_t - rest.first_t
-        if self.off_centre < SQUARELY and lain_s >= _TOUCHED_S:
+        if self.off_centre < SQUARELY and lain_s >= TOUCHED_S:
             return True
         let_go = rest.released and self.off_centre < _ASIDE
         return rest.two_corners and (let_go or lain_s >= _LAIN_S)
@@ -73,7 +74,7 @@ def lifted_of(
         open_until = min([max(under, default=-math.inf), *after])
         if not (landing.rest.released and (covered or landing.last_t - landing.latest > CARRY_S)):
             went |= open_until > _gone_t(landing) + _COVERING_S * (1 + landing.rest.released)
-        aside = centre.nearest(landing.rest.centre)[1] > _ASIDE and not landing.rest.released
+        aside = centre.distance(landing.rest.centre) > _ASIDE and not landing.rest.released
         if went or (aside and not covered and _gone_t(landing) < math.inf):
             lifted.append(_lifted(landing, centre, seen_again=away_s < CARRY_S))
     return lifted
@@ -118,7 +119,7 @@ def _brought(landing: Landing, arms: Arms) -> bool:
 
 
 def _lifted(landing: Landing, centre: Centre, *, seen_again: bool) -> Lifted:
-    off_centre = centre.nearest(landing.rest.centre)[1] if landing.rest else math.inf
+    off_centre = centre.distance(landing.rest.centre) if landing.rest else math.inf
     return Lifted(landing, landing.last_t + 0.1, seen_again, off_centre)
 
 
@@ -163,6 +164,8 @@ def _shows_again(below: Landing, landing: Landing) -> bool:
     """Whether the card has vanished and the one beneath is to be seen in its place."""
     if landing.rest is None or below.rest is None:
         return False
+    if any(_on_top_again(stay, landing) for stay in below.rest.stays):
+        return True
     showing = [stay for stay in below.rest.stays if stay.last_t > _gone_t(landing) + 0.1]
     showing = [stay for stay in showing if stay.weight > 2]
     return any(
@@ -170,3 +173,10 @@ def _shows_again(below: Landing, landing: Landing) -> bool:
         for stay in showing
         for left_t, back_t in stay.absences
     ) or any(stay.plain and 0 < stay.first_t - landing.last_t < _COVERING_S for stay in showing)
+
+
+def _on_top_again(stay: Stay, landing: Landing) -> bool:
+    """Whether a corner that the card overlapped lay free once it had vanished."""
+    covered = any(landing.earliest <= t <= landing.last_t for t in stay.covered_times)
+    free = [t for t in stay.top_times if 0 < t - landing.last_t < CARRY_S / 2]
+    return covered and len(free) > 1 and _gone_t(landing) < free[-1]

@@ -79,7 +79,7 @@ def _comes_anew(
     since_s = rest.first_t - trail[-1].first_t
     if not on_pile(rest, centre):
         return landed is None and since_s > CARRY_S
-    if landed and centre.nearest(rest.centre)[0] is not centre.nearest(landed.centre)[0]:
+    if landed and centre.pile_at(rest.centre) is not centre.pile_at(landed.centre):
         return True
     if any(
         row.card == rest.card
@@ -90,6 +90,9 @@ def _comes_anew(
     ):
         return True
     if landed is None and since_s > CARRY_S:
+        return True
+    laid = rest.brought and any(stay.unmistakable for stay in rest.stays)
+    if laid and since_s > CARRY_S and all(each.buried for each in trail):
         return True
     away_s = rest.first_t - max(each.gone_t or math.inf for each in trail)
     if away_s > 1 and rest.came_whole and rest.brought and not any(r.released for r in trail):
@@ -106,11 +109,11 @@ def _comes_anew(
 
 def _laid_again(rest: Rest, trail: Trail, by_piles: list[Rest], centre: Centre) -> bool:
     """Whether the card was put down, as against being pushed about with its pile."""
-    pile = centre.nearest(rest.centre)[0]
+    pile = centre.pile_at(rest.centre)
     others = [
         other
         for other in by_piles
-        if other.card != rest.card and other.clear and centre.nearest(other.centre)[0] is pile
+        if other.card != rest.card and other.clear and centre.pile_at(other.centre) is pile
     ]
     old = {other.card for other in others if other.first_t < rest.first_t - _SETTLING_S}
     if any(other.card in old and abs(other.first_t - rest.first_t) < 0.3 for other in others):

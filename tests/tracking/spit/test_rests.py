@@ -12,7 +12,7 @@ def stay(code, first_t, last_t, reads, xy=(0.5, -0.4)):
     made = Stay(xy, 0.0, centre, first_t, last_t, first_t - 0.1, {Seat.TOP: 0.3, Seat.BOTTOM: 0})
     ranks, suits = np.eye(13)[card.rank - 1], np.eye(4)[SUITS.index(card.suit)]
     for _ in range(reads):
-        made.vote(Sighting(xy, 0.0, centre, ranks, suits, 1.0))
+        made.vote(Sighting(xy, 0.0, centre, ranks, suits, 1.0), first_t)
     return made
 
 
