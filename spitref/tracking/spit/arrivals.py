@@ -103,7 +103,7 @@ def landing_of(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre:
         rank_p=ranks / weight,
         rest=best,
         source=source,
-        last_t=max(rest.last_t for rest in trail),
+        last_t=_last_seen(best, resting) if resting else max(rest.last_t for rest in trail),
         peeps=not best.released
         and any(r.released and r.clear and r.first_t > best.last_t for r in resting),
         rank_sure=bool(vouched and _stands_out(ranks, weight)),
@@ -117,6 +117,15 @@ def landing_of(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre:
     ):
         landing.player = seat_of(source)
     return landing
+
+
+def _last_seen(best: Rest, resting: list[Rest]) -> float:
+    """On the pile. A corner that peeps out long afterwards, in a new place, is another card's."""
+    last_t = best.last_t
+    for rest in resting:
+        if rest.first_t < last_t + JUST_BEFORE_S or rest.top_times or rest.lies_as(best):
+            last_t = max(last_t, rest.last_t)
+    return last_t
 
 
 def _without_taken(card: Card, suits: np.ndarray, t: float, in_rows: list[Rest]) -> np.ndarray:

@@ -87,14 +87,14 @@ def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidenc
         return Evidence.GLIMPSED
     # Glare or a worn corner may leave a card on top with one index, and then no other is whole.
     alone = not any(r.first_t < rest.first_t + 0.6 < r.whole_t + 0.3 for r in others)
-    lain = rest.last_t - rest.first_t > 0.4 or any(stay.unmistakable for stay in rest.stays)
+    lain = rest.last_t - rest.first_t > 0.4 or rest.unmistakable
     on_top = rest.released and rest.clear and lain and not rest.buried
     return Evidence.SEEN if alone and on_top else Evidence.RESTED
 
 
 def _is_ghost(rest: Rest, others: list[Rest]) -> bool:
     """Whether a card that no layout showed may be a misread corner of another."""
-    if rest.brought and any(stay.unmistakable for stay in rest.stays):
+    if rest.brought and rest.unmistakable:
         return any(rest.is_corner_of(other) for other in others)
     return (
         all(stay.replaces for stay in rest.stays)

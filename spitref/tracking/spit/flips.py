@@ -27,12 +27,12 @@ def mark_flips(
     """`landings` are in time order."""
     owners: dict[Pile, Seat] = {}
     tops: dict[Pile | None, Landing] = {}
-    unfit = set()
+    unfit: set[Landing] = set()
+    fitting: set[Landing] = set()
     for landing in landings:
-        below, pile = tops.get(landing.pile), landing.pile
-        tops[pile] = landing
-        if below and landing.card and below.card and not fits(landing.card, below.card, rules):
-            unfit.add(landing)
+        below, pile = _laid_on(landing, tops), landing.pile
+        if below and landing.card and below.card:
+            (fitting if fits(landing.card, below.card, rules) else unfit).add(landing)
         if landing.evidence is not Evidence.TOLD:
             if _plainly_from_layout(landing, fitting=landing not in unfit):
                 continue
@@ -47,7 +47,7 @@ def mark_flips(
         if landing.evidence is Evidence.TOLD or landing.pile is None:
             continue
         if not landing.flip and not landing.left_layout:
-            _flip_by_timing(landing, landings, unfit, reserves_seen)
+            _flip_by_timing(landing, landings, fitting, unfit, reserves_seen)
         if landing.flip:
             landing.player = owners.get(landing.pile, landing.player)
 
@@ -70,7 +70,7 @@ def unmark_reserve_plays(
     tops: dict[Pile | None, Landing] = {}
     flips = [landing for landing in landings if landing.flip]
     for landing in landings:
-        below, tops[landing.pile] = tops.get(landing.pile), landing
+        below = _laid_on(landing, tops)
         if not (landing.flip and landing.pile):
             continue
         late = (o for o in flips if 0 < o.latest - landing.latest < _ANSWER_S)
@@ -83,6 +83,14 @@ def unmark_reserve_plays(
                 landing.flip = not fits(landing.card, below.card, rules)
             if landing.flip:
                 landing.doubt = "the opponent's flip may have been missed"
+
+
+def _laid_on(landing: Landing, tops: dict[Pile | None, Landing]) -> Landing | None:
+    """The pile's top card until now. One that only came to light under it does not replace it."""
+    top = tops.get(landing.pile)
+    if not (top and landing.rest and landing.rest.buried and landing.earliest < top.latest):
+        tops[landing.pile] = landing
+    return top
 
 
 def _plainly_from_layout(landing: Landing, *, fitting: bool) -> bool:
@@ -114,7 +122,7 @@ def _reserve_visit(landing: Landing, landings: list[Landing], arms: Arms) -> Vis
 
 
 def _flip_by_timing(
-    landing: Landing, landings: list[Landing], unfit: set[Landing], reserves_seen: bool
+    landing: Landing, landings: list[Landing], fitting: set[Landing], unfit: set[Landing], reserves_seen: bool
 ) -> None:
     """For a reserve that is held in the hand, or whose touch was missed."""
     beside = [
@@ -125,8 +133,10 @@ def _flip_by_timing(
         return
     partners = [o for o in beside if o.pile is not landing.pile and not o.left_layout]
     if any(partner.flip and partner.player is not landing.player for partner in partners):
-        paired = any(abs(partner.latest - landing.latest) < 0.5 for partner in partners)
-        landing.flip = paired or landing in unfit
+        paired = [partner for partner in partners if abs(partner.latest - landing.latest) < 0.5]
+        # Two flips seldom both fit, so then the untouched reserve is believed.
+        both_fit = reserves_seen and all(p in fitting for p in (landing, *paired))
+        landing.flip = landing in unfit or (bool(paired) and not both_fit)
         return
     start_t = min(other.latest for other in (landing, *partners))
     if reserves_seen or any(0 < start_t - other.latest < _STUCK_S for other in landings):

@@ -266,7 +266,8 @@ class Piles:
             visits = [
                 v
                 for v in self._arms.over(pile, *around)
-                if v.player is player and not any(v.overlaps(e.earliest, e.latest) for e in there)
+                if v.player is player
+                and not any(v.overlaps(e.earliest, e.latest + _SHOWS_WITHIN_S) for e in there)
             ]
             if visits and any(touch.player is player for touch in touches):
                 t = min(visits[0].start_t, flip.latest)

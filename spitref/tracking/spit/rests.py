@@ -96,6 +96,10 @@ class Rest:
         return sorted(t for stay in self.stays for t in stay.top_times)
 
     @property
+    def unmistakable(self) -> bool:
+        return any(stay.unmistakable for stay in self.stays)
+
+    @property
     def buried(self) -> bool:
         return all(stay.buried for stay in self.stays)
 
@@ -154,13 +158,15 @@ def _laid(stay: Stay) -> bool:
 def _arrival(stays: list[Stay]) -> Stay:
     """The first stay that is of this card, and not of one beneath it that was misread."""
     stays = sorted(stays, key=lambda stay: stay.first_t)
-    laid_t = next((stay.first_t for stay in stays if _laid(stay)), -math.inf)
+    laid = next(filter(_laid, stays), None)
+    laid_t = laid.first_t if laid else -math.inf
     top_t = next((stay.first_t for stay in stays if stay.top_times and stay.rested), -math.inf)
     stays = [
         stay
         for stay in stays
         if stay.first_t >= max(laid_t, top_t if stay.buried else laid_t) - _UNDER_A_HAND_S
         if not (stay.buried and stay.first_t < top_t and not _laid(stay))
+        if not (laid and stay.reads == 1 and stay.first_t < laid_t and _two_hands(stay, laid))
     ] or stays
     whole_t = min((start_t for start_t, _ in _whole(stays)), default=math.inf)
     if not _laid(stays[0]) and stays[0].first_t + _LONG_AFTER_S < whole_t < math.inf:
@@ -207,7 +213,10 @@ def _one_card(stay: Stay, group: list[Stay]) -> bool:
         return False
     if stay.card == best.card:
         return True
-    if stay.unmistakable and not any(_overlap_s(stay, other) >= 0 for other in group):
+    distinct = stay.unmistakable or (stay.buried and stay.reads > 1 and not stay.rivals)
+    if distinct and not any(_overlap_s(stay, other) >= 0 for other in group):
+        return False
+    if stay.buried and stay.reads > 2 and any(stay.first_t < t < stay.last_t for t in best.top_times):
         return False
     # A card stacked on its twin comes later; a second reading of one card comes with the first.
     together = (stay.reads < 3 and not _came_and_went(stay, best)) or (
@@ -247,6 +256,10 @@ def _raced(one: Stay, other: Stay) -> bool:
     """Whether they came one after the other, each under a different player's arm."""
     if abs(one.first_t - other.first_t) < _UNBROKEN_S / 4 or not (one.plain and other.plain):
         return False
+    return _two_hands(one, other)
+
+
+def _two_hands(one: Stay, other: Stay) -> bool:
     bringers = {max(stay.arms, key=stay.arms.__getitem__) for stay in (one, other)}
     return len(bringers) == 2 and all(max(s.arms.values()) > _A_HAND for s in (one, other))
 

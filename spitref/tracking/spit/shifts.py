@@ -28,7 +28,8 @@ _PLAIN_SUIT = 0.9
 
 
 def rank_sure(rest: Rest) -> bool:
-    return bool(rest.weight >= _SURE_WEIGHT and rest.rank_votes.max() >= 0.85 * rest.weight)
+    often = rest.weight >= _SURE_WEIGHT and rest.rank_votes.max() >= 0.85 * rest.weight
+    return bool(often) or rest.unmistakable
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,8 @@ class Shifts:
         ]
         for rest in in_row:
             # A card may be put down and picked up again with the hand never leaving it.
-            if not (rest.clear and (rest.released or any(_in_line(rest, r) for r in lying))):
+            lay = rest.released or any(_in_line(rest, other) for other in lying)
+            if not (lay and (rest.clear or rest.unmistakable)):
                 continue
             there = [r for r in lying if math.dist(r.centre, rest.centre) < SAME_PILE]
             top = max(there, key=lambda r: (min(r.last_t, rest.first_t), r.first_t), default=None)
@@ -83,23 +85,31 @@ class Shifts:
             return True
         if self.row.places.was_bare(top.centre[0], top.last_t, rest.first_t):
             return True
-        times = [each.t for each in self.landings if each.source is top or each.card == top.card]
-        times += [
-            other.first_t
-            for other in self.everywhere
-            if other.card.rank == top.card.rank and other.card != rest.card
-            if _may_be(other, top) and math.dist(other.centre, top.centre) > SAME_PILE
-        ]
         # Once the new card has gone again, the old one is free to leave.
         until_t = min(rest.first_t + _TURNS_UP_S / 2, max(rest.last_t, rest.first_t + _SWAP_S))
-        return any(max(top.first_t, top.last_t - CARRY_S / 2) < t <= until_t for t in times)
+        since_t = max(top.first_t, top.last_t - CARRY_S / 2, top.whole_t - _SWAP_S / 2)
+        if any(
+            since_t < each.t <= until_t and (each.source is top or each.card == top.card)
+            for each in self.landings
+        ):
+            return True
+        elsewhere = [
+            other
+            for other in self.everywhere
+            if since_t < other.first_t <= until_t and other.card != rest.card
+            if _may_be(other, top) and math.dist(other.centre, top.centre) > SAME_PILE
+        ]
+        # A card that vanished just as the next came was covered by it, unless it is plainly seen.
+        if rest.first_t - top.last_t < _SWAP_S / 2:
+            return any(other.card == top.card and other.clear for other in elsewhere)
+        return bool(elsewhere)
 
     def _stack(self, rest: Rest, before: Rest | None, onto: Rest) -> Move | None:
         sure = rank_sure(rest) and rank_sure(onto)
         sure &= _swapped_at_once(onto, rest) or not self._missed(onto)
         if onto.card.rank != rest.card.rank:
             # A card that was not seen elsewhere first may have been turned up after the other left.
-            proven = before is not None and before.plain and onto.two_corners
+            proven = before is not None and (before.clear or before.plain) and onto.two_corners
             if not (sure and proven and _watched(before, rest)):
                 return None
             if self.now - rest.first_t < _TURNS_UP_S:
@@ -119,13 +129,26 @@ class Shifts:
         faint = (r for r in self.rests if r.rested and vacated_t < r.last_t and r.first_t < t)
         if not new and any(r.card != rest.card and _in_line(rest, r) for r in faint):
             return None  # It may have been stacked on a card that was read badly.
-        spanning = (r for r in self.rests if r.clear and r.released and r.first_t <= t <= r.last_t)
-        xs = [r.centre[0] for r in (rest, *spanning) if abs(r.centre[1] - self.row.y) < 0.5]
+        piles = (rest, *(r for r in self.rests if r.clear and self._marks_a_pile(r, t)))
+        xs = [r.centre[0] for r in piles if abs(r.centre[1] - self.row.y) < 0.5]
         fewest, most = places.piles_at(t, xs)
         known = new or vacated_t > -math.inf
         unsure = fewest <= LAYOUT_PILES < most or not (known and rank_sure(rest))
         count = fewest if new or fewest <= LAYOUT_PILES else None
         return self._move(Act.FILL, rest, UNSEEN if unsure else None, count=count)
+
+    def _marks_a_pile(self, rest: Rest, t: float) -> bool:
+        """Whether the card lay there at `t`, or was turned up on a pile that did."""
+        if rest.first_t <= t:
+            return rest.released and t <= rest.last_t
+        earlier = [r for r in self.rests if r.first_t < rest.first_t]
+        return (
+            rest.first_t < t + _TURNS_UP_S / 2
+            and rest.last_t - rest.first_t >= _STILL_S
+            and last_place(rest, earlier) is None
+            and any(r.released and r.first_t < t and _in_line(rest, r) for r in earlier)
+            and not self.row.places.was_bare(rest.centre[0], t - _SWAP_S, rest.first_t)
+        )
 
     def _missed(self, rest: Rest) -> bool:
         """Whether a play that nobody saw, or that does not fit, came as this card vanished."""

@@ -27,6 +27,8 @@ _GLIMPSE_MEMORY_S = 0.6
 _HISTORY_S = 3.0
 _AWAY_S = 0.25
 """Longer than a reading drops out."""
+_LONG_BURIED_S = 1.5
+"""A corner that has peeped out for this long, and now lies on top, belongs to a new card."""
 _BACK_S = 1.0
 """A card that is taken back lies in its layout again within this."""
 _WORTH_REVIVING = 2.5
@@ -147,6 +149,8 @@ class Stay:
         if self.is_away(t):
             lain = self.released and self.weight >= _WORTH_REVIVING
             return lain and self.card == likeliest(sighting.rank_p, sighting.suit_p)
+        if self.buried and sighting.on_top > _ON_TOP and t - self.first_t > _LONG_BURIED_S:
+            return False
         return not any(
             votes.argmax() != p.argmax()
             and min(votes.max() / self.weight, p.max()) >= _CLEAR_READING

@@ -42,6 +42,8 @@ class Lifted:
         if self.off_centre < SQUARELY and lain_s >= TOUCHED_S:
             return True
         let_go = rest.released and self.off_centre < _ASIDE
+        if let_go and rest.unmistakable and lain_s >= TOUCHED_S:
+            return True
         return rest.two_corners and (let_go or lain_s >= _LAIN_S)
 
 
@@ -100,7 +102,7 @@ def restore_winner(lifted: Lifted, landings: list[Landing], arms: Arms) -> None:
     if pile is None or loser.player is None:
         return
     there = [each for each in landings if each.pile is pile and each is not loser]
-    shown = next((each for each in there if 0 < each.latest - loser.last_t < _COVERING_S), None)
+    shown = next((each for each in there if 0 <= each.latest - loser.last_t < _COVERING_S), None)
     if shown is None or (shown.player is loser.player.other and _brought(shown, arms)):
         return
     if shown.source and shown.source.last_t > loser.latest:

@@ -91,7 +91,7 @@ def _comes_anew(
         return True
     if landed is None and since_s > CARRY_S:
         return True
-    laid = rest.brought and any(stay.unmistakable for stay in rest.stays)
+    laid = rest.brought and rest.unmistakable
     if laid and since_s > CARRY_S and all(each.buried for each in trail):
         return True
     away_s = rest.first_t - max(each.gone_t or math.inf for each in trail)
