@@ -10,8 +10,8 @@ from spitref.tracking.spit.centre import Centre
 _PILE_REACH = 0.5
 _OVER_PILE = 0.03
 """The share of a pile that fingertips hide."""
-_RESERVE_REACH = 0.42
-_ON_RESERVE = 0.05
+_RESERVE_REACH = 0.5
+_ON_RESERVE = 0.04
 _PALM_REACH = 0.7
 """Card lengths from a pile's middle. The palm of a hand that lays a card stays farther out."""
 _PALM_STILL = 0.16

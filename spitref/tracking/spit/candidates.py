@@ -6,7 +6,7 @@ from collections import defaultdict
 from spitref.referee.cards import Card
 from spitref.referee.seats import Seat
 from spitref.tracking.spit.arrivals import JUST_BEFORE_S, landing_of
-from spitref.tracking.spit.centre import PILE_REACH, Centre
+from spitref.tracking.spit.centre import ASIDE, PILE_REACH, Centre
 from spitref.tracking.spit.landings import Evidence, Landing, seat_of
 from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.trails import (
@@ -18,6 +18,8 @@ from spitref.tracking.spit.trails import (
     trails_of,
     without_ghosts,
 )
+
+_PLAIN_READING = 0.9
 
 
 def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
@@ -55,7 +57,8 @@ def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
 def _is_elsewhere(landing: Landing, whole: list[Landing], in_rows: list[Rest]) -> bool:
     """Whether a card that showed one corner at most was plainly in another place."""
     # Back in a layout since an earlier landing, it had been taken off that pile.
-    since_t = landing.source.first_t if landing.source and landing.source.released else -math.inf
+    source = landing.source
+    since_t = max(source.first_t, source.whole_t) if source and source.released else -math.inf
     until_t = landing.last_t if landing.evidence is Evidence.SEEN else math.inf
     return any(
         each is not landing and each.card == landing.card and since_t < each.latest < until_t
@@ -87,9 +90,10 @@ def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidenc
         return Evidence.GLIMPSED
     # Glare or a worn corner may leave a card on top with one index, and then no other is whole.
     alone = not any(r.first_t < rest.first_t + 0.6 < r.whole_t + 0.3 for r in others)
-    lain = rest.last_t - rest.first_t > 0.4 or rest.unmistakable
-    on_top = rest.released and rest.clear and lain and not rest.buried
-    return Evidence.SEEN if alone and on_top else Evidence.RESTED
+    alone = alone and rest.last_t - rest.first_t > 0.4 and not rest.buried
+    on_top = len(rest.top_times) > 1 and rest.top_times[0] < rest.first_t + 0.3
+    laid = on_top and rest.brought and centre.distance(rest.centre) < ASIDE
+    return Evidence.SEEN if rest.released and rest.clear and (alone or laid) else Evidence.RESTED
 
 
 def _is_ghost(rest: Rest, others: list[Rest]) -> bool:
@@ -144,12 +148,17 @@ def _missing(in_rows: list[Rest], landings: list[Landing], now: float) -> list[L
             source and source.card == card and abs(source.last_t - rest.last_t) < JUST_BEFORE_S
             for source in played
         )
-        if carried or rest.last_t >= now or weights[card] < CLEAR_WEIGHT:
+        if carried or rest.last_t >= now:
             continue
-        for evidence, latest in (
+        windows = [
             (Evidence.MISSING, (rest.gone_t or now) + CARRY_S / 2),
             (Evidence.BURIED, math.inf),
-        ):
+        ]
+        if weights[card] < CLEAR_WEIGHT:
+            # A card that is turned up and played at once may be read only once.
+            plain = rest.top_times and rest.rank_votes.max() > _PLAIN_READING
+            windows = [(Evidence.BURIED, rest.last_t + JUST_BEFORE_S)] if plain else []
+        for evidence, latest in windows:
             # With its place never in view again, it may only be under a resting hand.
             plainly_left = rest.gone_t is not None and rest.clear
             spares.append(

@@ -12,6 +12,8 @@ PILE_REACH = 0.62
 """Card lengths from a pile's middle within which a card's centre is on that pile."""
 SQUARELY = 0.22
 """Cards are laid this near to a pile's middle, and seldom hover there."""
+ASIDE = 0.42
+"""Cards hover this far out, and are seldom laid there."""
 _USUAL_OFFSET = 0.75
 """Card lengths from the table's middle to a pile's, until a card has landed there."""
 _FARTHEST_FROM_MIDDLE = 2.0

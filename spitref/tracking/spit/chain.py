@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise, permutations
+from itertools import combinations, pairwise, permutations
 
 from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
@@ -102,10 +102,16 @@ class Mender:
         """Cards that came to light together may have landed in any order."""
         for start in range(1, len(chain) - 1):
             group = chain[start : start + 3]
-            while len(group) > 1 and group[-1].earliest > group[0].latest + ONE_PLAY_S / 2:
+            while len(group) > 1 and not _may_precede(group[-1], group[0]):
                 group.pop()
             around = chain[start - 1], chain[start + len(group) : start + len(group) + 1]
-            best = min(permutations(group), key=lambda o: self._jumps([around[0], *o, *around[1]]))
+            best = min(
+                permutations(group),
+                key=lambda order: (
+                    self._jumps([around[0], *order, *around[1]]),
+                    sum(_lies_beneath(late, early) for early, late in combinations(order, 2)),
+                ),
+            )
             chain = [*chain[:start], *best, *chain[start + len(group) :]]
         return chain
 
@@ -206,6 +212,18 @@ class Mender:
             return None
         _, start_t, end_t, player = max(chances)
         return Landing.unknown(player, self.pile, start_t, end_t)
+
+
+def _may_precede(late: Landing, early: Landing) -> bool:
+    soon = late.latest - early.latest < 2 * ONE_PLAY_S
+    return late.earliest <= early.latest + ONE_PLAY_S / 2 or (soon and _lies_beneath(late, early))
+
+
+def _lies_beneath(late: Landing, early: Landing) -> bool:
+    """Whether a card came to light already covered, while the one seen before it lay on top."""
+    if late.rest is None or early.rest is None or not late.rest.first.buried:
+        return False
+    return any(t > late.latest for t in early.rest.top_times)
 
 
 def one_card_apart(below: Landing, landing: Landing) -> bool:

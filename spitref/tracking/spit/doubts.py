@@ -22,6 +22,8 @@ _UNDERNEATH = 0.3
 """Card lengths between a card and the one that it lies on. Hovering cards stay farther out."""
 _LINGERING = 1.8
 """Times the usual stay of a player's hand over a pile as it lays one card."""
+_TWO_HANDS = 2.2
+"""Times the share of a pile that a hand usually hides."""
 _A_HAND = 0.1
 """The share of a pile that a hand hides as it lays a card."""
 _MOST_FOULS_ON_A_PILE = 3
@@ -158,6 +160,8 @@ def _doubt_of_view(below: Landing, landing: Landing, mender: Mender) -> str | No
         return "a hand came to the pile in between"
     if one_card_apart(below, landing) and _lingered(landing, mender):
         return "the hand stayed long enough to lay two cards"
+    if one_card_apart(below, landing) and _two_hands(landing, mender):
+        return "two hands hid the pile as the card came"
     visitors = {visit.player for visit in mender.arms.over(mender.pile, since, landing.latest)}
     blind = any(mender.holds_cards(player, since) for player in visitors)
     if one_card_apart(below, landing):
@@ -182,6 +186,12 @@ def _lingered(landing: Landing, mender: Mender) -> bool:
         min(visit.end_t, landing.latest) - visit.start_t > max(_LINGERING * usual_s, ONE_PLAY_S)
         for visit in mender.arms.over(mender.pile, landing.earliest, landing.latest)
     )
+
+
+def _two_hands(landing: Landing, mender: Mender) -> bool:
+    usual = median([v.depth for visits in mender.arms.visits.values() for v in visits] or [1.0])
+    visits = mender.arms.over(mender.pile, landing.earliest, landing.latest)
+    return any(visit.depth > _TWO_HANDS * usual for visit in visits)
 
 
 def _may_lie_between(below: Landing, spare: Landing, landing: Landing, mender: Mender) -> bool:

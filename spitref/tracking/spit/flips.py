@@ -1,6 +1,6 @@
 """Tells flips from plays: a flip comes from the reserve, and need not fit."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.rules import Rules, fits
@@ -22,7 +22,13 @@ _STUCK_S = 1.2
 
 
 def mark_flips(
-    landings: list[Landing], arms: Arms, rules: Rules, *, joined: bool, reserves_seen: bool
+    landings: list[Landing],
+    arms: Arms,
+    rules: Rules,
+    holds_cards: Callable[[Seat, float], bool],
+    *,
+    joined: bool,
+    reserves_seen: bool,
 ) -> None:
     """`landings` are in time order."""
     owners: dict[Pile, Seat] = {}
@@ -36,7 +42,7 @@ def mark_flips(
         if landing.evidence is not Evidence.TOLD:
             if _plainly_from_layout(landing, fitting=landing not in unfit):
                 continue
-            if visit := _reserve_visit(landing, landings, arms):
+            if visit := _reserve_visit(landing, landings, arms, holds_cards):
                 landing.from_reserve, landing.player = True, visit.player
                 landing.straight_from_reserve = 0 < landing.latest - visit.end_t < _STRAIGHT_S
             mine = pile is not None and owners.get(pile, landing.player) is landing.player
@@ -104,17 +110,26 @@ def _plainly_from_layout(landing: Landing, *, fitting: bool) -> bool:
     return same or landing.latest - source.last_t < _FROM_RESERVE_S / 2
 
 
-def _reserve_visit(landing: Landing, landings: list[Landing], arms: Arms) -> Visit | None:
+def _reserve_visit(
+    landing: Landing,
+    landings: list[Landing],
+    arms: Arms,
+    holds_cards: Callable[[Seat, float], bool],
+) -> Visit | None:
     """That of a hand which has just been to a reserve, and has put down nothing since."""
     for visit in reversed(arms.reserve_visits):
         if not visit.overlaps(landing.earliest - _FROM_RESERVE_S, landing.latest):
             continue
         if landing.player not in (None, visit.player):
             continue
+        # With no card in the hand and none gone from the layout, there is nowhere else to get one.
+        nowhere_else = landing.source is None and not holds_cards(visit.player, landing.latest)
+        straight = 0 < landing.latest - visit.end_t < _STRAIGHT_S
+        retreat_s = _RETREAT_S / 2 if nowhere_else and straight else _RETREAT_S
         if not any(
             other.player is visit.player
             and other.from_reserve
-            and visit.start_t - _RETREAT_S < other.latest <= landing.latest
+            and visit.start_t - retreat_s < other.latest <= landing.latest
             for other in landings
         ):
             return visit
@@ -122,16 +137,21 @@ def _reserve_visit(landing: Landing, landings: list[Landing], arms: Arms) -> Vis
 
 
 def _flip_by_timing(
-    landing: Landing, landings: list[Landing], fitting: set[Landing], unfit: set[Landing], reserves_seen: bool
+    landing: Landing,
+    landings: list[Landing],
+    fitting: set[Landing],
+    unfit: set[Landing],
+    reserves_seen: bool,
 ) -> None:
     """For a reserve that is held in the hand, or whose touch was missed."""
     beside = [
         o for o in landings if o is not landing and abs(o.latest - landing.latest) < TOGETHER_S
     ]
-    own = (other for other in landings if other.flip and other.pile is landing.pile)
-    if any(abs(other.latest - landing.latest) < 2 * TOGETHER_S for other in own):
-        return
     partners = [o for o in beside if o.pile is not landing.pile and not o.left_layout]
+    own = (other for other in landings if other.flip and other.pile is landing.pile)
+    waiting = any(partner.flip and not is_answered(partner, landings) for partner in partners)
+    if not waiting and any(abs(other.latest - landing.latest) < 2 * TOGETHER_S for other in own):
+        return
     if any(partner.flip and partner.player is not landing.player for partner in partners):
         paired = [partner for partner in partners if abs(partner.latest - landing.latest) < 0.5]
         # Two flips seldom both fit, so then the untouched reserve is believed.

@@ -1,14 +1,14 @@
 """A round's moves, worked out afresh from all its evidence, so that later sights revise them."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.moves import Act, Move, Origin
-from spitref.referee.spit.rules import LAYOUT_PILES, Rules
+from spitref.referee.spit.rules import LAYOUT_PILES
 from spitref.tracking.spit.candidates import landings_of
 from spitref.tracking.spit.centre import PILE_REACH
+from spitref.tracking.spit.counts import MOST_MISSED, Counts, Opening
 from spitref.tracking.spit.disturbance import lies_as_before
 from spitref.tracking.spit.evidence import RoundEvidence
 from spitref.tracking.spit.landings import Evidence, Landing, seat_of
@@ -20,24 +20,7 @@ from spitref.tracking.spit.trails import CARRY_S
 
 _ALREADY_THERE_S = 0.25
 """A card that shows this soon after the table was found was lying there before."""
-_MOST_MISSED = 2
-"""More cards than this unaccounted for are likelier to be hidden in a hand."""
-_EMPTY_HANDS_S = 0.6
-_STUCK_S = 2.0
 _GATHERING_S = 1.0
-_SPENDING = {(Act.PLAY, origin) for origin in (Origin.LAYOUT, Origin.HAND, None)}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Opening:
-    """How things stood when the evidence began."""
-
-    rules: Rules
-    left: Mapping[Seat, int]
-    reserve: Mapping[Seat, int]
-    counted: bool = True
-    """Whether those numbers can be trusted."""
-    fresh_deal: bool = True
 
 
 class Inference:
@@ -53,10 +36,7 @@ class Inference:
             )
             for seat, row in evidence.rows.items()
         }
-        self._emptied = {seat: layout.emptied_t() for seat, layout in self.layouts.items()}
         self._found = self._already_there()
-        self._counted = opening.counted and not self._found
-        """Whether the counts of cards can be trusted."""
         self.piles = self._piles(until_t=evidence.bare_since or math.inf)
         self.slaps = self._slaps()
         if ending := self.ending:
@@ -83,11 +63,9 @@ class Inference:
         moves += [self._slap_move(slap) for slap in self.slaps]
         return sorted(moves + self._closing_moves(landings[-1].t), key=lambda move: move.t)
 
-    def left(self, player: Seat, t: float) -> int:
-        """In the layout and the hand, by the plays so far."""
-        plays = (each for each in self.piles.landings if each.t <= t and each.player is player)
-        spent = sum(self._kind(each) in _SPENDING for each in plays)
-        return self._opening.left[player] - spent
+    @property
+    def _counts(self) -> Counts:
+        return Counts(self._opening, self.piles, self.layouts, self._found)
 
     def _already_there(self) -> list[Landing]:
         """Cards on the piles from the start, if they are more than one pair of flips."""
@@ -99,9 +77,6 @@ class Inference:
             for seat, left in self._opening.left.items()
         )
         return [] if self._opening.fresh_deal and lone_flips and full_rows else there
-
-    def _was_there(self, landing: Landing) -> bool:
-        return any(landing.rest is each.rest for each in self._found)
 
     def _piles(self, until_t: float) -> Piles:
         """What shows after `until_t` was uncovered by gathering, not played."""
@@ -121,17 +96,16 @@ class Inference:
         )
         lifted = lifted_of(piles.seen, self._in_rows, centre, self._opening.rules)
         # A card that vanishes as the round ends is under the slap, unless it never lay there.
-        gone = [e for e in lifted if e.t < until_t - (0.5 if e.had_landed else 0.2)]
+        gone = [
+            e for e in lifted if e.t < until_t - (0.5 if e.had_landed and e.landing.let_go else 0.2)
+        ]
         piles.set_aside(gone, centre)
         piles.obey(self._told)
         piles.work_out(self._evidence.now, centre, joined=bool(self._found))
         return piles
 
     def _holds_cards(self, player: Seat, t: float) -> bool:
-        emptied_t = self._emptied[player]
-        if emptied_t is not None:
-            return emptied_t - _STUCK_S / 4 <= t
-        return not any(rest.last_t >= t - 1 for rest in self.layouts[player].lain)
+        return self.layouts[player].picked_up(t)
 
     def _finder(self) -> SlapFinder:
         evidence = self._evidence
@@ -145,30 +119,12 @@ class Inference:
             return []
         slaps = self._finder().find(after_t=landings[0].latest + 0.3)
         # By the count such a slap would end the round, yet play went on: the count is wrong.
-        return [s for s in slaps if self.left(s.player, s.t) > 0 or not self._play_went_on(s.t)]
-
-    def _looks_out(self, player: Seat, t: float) -> bool:
-        """No pile on the table, no card in the hand, and no play afterwards."""
-        emptied_t, row = self._emptied[player], self._evidence.rows[player]
-        later = (each for each in self.piles.landings if each.player is player and each.t > t)
-        return (
-            emptied_t is not None
-            and emptied_t <= t
-            and not any(t < seen_t < t + _EMPTY_HANDS_S for seen_t in row.backs_seen)
-            and self._evidence.now >= t + _EMPTY_HANDS_S
-            and not any(each.t < t + 3 * CARRY_S for each in later)
-        )
+        return [
+            s for s in slaps if self._counts.left(s.player, s.t) > 0 or not self._play_went_on(s.t)
+        ]
 
     def _may_slap(self, player: Seat, t: float) -> bool:
-        if self._play_went_on(t):
-            return False
-        left = {seat: self.left(seat, t) for seat in Seat}
-        if self._opening.rules.who_may_slap == "either":
-            near_end = (left[seat] <= 1 or self._looks_out(seat, t) for seat in Seat)
-            return any(near_end)
-        if left[player] <= 0:
-            return True
-        return (left[player] <= _MOST_MISSED or not self._counted) and self._looks_out(player, t)
+        return not self._play_went_on(t) and self._counts.may_slap(player, t)
 
     def _play_went_on(self, t: float) -> bool:
         gather_t = self._evidence.bare_since or math.inf
@@ -193,8 +149,8 @@ class Inference:
             for at, landing in enumerate(chain):
                 if landing.player is ending.player:
                     landing.t = min(landing.t, ending.t - 0.002 * (len(chain) - at))
-        if self._counted and self._looks_out(ending.player, ending.t):
-            for _ in range(min(self.left(ending.player, ending.t), _MOST_MISSED)):
+        if self._counts.trusted and self._counts.looks_out(ending.player, ending.t):
+            for _ in range(min(self._counts.left(ending.player, ending.t), MOST_MISSED)):
                 self.piles.add_owed(ending.player, ending.t)
 
     def _opening_moves(self) -> list[Move]:
@@ -217,29 +173,8 @@ class Inference:
             for seat in Seat
         ]
 
-    def _kind(self, landing: Landing) -> tuple[Act, Origin | None]:
-        if self._was_there(landing):
-            return Act.JOIN, None
-        if landing.flip:
-            return Act.FLIP, None
-        if landing.left_layout:
-            return Act.PLAY, Origin.LAYOUT
-        off_reserve = landing.from_reserve and not landing.source
-        if off_reserve and landing.straight_from_reserve:
-            return Act.PLAY, Origin.RESERVE
-        if landing.player and self._holds_cards(landing.player, landing.t):
-            # A hand that holds cards may only have brushed the reserve; the count tells.
-            surplus = off_reserve and self._played_too_many(landing.player)
-            return Act.PLAY, Origin.RESERVE if surplus else Origin.HAND
-        return Act.PLAY, Origin.RESERVE if off_reserve else None
-
-    def _played_too_many(self, player: Seat) -> bool:
-        plays = [e for e in self.piles.landings if e.player is player and not e.flip]
-        seen = sum(each.evidence >= Evidence.SEEN and not each.doubt for each in plays)
-        return self._counted and seen > self._opening.left[player]
-
     def _move(self, landing: Landing) -> Move:
-        act, origin = self._kind(landing)
+        act, origin = self._counts.kind(landing)
         doubt = landing.doubt
         if origin is Origin.RESERVE and landing.player and not landing.straight_from_reserve:
             holding = self._holds_cards(landing.player, landing.t)
@@ -261,7 +196,7 @@ class Inference:
         layout, doubt = self.layouts[slap.player], slap.doubt
         lying = any(rest.first_t < slap.t < rest.last_t for rest in layout.lain)
         held = any(slap.t < t < slap.t + CARRY_S for t in layout.row.backs_seen)
-        if not (lying or held) and self.left(slap.player, slap.t) > 0:
+        if not (lying or held) and self._counts.left(slap.player, slap.t) > 0:
             doubt = "the player had no card in view"
         if not slap.ends_round and self._may_answer(slap):
             doubt = "the opponent's hand may have been there first"
@@ -270,11 +205,11 @@ class Inference:
     def _may_answer(self, slap: Slap) -> bool:
         """Whether the opponent may have ended the round, though the count does not yet say so."""
         rival, arms = slap.player.other, self._evidence.arms
-        left = self.left(rival, slap.t)
+        left = self._counts.left(rival, slap.t)
         if (ending := self.ending) and ending.player is rival and ending.t <= slap.t:
             return left > 0 or self._evidence.now - ending.t < CARRY_S
         there = (v for pile in Pile for v in arms.over(pile, slap.t - 0.3, slap.t))
-        near_the_end = left <= _MOST_MISSED or self._emptied[rival] is not None
+        near_the_end = left <= MOST_MISSED or self.layouts[rival].emptied_t is not None
         return near_the_end and any(visit.player is rival for visit in there)
 
     def _lifted(self) -> list[Move]:
@@ -302,13 +237,13 @@ class Inference:
         moves = []
         for seat, layout in self.layouts.items():
             moves += [move for move in layout.moves(landings) if not self._scoops(seat, move)]
-            emptied_t = self._emptied[seat]
-            if emptied_t is None or self.left(seat, emptied_t + CARRY_S / 2) <= 0:
+            emptied_t = layout.emptied_t
+            if emptied_t is None or self._counts.left(seat, emptied_t + CARRY_S / 2) <= 0:
                 continue
             # Cards played as the rest were lifted count in the player's favour.
             t = emptied_t + CARRY_S / 4
-            surplus = self.left(seat, t) - self._opening.rules.hand_size
-            inferred = surplus <= self._miscount(seat, t, landings)
+            surplus = self._counts.left(seat, t) - self._opening.rules.hand_size
+            inferred = surplus <= self._counts.miscount(seat, t, self._candidates)
             held = any(t - 0.5 < seen_t < t + CARRY_S for seen_t in layout.row.backs_seen)
             doubt = "a play may have been missed" if inferred or not held else None
             moves.append(Move(t=t, act=Act.PICK_UP, player=seat, doubt=doubt))
@@ -318,29 +253,7 @@ class Inference:
         """A player who may pick the layout up may well heap it together first."""
         if not (move.card and move.onto) or move.card.rank == move.onto.rank:
             return False
-        return self.left(player, move.t) <= self._opening.rules.hand_size
-
-    def _miscount(self, player: Seat, t: float, landings: list[Landing]) -> int:
-        """By how many cards the count of the player's plays may be short."""
-        before = [each for each in landings if each.t < t and not each.flip]
-        unowned = sum(
-            not each.left_layout and not self._holds_cards(player.other, each.t)
-            for each in before
-            if each.player is player.other
-        )
-        lifted = (
-            each
-            for each in self.piles.lifted
-            if each.t < t and (each.had_landed or not each.seen_again)
-        )
-        taken_back = sum(each.landing.player is player for each in lifted)
-        played = {each.card for each in before}
-        vanished = sum(
-            each.evidence is Evidence.MISSING and each.player is player and each.card not in played
-            for each in self._candidates
-            if each.latest < t - CARRY_S
-        )
-        return 1 + unowned + taken_back + vanished + sum(each.doubt is not None for each in before)
+        return self._counts.left(player, move.t) <= self._opening.rules.hand_size
 
     def _closing_moves(self, last_t: float) -> list[Move]:
         gather_t = self._evidence.bare_since
@@ -348,20 +261,16 @@ class Inference:
             return []
         player, pile = self._evidence.taker(gather_t)
         moves = [Move(t=gather_t, act=Act.GATHER, player=player, pile=pile)]
-        if self.ending or not self._reserves_spent():
+        if self.ending or not self._counts.reserves_spent():
             return moves
         stuck = Move(t=last_t + 0.01, act=Act.STALEMATE)
-        left = [self.left(seat, gather_t) for seat in Seat]
+        left = [self._counts.left(seat, gather_t) for seat in Seat]
         if min(left) <= 0:
             return moves
         turned_over = self._opening.rules.stalemate == "turn_over" and not any(
-            self._emptied.values()
+            layout.emptied_t for layout in self.layouts.values()
         )
         return [stuck] if turned_over else [stuck, *moves]
-
-    def _reserves_spent(self) -> bool:
-        flips = [each.player for each in self.piles.landings if each.flip]
-        return all(flips.count(seat) >= cards for seat, cards in self._opening.reserve.items())
 
 
 def _top(landings: list[Landing]) -> Landing | None:

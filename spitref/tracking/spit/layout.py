@@ -13,9 +13,10 @@ from spitref.tracking.spit.landings import Landing
 from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.row import NewPile, Row
 from spitref.tracking.spit.shifts import SAME_PILE, UNSEEN, Shifts, last_place, rank_sure
-from spitref.tracking.spit.trails import CARRY_S
+from spitref.tracking.spit.trails import CARRY_S, CLEAR_WEIGHT
 
 _LAIN_S = 0.25
+_LIFTING_S = 0.5
 _EMPTY_S = 0.8
 """A layout that shows nothing for this long has been picked up, or played out."""
 
@@ -54,9 +55,10 @@ class Layout:
         xs = sorted(rest.centre[0] for rest in self.lain if rest.first_t < t and rest.clear)
         return len(xs) and 1 + sum(right - left > SAME_PILE for left, right in pairwise(xs))
 
+    @cached_property
     def emptied_t(self) -> float | None:
         """When the last pile left the table; None while one is, or may be, there."""
-        lain = self.lain
+        lain = [rest for rest in self.lain if rest.weight >= CLEAR_WEIGHT]
         if not lain:
             return None
         last = {rest.card: rest for rest in sorted(lain, key=lambda rest: rest.last_t)}
@@ -65,6 +67,12 @@ class Layout:
         if self.now - t < _EMPTY_S or any(rest.gone_t is None for rest in recent):
             return None
         return t
+
+    def picked_up(self, t: float) -> bool:
+        """Whether the player's cards were in the hand, where the camera cannot read them."""
+        if self.emptied_t is not None:
+            return self.emptied_t - _LIFTING_S <= t
+        return not any(rest.last_t >= t - 1 for rest in self.lain)
 
     def moves(self, landings: list[Landing]) -> list[Move]:
         """Turns, stacks and fills, given what landed on the centre piles."""

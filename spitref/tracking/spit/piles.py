@@ -16,7 +16,7 @@ from spitref.tracking.spit.doubts import doubt_of, raise_doubts
 from spitref.tracking.spit.flips import TOGETHER_S, is_answered, mark_flips, unmark_reserve_plays
 from spitref.tracking.spit.landings import Evidence, Landing
 from spitref.tracking.spit.rests import Rest
-from spitref.tracking.spit.take_backs import Lifted, restore_winner, touched_and_lifted
+from spitref.tracking.spit.take_backs import Lifted, name_taker, restore_winner, touched_and_lifted
 from spitref.tracking.spit.touches import touches_of
 
 _SAME_MOVE_S = 0.5
@@ -52,7 +52,7 @@ class Piles:
         rules: Rules,
         holds_cards: Callable[[Seat, float], bool],
     ) -> None:
-        self._rules, self._arms = rules, arms
+        self._rules, self._arms, self._holds_cards = rules, arms, holds_cards
         self._seen = _each_once([each for each in candidates if each.evidence is Evidence.SEEN])
         self._spares = [each for each in candidates if each.evidence < Evidence.SEEN]
         self._menders = {
@@ -73,6 +73,7 @@ class Piles:
         touched = touched_and_lifted(self._spares, self._seen, centre)
         for each in lifted:
             self._seen.remove(each.landing)
+            name_taker(each, self._arms)
             restore_winner(each, self._seen, self._arms)
             # Should the next card fit only this one, then it was never lifted.
             self._spares.append(
@@ -122,7 +123,12 @@ class Piles:
         reserves_seen_t = centre.reserve_seen_t
         self._add_faint_flips()
         mark_flips(
-            self._seen, self._arms, self._rules, joined=joined, reserves_seen=bool(reserves_seen_t)
+            self._seen,
+            self._arms,
+            self._rules,
+            self._holds_cards,
+            joined=joined,
+            reserves_seen=bool(reserves_seen_t),
         )
         for faint in [c for c in self._seen if c.evidence is Evidence.RESTED and not c.flip]:
             self._seen.remove(faint)

@@ -187,7 +187,7 @@ def _whole(stays: list[Stay]) -> list[tuple[float, float]]:
 
 def _grouped(stays: list[Stay]) -> list[list[Stay]]:
     groups: list[list[Stay]] = []
-    for stay in sorted(stays, key=lambda stay: -stay.weight):
+    for stay in sorted(stays, key=lambda stay: (stay.buried, -stay.weight)):
         if (group := next((g for g in groups if _one_card(stay, g)), None)) is None:
             groups.append([stay])
         else:
@@ -216,7 +216,11 @@ def _one_card(stay: Stay, group: list[Stay]) -> bool:
     distinct = stay.unmistakable or (stay.buried and stay.reads > 1 and not stay.rivals)
     if distinct and not any(_overlap_s(stay, other) >= 0 for other in group):
         return False
-    if stay.buried and stay.reads > 2 and any(stay.first_t < t < stay.last_t for t in best.top_times):
+    if (
+        stay.buried
+        and stay.reads > 2
+        and any(stay.first_t < t < stay.last_t for t in best.top_times)
+    ):
         return False
     # A card stacked on its twin comes later; a second reading of one card comes with the first.
     together = (stay.reads < 3 and not _came_and_went(stay, best)) or (

@@ -61,8 +61,10 @@ class Shifts:
             top = max(there, key=lambda r: (min(r.last_t, rest.first_t), r.first_t), default=None)
             before = last_place(rest, [r for r in in_row if r.first_t < rest.first_t])
             lying.append(rest)
-            if top and top.card == rest.card:
-                beneath[rest] = beneath.get(top)
+            # A card that was lifted and put back has not moved.
+            back = (r for r in there if r is top or rest.first_t - r.last_t < CARRY_S)
+            if own := next((r for r in back if r.card == rest.card), None):
+                beneath[rest] = beneath.get(own)
                 continue
             vacated_t = top.last_t if top else -math.inf
             while top and self._left(top, rest):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from spitref.referee.spit.rules import Rules, fits
 from spitref.tracking.spit.arms import Arms
-from spitref.tracking.spit.centre import SQUARELY, Centre
+from spitref.tracking.spit.centre import ASIDE, SQUARELY, Centre
 from spitref.tracking.spit.landings import Evidence, Landing, seat_of
 from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.stays import Stay
@@ -13,8 +13,6 @@ from spitref.tracking.spit.trails import CARRY_S
 
 _LAIN_S = 0.9
 """A card held in the air does not keep its place for this long."""
-_ASIDE = 0.42
-"""Card lengths from a pile's middle. Cards hover out here, and are seldom laid."""
 _RACE_S = 0.4
 """The loser of a race lands within this of the winner."""
 TOUCHED_S = 0.22
@@ -41,7 +39,7 @@ class Lifted:
         lain_s = rest.last_t - rest.first_t
         if self.off_centre < SQUARELY and lain_s >= TOUCHED_S:
             return True
-        let_go = rest.released and self.off_centre < _ASIDE
+        let_go = rest.released and self.off_centre < ASIDE
         if let_go and rest.unmistakable and lain_s >= TOUCHED_S:
             return True
         return rest.two_corners and (let_go or lain_s >= _LAIN_S)
@@ -59,6 +57,9 @@ def lifted_of(
         beneath = [o for o in landings[:at] if o.pile is landing.pile and o not in gone]
         below = beneath[-1] if beneath else None
         above = next((o for o in landings[at + 1 :] if o.pile is landing.pile), None)
+        if below and (t := _uncovered_t(below, landing)):
+            lifted.append(_lifted(landing, centre, t, seen_again=False))
+            continue
         away_s = _seen_elsewhere(landing, landings[at + 1 :], in_rows) - landing.last_t
         covered = above is not None and above.latest < _gone_t(landing) + _COVERING_S
         if covered:
@@ -76,9 +77,9 @@ def lifted_of(
         open_until = min([max(under, default=-math.inf), *after])
         if not (landing.rest.released and (covered or landing.last_t - landing.latest > CARRY_S)):
             went |= open_until > _gone_t(landing) + _COVERING_S * (1 + landing.rest.released)
-        aside = centre.distance(landing.rest.centre) > _ASIDE and not landing.rest.released
+        aside = centre.distance(landing.rest.centre) > ASIDE and not landing.rest.released
         if went or (aside and not covered and _gone_t(landing) < math.inf):
-            lifted.append(_lifted(landing, centre, seen_again=away_s < CARRY_S))
+            lifted.append(_lifted(landing, centre, landing.last_t, seen_again=away_s < CARRY_S))
     return lifted
 
 
@@ -92,8 +93,18 @@ def touched_and_lifted(spares: list[Landing], seen: list[Landing], centre: Centr
         there = [each for each in seen if each.pile is spare.pile and each.rest]
         below = next((each for each in reversed(there) if each.latest < spare.latest), None)
         if below and (spare.elsewhere or _shows_again(below, spare)):
-            lifted.append(_lifted(replace(spare, last_t=rest.last_t), centre, seen_again=True))
+            lifted.append(
+                _lifted(replace(spare, last_t=rest.last_t), centre, rest.last_t, seen_again=True)
+            )
     return [each for each in lifted if each.had_landed]
+
+
+def name_taker(lifted: Lifted, arms: Arms) -> None:
+    """In a race both arms are over the card as it lands, but only its owner's takes it back."""
+    landing = lifted.landing
+    if landing.pile and not landing.left_layout:
+        takers = {v.player for v in arms.over(landing.pile, lifted.t - _COVERING_S, lifted.t)}
+        landing.player = takers.pop() if len(takers) == 1 else landing.player
 
 
 def restore_winner(lifted: Lifted, landings: list[Landing], arms: Arms) -> None:
@@ -120,9 +131,9 @@ def _brought(landing: Landing, arms: Arms) -> bool:
     return any(visit.player is landing.player for visit in visits)
 
 
-def _lifted(landing: Landing, centre: Centre, *, seen_again: bool) -> Lifted:
+def _lifted(landing: Landing, centre: Centre, last_t: float, *, seen_again: bool) -> Lifted:
     off_centre = centre.distance(landing.rest.centre) if landing.rest else math.inf
-    return Lifted(landing, landing.last_t + 0.1, seen_again, off_centre)
+    return Lifted(landing, last_t + 0.1, seen_again, off_centre)
 
 
 def _gone_t(landing: Landing) -> float:
@@ -175,6 +186,17 @@ def _shows_again(below: Landing, landing: Landing) -> bool:
         for stay in showing
         for left_t, back_t in stay.absences
     ) or any(stay.plain and 0 < stay.first_t - landing.last_t < _COVERING_S for stay in showing)
+
+
+def _uncovered_t(below: Landing, landing: Landing) -> float | None:
+    """When the card went, if a corner of some other card is still taken for one of its own."""
+    if not (below.rest and landing.rest and landing.rest.two_corners):
+        return None
+    t = landing.rest.whole_t
+    if landing.last_t < t + _LAIN_S or any(top_t > t + 0.1 for top_t in landing.rest.top_times):
+        return None
+    shows = (stay for stay in below.rest.stays if 0 < stay.first_t - t < _COVERING_S)
+    return t if any(stay.unmistakable for stay in shows) else None
 
 
 def _on_top_again(stay: Stay, landing: Landing) -> bool:

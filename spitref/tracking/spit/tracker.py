@@ -14,8 +14,9 @@ from spitref.referee.spit.state import state_of
 from spitref.referee.spit.table import Phase
 from spitref.referee.spit.timeline import Note, Step, step_of
 from spitref.tracking.sightings import Look, Point, SecondLook, Sighting
+from spitref.tracking.spit.counts import Opening
 from spitref.tracking.spit.evidence import RoundEvidence
-from spitref.tracking.spit.inference import Inference, Opening
+from spitref.tracking.spit.inference import Inference
 from spitref.tracking.spit.ledger import Ledger
 from spitref.tracking.spit.piles import Told
 

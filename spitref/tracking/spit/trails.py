@@ -91,9 +91,11 @@ def _comes_anew(
         return True
     if landed is None and since_s > CARRY_S:
         return True
-    laid = rest.brought and rest.unmistakable
-    if laid and since_s > CARRY_S and all(each.buried for each in trail):
-        return True
+    if rest.brought and rest.unmistakable and all(each.buried for each in trail):
+        peeped = (stay for each in trail for stay in each.stays)
+        uncovered = any(s.lies_as(stay) for stay in peeped for s in rest.stays if s.top_times)
+        if since_s > (CARRY_S if uncovered else _SETTLING_S):
+            return True
     away_s = rest.first_t - max(each.gone_t or math.inf for each in trail)
     if away_s > 1 and rest.came_whole and rest.brought and not any(r.released for r in trail):
         return True
