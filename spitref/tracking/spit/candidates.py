@@ -91,7 +91,7 @@ def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidenc
     # Glare or a worn corner may leave a card on top with one index, and then no other is whole.
     alone = not any(r.first_t < rest.first_t + 0.6 < r.whole_t + 0.3 for r in others)
     alone = alone and rest.last_t - rest.first_t > 0.4 and not rest.buried
-    on_top = len(rest.top_times) > 1 and rest.top_times[0] < rest.first_t + 0.3
+    on_top = any(stay.came_on_top for stay in rest.stays)
     laid = on_top and rest.brought and centre.distance(rest.centre) < ASIDE
     return Evidence.SEEN if rest.released and rest.clear and (alone or laid) else Evidence.RESTED
 
@@ -99,7 +99,8 @@ def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidenc
 def _is_ghost(rest: Rest, others: list[Rest]) -> bool:
     """Whether a card that no layout showed may be a misread corner of another."""
     if rest.brought and rest.unmistakable:
-        return any(rest.is_corner_of(other) for other in others)
+        on_top = (o for o in others if any(0 < t - rest.first_t < 0.4 for t in o.top_times))
+        return any(rest.is_corner_of(other) for other in on_top)
     return (
         all(stay.replaces for stay in rest.stays)
         or not rest.brought

@@ -94,7 +94,8 @@ def unmark_reserve_plays(
 def _laid_on(landing: Landing, tops: dict[Pile | None, Landing]) -> Landing | None:
     """The pile's top card until now. One that only came to light under it does not replace it."""
     top = tops.get(landing.pile)
-    if not (top and landing.rest and landing.rest.buried and landing.earliest < top.latest):
+    peeps = landing.rest and not any(stay.came_on_top for stay in landing.rest.stays)
+    if not (top and peeps and landing.earliest < top.latest):
         tops[landing.pile] = landing
     return top
 

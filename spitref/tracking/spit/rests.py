@@ -157,20 +157,21 @@ def _laid(stay: Stay) -> bool:
 
 def _arrival(stays: list[Stay]) -> Stay:
     """The first stay that is of this card, and not of one beneath it that was misread."""
-    stays = sorted(stays, key=lambda stay: stay.first_t)
+    card, stays = stays[0].card, sorted(stays, key=lambda stay: stay.first_t)
     laid = next(filter(_laid, stays), None)
-    laid_t = laid.first_t if laid else -math.inf
     top_t = next((stay.first_t for stay in stays if stay.top_times and stay.rested), -math.inf)
-    stays = [
-        stay
-        for stay in stays
-        if stay.first_t >= max(laid_t, top_t if stay.buried else laid_t) - _UNDER_A_HAND_S
-        if not (stay.buried and stay.first_t < top_t and not _laid(stay))
-        if not (laid and stay.reads == 1 and stay.first_t < laid_t and _two_hands(stay, laid))
-    ] or stays
     whole_t = min((start_t for start_t, _ in _whole(stays)), default=math.inf)
-    if not _laid(stays[0]) and stays[0].first_t + _LONG_AFTER_S < whole_t < math.inf:
-        return next(stay for stay in stays if stay.first_t == whole_t)
+    for stay in stays:
+        if stay.card == card and stay.came_on_top and max(stay.arms.values()) > _A_HAND / 2:
+            return stay
+        if laid and stay.first_t < laid.first_t:
+            raced = stay.reads == 1 and _two_hands(stay, laid)
+            if raced or stay.first_t < laid.first_t - _UNDER_A_HAND_S:
+                continue
+        if stay.buried and stay.first_t < top_t - _UNDER_A_HAND_S * _laid(stay):
+            continue
+        if _laid(stay) or not stay.first_t + _LONG_AFTER_S < whole_t < math.inf:
+            return stay
     return stays[0]
 
 

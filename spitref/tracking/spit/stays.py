@@ -19,6 +19,7 @@ _LEAST_PRESENCE = 0.3
 _CLEAR_READING = 0.6
 """Two readings this sure that disagree are two cards, however neatly one lies on the other."""
 _PLAIN_PRESENCE = 0.8
+_MOSTLY = 0.7
 _UNMISTAKABLE = 0.92
 _ON_TOP, _COVERED = 0.55, 0.3
 _REST_S = 0.05
@@ -28,7 +29,7 @@ _HISTORY_S = 3.0
 _AWAY_S = 0.25
 """Longer than a reading drops out."""
 _LONG_BURIED_S = 1.5
-"""A corner that has peeped out for this long, and now lies on top, belongs to a new card."""
+"""A corner that was covered or gone for this long, and now lies on top, may have come anew."""
 _BACK_S = 1.0
 """A card that is taken back lies in its layout again within this."""
 _WORTH_REVIVING = 2.5
@@ -91,7 +92,12 @@ class Stay:
     @property
     def buried(self) -> bool:
         """Whether it only ever peeped out from under other cards, as most misreadings do."""
-        return len(self.covered_times) == self.reads
+        return not self.top_times and len(self.covered_times) > _MOSTLY * self.reads
+
+    @property
+    def came_on_top(self) -> bool:
+        """Whether it was read on top more than once, and from the start."""
+        return len(self.top_times) > 1 and self.top_times[0] < self.first_t + _AWAY_S
 
     @property
     def unmistakable(self) -> bool:
@@ -146,11 +152,12 @@ class Stay:
 
     def may_be(self, sighting: Sighting, t: float) -> bool:
         """Whether a reading in its place is of this index, and not of a card laid over it."""
+        unseen_s = t - (self.first_t if self.buried else self.gone_t or t)
+        if sighting.on_top > _ON_TOP and unseen_s > _LONG_BURIED_S:
+            return False
         if self.is_away(t):
             lain = self.released and self.weight >= _WORTH_REVIVING
             return lain and self.card == likeliest(sighting.rank_p, sighting.suit_p)
-        if self.buried and sighting.on_top > _ON_TOP and t - self.first_t > _LONG_BURIED_S:
-            return False
         return not any(
             votes.argmax() != p.argmax()
             and min(votes.max() / self.weight, p.max()) >= _CLEAR_READING

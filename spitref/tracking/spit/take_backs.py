@@ -91,6 +91,10 @@ def touched_and_lifted(spares: list[Landing], seen: list[Landing], centre: Centr
         if rest is None or rest.released or not rest.plain or spare.evidence is not Evidence.RESTED:
             continue
         there = [each for each in seen if each.pile is spare.pile and each.rest]
+        # One hand brings one card at a time.
+        own = (each for each in there if each.player is spare.player)
+        if rest.buried or any(abs(each.latest - spare.latest) < TOUCHED_S for each in own):
+            continue
         below = next((each for each in reversed(there) if each.latest < spare.latest), None)
         if below and (spare.elsewhere or _shows_again(below, spare)):
             lifted.append(

@@ -20,6 +20,8 @@ FLIGHT_REACH = 1.1
 """Card lengths from a pile within which a moving card may be on its way there."""
 CLEAR_WEIGHT = 1.5
 """Two good readings."""
+_ONE_CARD = 0.3
+"""Card lengths between the centres that two corners give their card, at the most."""
 _SETTLING_S = 0.5
 """A card may still slide, or be straightened, this long after it was last seen to arrive."""
 
@@ -99,6 +101,8 @@ def _comes_anew(
     away_s = rest.first_t - max(each.gone_t or math.inf for each in trail)
     if away_s > 1 and rest.came_whole and rest.brought and not any(r.released for r in trail):
         return True
+    if away_s > 1 and rest.brought and rest.unmistakable and not _was_covered(trail, by_piles):
+        return True
     uncovered = any(
         rest.lies_as(each) or (not rest.two_corners and rest.lies_like(each))
         for each in trail
@@ -107,6 +111,18 @@ def _comes_anew(
     if uncovered or since_s < _SETTLING_S or not (rest.clear and rest.brought):
         return False
     return _laid_again(rest, trail, by_piles, centre)
+
+
+def _was_covered(trail: Trail, by_piles: list[Rest]) -> bool:
+    """Whether a new card came as this one vanished, or since. If not, it was taken away."""
+    last = max(trail, key=lambda rest: rest.last_t)
+    near = [r for r in by_piles if r.top_times and math.dist(r.centre, last.centre) < PILE_REACH]
+    old = {rest.card for rest in near if rest.first_t <= trail[0].first_t}
+    top_t = max((t for rest in trail for t in rest.top_times), default=trail[0].first_t)
+    return any(
+        rest.card not in old and top_t - _SETTLING_S < rest.first_t < last.last_t + _SETTLING_S
+        for rest in near
+    )
 
 
 def _laid_again(rest: Rest, trail: Trail, by_piles: list[Rest], centre: Centre) -> bool:
@@ -119,6 +135,9 @@ def _laid_again(rest: Rest, trail: Trail, by_piles: list[Rest], centre: Centre) 
     ]
     old = {other.card for other in others if other.first_t < rest.first_t - _SETTLING_S}
     if any(other.card in old and abs(other.first_t - rest.first_t) < 0.3 for other in others):
+        return False
+    still_there = (each for each in trail if math.dist(each.centre, rest.centre) < _ONE_CARD)
+    if any(t > rest.first_t for each in still_there for t in each.top_times):
         return False
     if not any(each.two_corners for each in trail):
         # What went before may have been the half-covered corner of some other card.
