@@ -105,3 +105,5 @@ class SecondLook:
     xy: Point
     start_t: float
     end_t: float
+    urgent: bool = False
+    """Whether an accusation waits for the answer."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from spitref.media.frames import Frame, Gap, Sound
 from spitref.pipeline.spit.photo_finish import PhotoFinish
+from spitref.pipeline.spit.second_looks import Readings, SecondLooks
 from spitref.pipeline.spit.sight import DARKEST, SightCheck
 from spitref.pipeline.watching import Mark, Outline, Recall, Sight, View
 from spitref.referee.log import GAP, Draft, Entry, Header
@@ -38,9 +39,10 @@ _SURE_MARK = 0.7
 
 class SpitWatcher:
     def __init__(self, header: Header, reader: CardReader, recall: Recall) -> None:
-        self._reader, self._recall, self._hands = reader, recall, HandFinder()
+        self._reader, self._hands = reader, HandFinder()
         self._finish = PhotoFinish(self._hands, recall)
         self._tracker = SpitTracker(header, self._finish.shouted)
+        self._second_looks = SecondLooks(recall)
         self._search = TableSearch(reader)
         self._eyes: Eyes | None = None
         self._sight = SightCheck(0.0)
@@ -159,12 +161,13 @@ class SpitWatcher:
         self._eyes, self._row_cards = Eyes(table, self._reader, self._hands), cards
         self._sight, self._blind, self._looked_t = SightCheck(t), None, -math.inf
         self._layouts_t = -math.inf
+        self._second_looks.clear()
         self._tracker.begin(table.row_y, t)
         return drafts
 
     def _follow(self, frame: Frame, eyes: Eyes) -> list[Draft]:
         if frame.t - self._looked_t < _SLACK * _LOOK_EVERY_S:
-            return []
+            return self._take_in(self._second_looks.go_on(eyes))
         every_s = _LAYOUTS_WHEN_BEHIND_S if self._economising else _LAYOUTS_EVERY_S
         layouts = frame.t - self._layouts_t >= _SLACK * every_s
         self._looked_t, self._layouts_t = frame.t, frame.t if layouts else self._layouts_t
@@ -182,11 +185,10 @@ class SpitWatcher:
         if not tracker.following:
             return drafts + self._let_go()
         if wanted := tracker.wanted():
-            frames = _at_most_60_a_second(self._recall(wanted.start_t, wanted.end_t))
-            readings = [(f.t, each) for f in frames for each in eyes.look_closely(f, wanted.xy)]
-            drafts += tracker.see_again(readings)
+            drafts += self._take_in(self._second_looks.ask(wanted, eyes))
+        else:
+            drafts += self._take_in(self._second_looks.go_on(eyes))
         return drafts + self._finish.verdicts(tracker.moves, look.t, eyes.table, tracker.spots())
 
-
-def _at_most_60_a_second(frames: Sequence[Frame]) -> list[Frame]:
-    return list({round(frame.t * 60): frame for frame in frames}.values())
+    def _take_in(self, readings: Readings) -> list[Draft]:
+        return self._tracker.see_again(readings) if readings else []

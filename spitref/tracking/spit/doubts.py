@@ -152,7 +152,8 @@ def _doubt_of_view(below: Landing, landing: Landing, mender: Mender) -> str | No
         return "a card that could not be read may lie between"
     window = max(below.earliest, since - 0.2), landing.latest
     spares = (spare for spare in mender.spares if mender.could_land(spare, *window))
-    if any(_may_lie_between(below, spare, landing, mender) for spare in spares):
+    at_once = landing.latest - since < ONE_PLAY_S / 2 and not _two_hands(landing, mender)
+    if any(_may_lie_between(below, spare, landing, mender, at_once) for spare in spares):
         return "another card may have been played under the hands"
     if any(_shows_between(below, rest, landing, since, mender) for rest in mender.glimpses):
         return "a card that would fit between them also showed"
@@ -194,12 +195,20 @@ def _two_hands(landing: Landing, mender: Mender) -> bool:
     return any(visit.depth > _TWO_HANDS * usual for visit in visits)
 
 
-def _may_lie_between(below: Landing, spare: Landing, landing: Landing, mender: Mender) -> bool:
-    """A card that is plainly missing need fit only one side, since a second may be missing too."""
+def _may_lie_between(
+    below: Landing, spare: Landing, landing: Landing, mender: Mender, at_once: bool
+) -> bool:
+    """A card that is plainly missing need fit only one side, since a second may be missing too.
+
+    Two cannot be, if the card came `at_once` with the one hand that went to the pile.
+    """
     fitting = mender.follows(below, spare), mender.follows(spare, landing)
+    rest = spare.rest
+    if rest and rest.first_t > landing.latest + ONE_PLAY_S and rest.first.came_on_top and at_once:
+        return False
     if spare.evidence > Evidence.GLIMPSED and not spare.elsewhere:
-        return any(fitting)
-    return all(fitting) and (spare.left_layout or (spare.rest is not None and spare.rest.clear))
+        return all(fitting) if at_once else any(fitting)
+    return all(fitting) and (spare.left_layout or (rest is not None and rest.clear))
 
 
 def _shows_between(

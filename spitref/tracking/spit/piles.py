@@ -151,21 +151,19 @@ class Piles:
         for each in self.lifted:
             self._judge_lifted(each.landing)
 
-    def unclear(self) -> Iterator[tuple[Pile, float, float]]:
-        """The stretches in which a card may have landed unseen."""
+    def unclear(self) -> Iterator[tuple[Pile, float, float, bool]]:
+        """The stretches in which a card may have landed unseen, and whether a foul hangs on it."""
         for pile, chain in self.chains.items():
             for below, landing in pairwise(chain):
-                if below.evidence < Evidence.RESTED or not self._menders[pile].follows(
-                    below, landing
-                ):
-                    start_t = self._arms.busy_since(pile, landing.latest)
-                    yield pile, start_t, landing.latest
+                jump = not self._menders[pile].follows(below, landing)
+                if jump or below.evidence < Evidence.RESTED:
+                    yield pile, self._arms.busy_since(pile, landing.latest), landing.latest, jump
         for spare in self._spares:
             carried = spare.evidence is Evidence.CARRIED and not spare.elsewhere
             known = spare.source is not None and spare.source.two_corners
             pile_of = spare.pile if carried and known else None
             if pile_of and self._arms.over(pile_of, spare.earliest, spare.latest):
-                yield pile_of, spare.last_t, spare.last_t + _SAME_MOVE_S
+                yield pile_of, spare.last_t, spare.last_t + _SAME_MOVE_S, False
 
     def accused(self) -> set[tuple[Card | None, Pile | None]]:
         """The cards that would be called as not fitting, those lifted again included."""

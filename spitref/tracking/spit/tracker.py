@@ -110,14 +110,15 @@ class SpitTracker:
         """Frames worth reading again: those just before a card that does not fit, or was missed."""
         if self._inference is None or self._evidence is None:
             return None
-        for pile, start_t, end_t in self._inference.piles.unclear():
+        for pile, start_t, end_t, urgent in self._inference.piles.unclear():
             spot = self._evidence.centre.spot(pile)
-            asked = (each for each in self._looked_again if math.dist(each.xy, spot) < 0.5)
+            near = (each for each in self._looked_again if math.dist(each.xy, spot) < 0.5)
+            asked = (each for each in near if each.urgent or not urgent)
             if 0 <= self._evidence.now - end_t < 2 and not any(
                 each.end_t >= end_t for each in asked
             ):
                 start_t = max(start_t, end_t - _LONGEST_SECOND_LOOK_S)
-                self._looked_again.append(SecondLook(spot, start_t, end_t + 0.05))
+                self._looked_again.append(SecondLook(spot, start_t, end_t + 0.05, urgent))
                 return self._looked_again[-1]
         return None
 
