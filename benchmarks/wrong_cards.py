@@ -29,9 +29,9 @@ _LATEST_FOUL_S = 7.0
 _AFTERWARDS_S = 1.5
 
 
-def openings() -> Iterator[tuple[Script, float, str]]:
+def openings(first_seed: int) -> Iterator[tuple[Script, float, str]]:
     """Rounds with an early foul: the script, when the card was uncovered, and the card."""
-    for seed in count():
+    for seed in count(first_seed):
         pace = PACES["frantic" if seed % 2 else "brisk"]
         plan = Plan(seed=seed, rounds=1, pace=pace, fouls=(Kind.WRONG_RANK,), already_dealt=True)
         script = play(plan)
@@ -43,10 +43,11 @@ def openings() -> Iterator[tuple[Script, float, str]]:
 @click.option("--size", "size_wh", type=(int, int), default=(1920, 1080), show_default=True)
 @click.option("--fps", default=30, show_default=True)
 @click.option("--fouls", default=20, type=click.IntRange(1), show_default=True)
-def main(film: Path, size_wh: tuple[int, int], fps: int, fouls: int) -> None:
+@click.option("--first-seed", default=0, show_default=True)
+def main(film: Path, size_wh: tuple[int, int], fps: int, fouls: int, first_seed: int) -> None:
     camera = Camera(size_wh=size_wh, fps=fps, exposure_s=0.008, noise=2)
     writer, uncovered, number = None, [], 0
-    for script, t, card in islice(openings(), fouls):
+    for script, t, card in islice(openings(first_seed), fouls):
         uncovered.append((number / fps + t, card))
         for seen in Film(script, camera, until_s=t + _AFTERWARDS_S):
             if isinstance(seen, Frame):

@@ -49,7 +49,11 @@ def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
     for landing in landings:
         if landing.card and not (landing in whole and landing.evidence is Evidence.SEEN):
             landing.elsewhere = _is_elsewhere(landing, whole, by_rank[landing.card.rank])
-            if landing.elsewhere and landing.rest and landing.rest.released:
+            if (
+                landing.elsewhere
+                and landing.rest
+                and (landing.rest.released or landing.rest.buried)
+            ):
                 landing.evidence = min(landing.evidence, Evidence.GLIMPSED)
     return landings + _missing(in_rows, landings, now)
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, pairwise, permutations
+from statistics import median
 
 from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
@@ -28,6 +29,8 @@ _UNDER_A_WHOLE_CARD = -4.0
 """For a card said to lie on one that still showed both its corners afterwards."""
 _UNREAD_IN_VIEW = -2.5
 """For a card that would have lain on top with no arm near, and yet was not read."""
+_TWO_HANDS = 2.2
+"""Times the share of a pile that a hand usually hides."""
 _SECOND_CHOICE = 0.05
 _LONGEST_RUN = 6
 _MOST_CANDIDATES = 14
@@ -66,6 +69,18 @@ class Mender:
         if landing.flip or landing.card is None or below.card is None:
             return True
         return fits(landing.card, below.card, self.rules)
+
+    def two_hands(self, landing: Landing) -> bool:
+        """Whether more of the pile was hidden as the card came than one hand hides."""
+        depths = [visit.depth for visits in self.arms.visits.values() for visit in visits]
+        visits = self.arms.over(self.pile, landing.earliest, landing.latest)
+        return any(visit.depth > _TWO_HANDS * median(depths) for visit in visits)
+
+    def came_at_once(self, landing: Landing) -> bool:
+        """Whether it showed as soon as one hand reached the open pile, so that none came first."""
+        visits = self.arms.over(self.pile, landing.earliest, landing.latest + ONE_PLAY_S / 2)
+        hidden_s = landing.latest - self.arms.busy_since(self.pile, landing.latest)
+        return len(visits) == 1 and hidden_s < ONE_PLAY_S / 2 and not self.two_hands(landing)
 
     def could_land(self, spare: Landing, after_t: float, before_t: float) -> bool:
         """Whether the times allow it, and its player's arm was there."""
@@ -135,6 +150,7 @@ class Mender:
         window = below.earliest, above.latest if above else now
         jump = above is not None and not self.follows(below, above)
         hidden_t = self.arms.busy_since(self.pile, window[1])
+        at_once = above is not None and jump and self.came_at_once(above)
         weights = {}
         for spare in self.spares:
             if spare.latest < window[0] or spare.earliest > window[1]:
@@ -143,7 +159,10 @@ class Mender:
             if (jump or spare.evidence > Evidence.BURIED) and self.could_land(spare, *window):
                 landing = self.placed(spare, *window)
                 settled = landing.evidence is Evidence.RESTED or not returning
-                weights[landing] = self._weight(landing, below, hidden_t) if settled else -math.inf
+                # Only a card that left a layout is believed to have come with the next one.
+                open_until = math.inf if at_once and not landing.left_layout else hidden_t
+                weight = self._weight(landing, below, open_until)
+                weights[landing] = weight if settled else -math.inf
         if not jump and max(weights.values(), default=0) <= 0:
             return []
         best = sorted(weights, key=lambda landing: -weights[landing])

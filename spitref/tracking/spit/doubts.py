@@ -22,8 +22,6 @@ _UNDERNEATH = 0.3
 """Card lengths between a card and the one that it lies on. Hovering cards stay farther out."""
 _LINGERING = 1.8
 """Times the usual stay of a player's hand over a pile as it lays one card."""
-_TWO_HANDS = 2.2
-"""Times the share of a pile that a hand usually hides."""
 _A_HAND = 0.1
 """The share of a pile that a hand hides as it lays a card."""
 _MOST_FOULS_ON_A_PILE = 3
@@ -152,7 +150,7 @@ def _doubt_of_view(below: Landing, landing: Landing, mender: Mender) -> str | No
         return "a card that could not be read may lie between"
     window = max(below.earliest, since - 0.2), landing.latest
     spares = (spare for spare in mender.spares if mender.could_land(spare, *window))
-    at_once = landing.latest - since < ONE_PLAY_S / 2 and not _two_hands(landing, mender)
+    at_once = mender.came_at_once(landing)
     if any(_may_lie_between(below, spare, landing, mender, at_once) for spare in spares):
         return "another card may have been played under the hands"
     if any(_shows_between(below, rest, landing, since, mender) for rest in mender.glimpses):
@@ -161,7 +159,7 @@ def _doubt_of_view(below: Landing, landing: Landing, mender: Mender) -> str | No
         return "a hand came to the pile in between"
     if one_card_apart(below, landing) and _lingered(landing, mender):
         return "the hand stayed long enough to lay two cards"
-    if one_card_apart(below, landing) and _two_hands(landing, mender):
+    if one_card_apart(below, landing) and mender.two_hands(landing):
         return "two hands hid the pile as the card came"
     visitors = {visit.player for visit in mender.arms.over(mender.pile, since, landing.latest)}
     blind = any(mender.holds_cards(player, since) for player in visitors)
@@ -189,12 +187,6 @@ def _lingered(landing: Landing, mender: Mender) -> bool:
     )
 
 
-def _two_hands(landing: Landing, mender: Mender) -> bool:
-    usual = median([v.depth for visits in mender.arms.visits.values() for v in visits] or [1.0])
-    visits = mender.arms.over(mender.pile, landing.earliest, landing.latest)
-    return any(visit.depth > _TWO_HANDS * usual for visit in visits)
-
-
 def _may_lie_between(
     below: Landing, spare: Landing, landing: Landing, mender: Mender, at_once: bool
 ) -> bool:
@@ -203,12 +195,11 @@ def _may_lie_between(
     Two cannot be, if the card came `at_once` with the one hand that went to the pile.
     """
     fitting = mender.follows(below, spare), mender.follows(spare, landing)
-    rest = spare.rest
-    if rest and rest.first_t > landing.latest + ONE_PLAY_S and rest.first.came_on_top and at_once:
-        return False
+    if at_once:
+        return all(fitting) and spare.left_layout
     if spare.evidence > Evidence.GLIMPSED and not spare.elsewhere:
-        return all(fitting) if at_once else any(fitting)
-    return all(fitting) and (spare.left_layout or (rest is not None and rest.clear))
+        return any(fitting)
+    return all(fitting) and (spare.left_layout or (spare.rest is not None and spare.rest.clear))
 
 
 def _shows_between(
@@ -216,6 +207,8 @@ def _shows_between(
 ) -> bool:
     """A last check that does not depend on how the card was followed."""
     start_t = min(since, below.latest + _PEEPS_S) if rest.released and rest.clear else since
+    if mender.came_at_once(landing) and not rest.unmistakable:
+        return False
     together = start_t <= rest.first_t <= landing.latest + ONE_PLAY_S
     if not (together and rest.weight >= _ONE_READING and below.card and landing.card):
         return False
