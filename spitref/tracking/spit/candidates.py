@@ -63,6 +63,8 @@ def _is_elsewhere(landing: Landing, whole: list[Landing], in_rows: list[Rest]) -
     # Back in a layout since an earlier landing, it had been taken off that pile.
     source = landing.source
     since_t = max(source.first_t, source.whole_t) if source and source.released else -math.inf
+    if landing.rest and landing.rest.unmistakable and landing.rest.first.came_on_top:
+        since_t = landing.latest - CARRY_S / 2
     until_t = landing.last_t if landing.evidence is Evidence.SEEN else math.inf
     return any(
         each is not landing and each.card == landing.card and since_t < each.latest < until_t
@@ -81,14 +83,16 @@ def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidenc
     rest = landing.rest
     if rest is None or not on_pile(rest, centre):
         return Evidence.CARRIED if landing.left_layout else Evidence.GLIMPSED
-    if rest.two_corners and rest.weight >= CLEAR_WEIGHT:
+    if rest.two_corners and rest.weight >= CLEAR_WEIGHT and (landing.source or not rest.buried):
         return Evidence.SEEN
     others = [
         r for r in by_piles if r is not rest and math.dist(r.centre, rest.centre) < PILE_REACH
     ]
     if (source := landing.source) and landing.left_layout:
         prompt = landing.latest - source.last_t < JUST_BEFORE_S
-        if source.clear and rest.weight >= CLEAR_WEIGHT and prompt:
+        left = source.card == rest.card and source.whole_t < landing.latest - LAYOUT_LAG_S / 2
+        believed = left or not rest.buried
+        if source.clear and rest.weight >= CLEAR_WEIGHT and prompt and believed:
             return Evidence.SEEN
     elif _is_ghost(rest, others):
         return Evidence.GLIMPSED

@@ -87,8 +87,9 @@ class Mender:
         if spare.pile not in (None, self.pile) and spare.evidence is not Evidence.CARRIED:
             return False
         start_t, end_t = max(spare.earliest, after_t), min(spare.latest, before_t)
+        by_t = before_t if spare.evidence is Evidence.BURIED else math.inf
         return start_t <= end_t and any(
-            spare.player in (None, visit.player)
+            spare.player in (None, visit.player) and visit.start_t < by_t
             for visit in self.arms.over(self.pile, start_t - 0.1, end_t)
         )
 
@@ -205,6 +206,8 @@ class Mender:
             Evidence.GLIMPSED: min(read, 2.0) - (3.0 if holding or known else 4.8),
             Evidence.BURIED: _UNKNOWN_CARD + (0.5 if holding else -1.0),
         }[landing.evidence]
+        if landing.rest and landing.rest.buried and not (known or landing.rest.clear):
+            weight = min(weight, min(read, 2.0) - 3.0)
         on_whole_card = below.rest is not None and below.rest.whole_t > landing.latest + 0.3
         if landing.elsewhere:
             weight = min(weight, _FOUL - 1)

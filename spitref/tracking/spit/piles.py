@@ -266,7 +266,10 @@ class Piles:
             there = [each for each in self._seen if each.pile is pile]
             if now < around[1] or is_answered(flip, self._seen):
                 continue
-            touches = (v for v in self._arms.reserve_visits if v.overlaps(around[0], flip.latest))
+            since_t = max(
+                [around[0], *(e.latest for e in there if e.flip and e.latest < flip.latest)]
+            )
+            touches = (v for v in self._arms.reserve_visits if v.overlaps(since_t, flip.latest))
             visits = [
                 v
                 for v in self._arms.over(pile, *around)

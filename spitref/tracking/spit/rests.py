@@ -165,7 +165,8 @@ def _arrival(stays: list[Stay]) -> Stay:
         if stay.card == card and stay.came_on_top and max(stay.arms.values()) > _A_HAND / 2:
             return stay
         if laid and stay.first_t < laid.first_t:
-            raced = stay.reads == 1 and _two_hands(stay, laid)
+            there_later = any(other is not stay and other.lies_as(stay) for other in stays)
+            raced = stay.reads == 1 and not there_later and _two_hands(stay, laid)
             if raced or stay.first_t < laid.first_t - _UNDER_A_HAND_S:
                 continue
         if stay.buried and stay.first_t < top_t - _UNDER_A_HAND_S * _laid(stay):

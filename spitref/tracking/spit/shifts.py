@@ -144,10 +144,13 @@ class Shifts:
         if rest.first_t <= t:
             return rest.released and t <= rest.last_t
         earlier = [r for r in self.rests if r.first_t < rest.first_t]
+        if before := last_place(rest, [r for r in earlier if r.released and r.clear]):
+            # It was in the air, and has come back.
+            away = before.last_t < t < rest.first_t < before.last_t + CARRY_S / 2
+            return away and _in_line(rest, before)
         return (
             rest.first_t < t + _TURNS_UP_S / 2
             and rest.last_t - rest.first_t >= _STILL_S
-            and last_place(rest, earlier) is None
             and any(r.released and r.first_t < t and _in_line(rest, r) for r in earlier)
             and not self.row.places.was_bare(rest.centre[0], t - _SWAP_S, rest.first_t)
         )

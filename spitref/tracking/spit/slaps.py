@@ -68,9 +68,11 @@ class SlapFinder:
             press
             for press in presses
             if (press.held_s >= _SHORTEST_S and press.off_centre <= _ON_THE_PILE)
-            or self._pinned(press)
+            or self._pinned(press, _SQUARELY)
         ]
-        allowed = [slap for press in held if (slap := self._allowed(press))]
+        # A player who may slap is believed on less.
+        likely = [press for press in presses if press in held or self._pinned(press, _ON_THE_PILE)]
+        allowed = [slap for press in likely if (slap := self._allowed(press))]
         allowed += [s for s in self._covered(after_t) if not _any_near(allowed, s.player, s.t)]
         first = min(allowed, key=lambda slap: slap.t, default=None)
         early: list[Slap] = []
@@ -110,9 +112,9 @@ class SlapFinder:
                 found.append(press)
         return found
 
-    def _pinned(self, press: Press) -> bool:
-        """Whether the palm struck squarely, and was lost only under the opponent's."""
-        return press.off_centre <= _SQUARELY and any(
+    def _pinned(self, press: Press, reach: float) -> bool:
+        """Whether the palm struck the pile, and was lost only under the opponent's."""
+        return press.off_centre <= reach and any(
             visit.player is not press.player
             and press.start_t < visit.start_t <= press.end_t + _SHORTEST_S / 2
             and visit.depth >= _COVERS_PILE

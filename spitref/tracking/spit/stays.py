@@ -4,7 +4,7 @@ import math
 from bisect import insort
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -174,6 +174,8 @@ class Stays:
         self._open: list[Stay] = []
         self._known: dict[Sighting, Stay] = {}
         self._history: deque[Look] = deque()
+        self._on_top_in_rows = 0
+        """How many more readings in the layouts were on top than were not."""
 
     def see(self, look: Look) -> list[Stay]:
         """Returns the stays that have just come to rest or been let go of."""
@@ -222,6 +224,7 @@ class Stays:
         return not (away and t - (stay.gone_t or t) > _AWAY_S) or self._in_centre(stay.centre)
 
     def _file(self, t: float, sighting: Sighting, look: Look, among: list[Stay]) -> Stay:
+        sighting = self._trusted(sighting)
         near = [stay for stay in among if stay.lies_as(sighting)]
         alike = (stay for stay in near if stay.may_be(sighting, t) and not self._went_back(stay, t))
         if (stay := max(alike, key=lambda stay: stay.last_t, default=None)) is None:
@@ -232,6 +235,12 @@ class Stays:
             self._open.append(stay)
         stay.vote(sighting, t)
         return stay
+
+    def _trusted(self, sighting: Sighting) -> Sighting:
+        """A layout shows top cards. With a deck that has them seem covered, that tells nothing."""
+        if sighting.presence > _PLAIN_PRESENCE and not self._in_centre(sighting.centre):
+            self._on_top_in_rows += 1 if sighting.on_top > _ON_TOP else -1
+        return sighting if self._on_top_in_rows >= 0 else replace(sighting, on_top=0.5)
 
     def _went_back(self, stay: Stay, t: float) -> bool:
         """Whether its card has lain in a layout since, and so must have been played anew."""
