@@ -20,8 +20,6 @@ RESERVE_BYTES = 200 << 20
 """Video stops with this much disk left, so that the log, and everything else, can go on."""
 _LATE_S = 0.7
 """A crash loses whatever is waiting, so an encoder further behind than this skips frames."""
-_STARTING_S = 4.0
-"""A recording begins with frames that are already past, so at first it may be twice as late."""
 _SPARSE_S = 0.25
 """While it catches up it writes frames this far apart: a jerky picture, but no hole."""
 _STUCK = 4
@@ -62,7 +60,7 @@ class Recorder:
         self._held: list[Frame | Sound] = []
         self._path = Path()
         self._checked_t = 0.0
-        self._first_t, self._taken_t = math.inf, -math.inf
+        self._taken_t = -math.inf
         self._thread = threading.Thread(target=self._run, name="recorder", daemon=True)
         self._thread.start()
 
@@ -120,9 +118,7 @@ class Recorder:
                 self._end_segment()
 
     def _skips(self, frame: Frame, waited_s: float) -> bool:
-        self._first_t = min(self._first_t, frame.t)
-        late_s = self._late_s * (2 if frame.t - self._first_t < _STARTING_S else 1)
-        if waited_s > late_s and frame.t - self._taken_t < _SPARSE_S:
+        if waited_s > self._late_s and frame.t - self._taken_t < _SPARSE_S:
             return True
         self._taken_t = frame.t
         return False

@@ -29,6 +29,8 @@ _UNDER_A_WHOLE_CARD = -4.0
 """For a card said to lie on one that still showed both its corners afterwards."""
 _UNREAD_IN_VIEW = -2.5
 """For a card that would have lain on top with no arm near, and yet was not read."""
+_AT_ONCE_S = 0.15
+"""Two looks: a hand takes that long to cross the pile and leave its one card readable."""
 _TWO_HANDS = 2.2
 """Times the share of a pile that a hand usually hides."""
 _SECOND_CHOICE = 0.05
@@ -80,7 +82,7 @@ class Mender:
         """Whether it showed as soon as one hand reached the open pile, so that none came first."""
         visits = self.arms.over(self.pile, landing.earliest, landing.latest + ONE_PLAY_S / 2)
         hidden_s = landing.latest - self.arms.busy_since(self.pile, landing.latest)
-        return len(visits) == 1 and hidden_s < ONE_PLAY_S / 2 and not self.two_hands(landing)
+        return len(visits) == 1 and hidden_s < _AT_ONCE_S and not self.two_hands(landing)
 
     def could_land(self, spare: Landing, after_t: float, before_t: float) -> bool:
         """Whether the times allow it, and its player's arm was there."""

@@ -175,7 +175,7 @@ class Stays:
         self._known: dict[Sighting, Stay] = {}
         self._history: deque[Look] = deque()
         self._on_top_in_rows = 0
-        """How many more readings in the layouts were on top than were not."""
+        """How many more readings in the layouts were on top than were covered."""
 
     def see(self, look: Look) -> list[Stay]:
         """Returns the stays that have just come to rest or been let go of."""
@@ -239,7 +239,7 @@ class Stays:
     def _trusted(self, sighting: Sighting) -> Sighting:
         """A layout shows top cards. With a deck that has them seem covered, that tells nothing."""
         if sighting.presence > _PLAIN_PRESENCE and not self._in_centre(sighting.centre):
-            self._on_top_in_rows += 1 if sighting.on_top > _ON_TOP else -1
+            self._on_top_in_rows += (sighting.on_top > _ON_TOP) - (sighting.on_top < _COVERED)
         return sighting if self._on_top_in_rows >= 0 else replace(sighting, on_top=0.5)
 
     def _went_back(self, stay: Stay, t: float) -> bool:

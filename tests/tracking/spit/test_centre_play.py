@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
@@ -6,6 +7,7 @@ from spitref.referee.corrections import correction
 from spitref.referee.seats import Pile, Seat
 from spitref.simulator.spit.script import LEFT_HAND, RIGHT_HAND
 from spitref.simulator.spit.sighted import Sighted
+from spitref.simulator.spit.tabletop import RESERVE
 from support.following import Following, of_type
 from support.staging import PERFECT, Stage, flags, plays
 
@@ -199,3 +201,23 @@ def test_the_winner_of_a_race_keeps_the_play_though_the_loser_hid_it_at_once(sta
     kept = [e for e in of_type(game.events, "play") if not e.get("taken_back")]
     assert [(e["player"], e["card"]) for e in kept] == [("top", "5S"), ("bottom", "6C")]
     assert flags(game) == []
+
+
+def test_a_reserve_card_is_a_foul_even_from_a_player_who_holds_cards(stage):
+    table = stage.table
+    stage.pick_up("bottom")
+    reserve, top = table.stacks[RESERVE[Seat.BOTTOM]], table.top(Pile.LEFT)
+    stage.play(str(next(card for card in reserve if table.goes_on(card, top))), "left", after_s=2.5)
+    stage.hover("9C", "left")
+    assert ("reserve_play", "bottom", "sure") in flags(stage.followed())
+
+
+def test_a_deck_whose_top_cards_seem_covered_is_followed_as_well(stage):
+    stage.play("5D", "left")
+    stage.play("9C", "left", after_s=1.5)
+    covered = cache(lambda sighting: replace(sighting, on_top=0.0))
+    looks = (replace(look, sightings=list(map(covered, look.sightings))) for look in stage.looks())
+    game = Following(stage.table.script.header).see(looks)
+    assert plays(game) == ["bottom 5D left", "top 9C left"]
+    assert len(of_type(game.events, "flip")) == 2
+    assert flags(game) == [("wrong_rank", "top", "sure")]

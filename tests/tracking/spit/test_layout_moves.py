@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+from spitref.tracking.sightings import likeliest
 from support.following import Following, of_type
 from support.staging import Stage, flags
 
@@ -79,3 +80,22 @@ def test_heaping_the_last_cards_to_pick_them_up_is_no_foul():
     game = Following(header).see(stage.looks())
     assert of_type(game.events, "flip")
     assert "illegal_stack" not in [kind for kind, _, _ in flags(game)]
+
+
+def test_a_card_that_is_lifted_and_put_back_is_not_stacked_again():
+    stage = staged("7D 7S 2D 8C QH")
+    stage.move("7D", slot=3)
+    stage.hover("7D", "right")
+    assert flags(stage.followed()) == [("illegal_stack", "bottom", "sure")]
+
+
+def test_stacking_is_no_fill_though_the_moving_card_is_misread_as_the_one_it_covers():
+    stage = staged("3C/7S 7C 2D 8C QH", fill_space="face_down")
+    stage.move("7S", slot=1)
+    looks = list(stage.looks())
+    at = round(15 * stage.table.now) - 2
+    covered = next(s for s in looks[0].sightings if str(likeliest(s.rank_p, s.suit_p)) == "7C")
+    stray = replace(covered, xy=(-2.0, 1.0), centre=(-1.7, 1.4))
+    looks[at] = replace(looks[at], sightings=[*looks[at].sightings, stray])
+    game = Following(stage.table.script.header).see(looks)
+    assert [event["type"] for event in of_type(game.events, "stack", "fill", "flag")] == ["stack"]

@@ -9,6 +9,12 @@ from spitref.simulator.spit.sighted import Sighted
 from support.following import Following, tally, wrongly_shown
 
 
+def fouled(seed):
+    pace = PACES["frantic" if seed % 2 else "brisk"]
+    fouls = (Kind.WRONG_RANK, Kind.EARLY_SLAP)
+    return play(Plan(seed=seed, rounds=1, pace=pace, fouls=fouls, hidden=0.15, already_dealt=True))
+
+
 @pytest.mark.slow
 def test_rounds_with_dropouts_and_misreads_are_followed_with_no_false_accusation():
     total = Counter()
@@ -45,13 +51,24 @@ def test_rounds_with_dropouts_and_misreads_are_followed_with_no_false_accusation
     ],
 )
 def test_nobody_is_accused_even_for_a_moment(seed):
-    pace = PACES["frantic" if seed % 2 else "brisk"]
-    fouls = (Kind.WRONG_RANK, Kind.EARLY_SLAP)
-    script = play(
-        Plan(seed=seed, rounds=1, pace=pace, fouls=fouls, hidden=0.15, already_dealt=True)
-    )
+    script = fouled(seed)
     game = Following(script.header)
     game.shown = []
     game.see(Sighted(script)).end()
     assert wrongly_shown(script, game.shown) == 0
     assert tally(script, game.events)["fouls_called"] > 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(7118, id="a card played again just where it had lost a race"),
+        pytest.param(7171, id="a top card that is tidied long after it landed"),
+        pytest.param(7229, id="a card that lies as the one beneath does"),
+    ],
+)
+def test_every_play_is_logged_once(seed):
+    script = fouled(seed)
+    counts = tally(script, Following(script.header).see(Sighted(script)).end().events)
+    assert (counts["moves_right"], counts["moves_wrong"]) == (counts["moves"], 0)

@@ -1,0 +1,38 @@
+from spitref.referee.cards import Card
+from spitref.referee.seats import Pile, Seat
+from spitref.referee.spit.rules import Rules
+from spitref.tracking.spit.arms import Arms, Visit
+from spitref.tracking.spit.centre import Centre
+from spitref.tracking.spit.chain import Mender
+from spitref.tracking.spit.doubts import doubt_of
+from spitref.tracking.spit.landings import Evidence, Landing
+
+
+def landing(code, earliest, latest, evidence=Evidence.SEEN):
+    times = {"earliest": earliest, "latest": latest}
+    return Landing(
+        card=Card.parse(code), evidence=evidence, pile=Pile.LEFT, player=Seat.TOP, **times
+    )
+
+
+def doubt(wrong, *, hand_since, depth=0.3, missing=()):
+    """About a wrong card that shows on a 4♥ at 3 s."""
+    arms = Arms(Centre(1.6))
+    arms.visits[Pile.LEFT] += [Visit(Seat.TOP, t, t + 0.1, 0.3) for t in (0.5, 0.9)]
+    arms.visits[Pile.LEFT].append(Visit(Seat.TOP, hand_since, 3.1, depth))
+    spares = [landing(code, 2.7, 3.8, Evidence.MISSING) for code in missing]
+    mender = Mender(Pile.LEFT, Rules.parse({}), arms, spares, [], lambda seat, t: False)
+    return doubt_of([landing("4H", 0.9, 1.0), landing(wrong, 2.9, 3.0)], 1, mender)
+
+
+def test_a_card_in_the_air_is_no_excuse_for_one_that_came_at_once():
+    assert doubt("9C", hand_since=2.93, missing=["5S"]) is None
+
+
+def test_a_missing_card_is_a_reason_for_doubt_if_the_pile_was_hidden_first():
+    assert "under the hands" in doubt("9C", hand_since=2.7, missing=["5S"])
+
+
+def test_two_hands_may_have_laid_two_cards():
+    assert doubt("6C", hand_since=2.93) is None
+    assert "two hands" in doubt("6C", hand_since=2.93, depth=0.8)
