@@ -126,6 +126,9 @@ class Eyes:
         zone = self._zone(layouts)
         confirming = zone & (self._confirm_t <= frame.t)
         fresh = zone & self._stale
+        # An index is too small to show as a change when it leaves a white card or a pale cloth.
+        for sighting in [each for each in look.sightings if self._at(fresh, each.centre)]:
+            fresh[self._cell(sighting.xy)] = True
         if not (fresh.any() or confirming.any()):
             return list(look.sightings)
         cells = look.cover.cells

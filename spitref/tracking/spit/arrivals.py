@@ -91,7 +91,8 @@ def landing_of(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre:
         for rest in seen:
             ranks, suits = ranks + scale * rest.rank_votes, suits + scale * rest.suit_votes
             weight += scale * rest.weight
-    suits = _without_taken(likeliest(ranks, suits), suits, first.first_t, in_rows)
+    if not best.unmistakable:
+        suits = _without_taken(likeliest(ranks, suits), suits, first.first_t, in_rows)
     vouched = weight >= _SURE_WEIGHT and (best.clear or (source is not None and source.clear))
     landing = Landing(
         card=likeliest(ranks, suits),

@@ -55,7 +55,9 @@ def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
                 and (landing.rest.released or landing.rest.buried)
             ):
                 landing.evidence = min(landing.evidence, Evidence.GLIMPSED)
-    return landings + _missing(in_rows, landings, now)
+    # Cards do not change sides, so one that shows in the other layout is another, misread.
+    rows = ([rest for rest in in_rows if seat_of(rest) is seat] for seat in Seat)
+    return landings + [spare for row in rows for spare in _missing(row, landings, now)]
 
 
 def _is_elsewhere(landing: Landing, whole: list[Landing], in_rows: list[Rest]) -> bool:

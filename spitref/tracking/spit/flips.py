@@ -95,7 +95,7 @@ def _laid_on(landing: Landing, tops: dict[Pile | None, Landing]) -> Landing | No
     """The pile's top card until now. One that only came to light under it does not replace it."""
     top = tops.get(landing.pile)
     peeps = landing.rest and not any(stay.came_on_top for stay in landing.rest.stays)
-    if not (top and peeps and landing.earliest < top.latest):
+    if not (top and peeps and landing.earliest <= top.latest):
         tops[landing.pile] = landing
     return top
 

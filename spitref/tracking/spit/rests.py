@@ -159,7 +159,8 @@ def _arrival(stays: list[Stay]) -> Stay:
     """The first stay that is of this card, and not of one beneath it that was misread."""
     card, stays = stays[0].card, sorted(stays, key=lambda stay: stay.first_t)
     laid = next(filter(_laid, stays), None)
-    top_t = next((stay.first_t for stay in stays if stay.top_times and stay.rested), -math.inf)
+    tops = (stay for stay in stays if stay.top_times and stay.rested and not stay.came_covered)
+    top_t = next((stay.first_t for stay in tops), -math.inf)
     whole_t = min((start_t for start_t, _ in _whole(stays)), default=math.inf)
     for stay in stays:
         if stay.card == card and stay.came_on_top and max(stay.arms.values()) > _A_HAND / 2:
@@ -169,7 +170,7 @@ def _arrival(stays: list[Stay]) -> Stay:
             raced = stay.reads == 1 and not there_later and _two_hands(stay, laid)
             if raced or stay.first_t < laid.first_t - _UNDER_A_HAND_S:
                 continue
-        if stay.buried and stay.first_t < top_t - _UNDER_A_HAND_S * _laid(stay):
+        if stay.came_covered and stay.first_t < top_t - _UNDER_A_HAND_S * _laid(stay):
             continue
         if _laid(stay) or not stay.first_t + _LONG_AFTER_S < whole_t < math.inf:
             return stay

@@ -124,7 +124,7 @@ class Shifts:
         new = places.was_bare(rest.centre[0], max(vacated_t, t - CARRY_S), t)
         direct = _watched(before, rest) or (new and 0 < t - before.last_t < CARRY_S / 2)
         # Until the first flip a new pile may still be part of the deal.
-        if t < self.landings[0].t or not direct:
+        if t < self.landings[0].t or not direct or abs(rest.centre[1] - self.row.y) > 0.5:
             return None
         if places.next_seen(before.centre[0], t) == BARE:
             return None  # The whole pile has only been moved along.

@@ -95,6 +95,12 @@ class Stay:
         return not self.top_times and len(self.covered_times) > _MOSTLY * self.reads
 
     @property
+    def came_covered(self) -> bool:
+        """Whether it peeped out at first, whatever came to lie in its place later."""
+        late = bool(self.top_times) and self.top_times[0] > self.first_t + _BACK_S
+        return self.buried or (late and len(self.covered_times) > 1)
+
+    @property
     def came_on_top(self) -> bool:
         """Whether it was read on top more than once, and from the start."""
         return len(self.top_times) > 1 and self.top_times[0] < self.first_t + _AWAY_S
@@ -247,7 +253,7 @@ class Stays:
         return stay.is_away(t) and any(
             other.card == stay.card and other.released and not self._in_centre(other.centre)
             for other in self.all
-            if 0 < other.first_t - stay.last_t < _BACK_S and other.weight >= _WORTH_REVIVING
+            if 0 < other.first_t - stay.last_t < _BACK_S and other.reads > 1 and other.plain
         )
 
     def _begin(self, t: float, sighting: Sighting, look: Look) -> Stay:

@@ -78,7 +78,7 @@ def lifted_of(
         if not (landing.rest.released and (covered or landing.last_t - landing.latest > CARRY_S)):
             went |= open_until > _gone_t(landing) + _COVERING_S * (1 + landing.rest.released)
         aside = centre.distance(landing.rest.centre) > ASIDE and not landing.rest.released
-        if went or (aside and not covered and _gone_t(landing) < math.inf):
+        if went or (aside and (landing.elsewhere or not covered) and _gone_t(landing) < math.inf):
             lifted.append(_lifted(landing, centre, landing.last_t, seen_again=away_s < CARRY_S))
     return lifted
 
