@@ -8,8 +8,9 @@ from spitref.referee.cards import Card
 from spitref.referee.seats import Seat
 from spitref.tracking.sightings import likeliest
 from spitref.tracking.spit.centre import Centre
+from spitref.tracking.spit.corners import look_alike
 from spitref.tracking.spit.landings import Evidence, Landing, seat_of
-from spitref.tracking.spit.rests import Rest, look_alike
+from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.trails import (
     CARRY_S,
     CLEAR_WEIGHT,

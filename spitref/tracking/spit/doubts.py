@@ -5,8 +5,9 @@ from statistics import median
 
 from spitref.referee.spit.rules import fits
 from spitref.tracking.spit.chain import ONE_PLAY_S, Chain, Mender, one_card_apart
+from spitref.tracking.spit.corners import look_alike
 from spitref.tracking.spit.landings import Evidence, Landing
-from spitref.tracking.spit.rests import Rest, look_alike
+from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.trails import CLEAR_WEIGHT
 
 _RACE_S = 0.8

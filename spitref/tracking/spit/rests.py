@@ -1,38 +1,25 @@
-"""Joins the corners of one card, lying in one place, so that they vote together."""
+"""A card lying in one place, whose corners vote together."""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 
-from spitref.referee.cards import Card, Suit
 from spitref.tracking.sightings import Point, likeliest
+from spitref.tracking.spit.corners import (
+    PARALLEL,
+    SAME_CARD_OTHER_SUIT,
+    UNDER_A_HAND_S,
+    arrival,
+    grouped,
+    whole_spans,
+)
 from spitref.tracking.spit.stays import Stay, turn_between
 
-_SAME_CARD = 0.28
-"""Card lengths between two corners' estimates of their card's centre."""
-_SAME_CARD_OTHER_SUIT = 0.14
-_PARALLEL = math.radians(25)
-_UNBROKEN_S = 0.4
-"""Unseen for longer, and then seen a little off its old place, a card may have been away."""
-_UNDER_A_HAND_S = 0.7
-"""One corner of a card may show for this long before the hand lets go of the other."""
-_LONG_AFTER_S = 1.5
-"""A corner that no hand laid, and that its other corner follows this late, was a misreading."""
 _CLEAR_PRESENCE = 0.9
-_AN_ARM, _A_HAND = 0.01, 0.1
-_ONE_READING = 0.7
-_END_TO_END = 0.7
-"""Farther apart than the two indices at one end of a four-corner card."""
-_RED = (Suit.DIAMONDS, Suit.HEARTS)
-
-
-def look_alike(card: Card, other: Card) -> bool:
-    """Whether one may be a misreading of the other: colours hold where suits do not."""
-    return card.rank == other.rank and (card.suit in _RED) == (other.suit in _RED)
+_AN_ARM = 0.01
 
 
 class Rest:
@@ -47,7 +34,7 @@ class Rest:
         self.card = likeliest(self.rank_votes, self.suit_votes)
         self.weight = sum(stay.weight for stay in stays)
         self.reads = sum(stay.reads for stay in stays)
-        self.first = _arrival(stays)
+        self.first = arrival(stays)
         self.first_t = self.first.first_t
         self.last_t = max(stay.last_t for stay in stays)
         self.rested = any(stay.rested for stay in stays)
@@ -61,7 +48,7 @@ class Rest:
 
     @cached_property
     def _whole(self) -> list[tuple[float, float]]:
-        return _whole(self.stays)
+        return whole_spans(self.stays)
 
     @cached_property
     def whole_t(self) -> float:
@@ -75,7 +62,7 @@ class Rest:
     @property
     def came_whole(self) -> bool:
         """Whether it showed whole from the start, and not only long after one corner did."""
-        return self.whole_since - self.first_t < _UNDER_A_HAND_S
+        return self.whole_since - self.first_t < UNDER_A_HAND_S
 
     @property
     def two_corners(self) -> bool:
@@ -115,8 +102,8 @@ class Rest:
     def lies_like(self, other: "Rest") -> bool:
         """Whether the two outlines are alike, as those of two cards on a pile seldom are."""
         turn = turn_between(self.stays[0].heading, other.stays[0].heading)
-        near = math.dist(self.centre, other.centre) < _SAME_CARD_OTHER_SUIT
-        return near and min(turn, math.pi - turn) < _PARALLEL / 3
+        near = math.dist(self.centre, other.centre) < SAME_CARD_OTHER_SUIT
+        return near and min(turn, math.pi - turn) < PARALLEL / 3
 
     def is_corner_of(self, other: "Rest") -> bool:
         """Whether this may be a misread corner of a card that shows with it."""
@@ -140,7 +127,7 @@ class Rests:
         for rank, alike in by_rank.items():
             reads = sum(stay.reads for stay in alike)
             if rank not in self._groups or self._groups[rank][0] != reads:
-                self._groups[rank] = reads, _grouped(alike)
+                self._groups[rank] = reads, grouped(alike)
         rests = (self._rest(group) for rank in by_rank for group in self._groups[rank][1])
         return sorted(rests, key=lambda rest: rest.first_t)
 
@@ -149,129 +136,3 @@ class Rests:
         if group[0] not in self._rests or self._rests[group[0]][0] != state:
             self._rests[group[0]] = state, Rest(group)
         return self._rests[group[0]][1]
-
-
-def _laid(stay: Stay) -> bool:
-    return stay.plain and stay.reads > 1 and max(stay.arms.values()) > _A_HAND
-
-
-def _arrival(stays: list[Stay]) -> Stay:
-    """The first stay that is of this card, and not of one beneath it that was misread."""
-    card, stays = stays[0].card, sorted(stays, key=lambda stay: stay.first_t)
-    laid = next(filter(_laid, stays), None)
-    tops = (stay for stay in stays if stay.top_times and stay.rested and not stay.came_covered)
-    top_t = next((stay.first_t for stay in tops), -math.inf)
-    whole_t = min((start_t for start_t, _ in _whole(stays)), default=math.inf)
-    for stay in stays:
-        if stay.card == card and stay.came_on_top and max(stay.arms.values()) > _A_HAND / 2:
-            return stay
-        if laid and stay.first_t < laid.first_t:
-            there_later = any(other is not stay and other.lies_as(stay) for other in stays)
-            raced = stay.reads == 1 and not there_later and _two_hands(stay, laid)
-            if raced or stay.first_t < laid.first_t - _UNDER_A_HAND_S:
-                continue
-        if stay.came_covered and stay.first_t < top_t - _UNDER_A_HAND_S * _laid(stay):
-            continue
-        if _laid(stay) or not stay.first_t + _LONG_AFTER_S < whole_t < math.inf:
-            return stay
-    return stays[0]
-
-
-def _whole(stays: list[Stay]) -> list[tuple[float, float]]:
-    """The stretches in which both ends of a card showed together, as they do while it is on top."""
-    settled = [stay for stay in stays if stay.rested and stay.weight > _ONE_READING]
-    spans = (
-        (max(one.first_t, other.first_t), min(one.last_t, other.last_t))
-        for one, other in combinations(settled, 2)
-        if math.dist(one.xy, other.xy) > _END_TO_END
-    )
-    return [(start_t, end_t) for start_t, end_t in spans if start_t <= end_t]
-
-
-def _grouped(stays: list[Stay]) -> list[list[Stay]]:
-    groups: list[list[Stay]] = []
-    for stay in sorted(stays, key=lambda stay: (stay.buried, -stay.weight)):
-        if (group := next((g for g in groups if _one_card(stay, g)), None)) is None:
-            groups.append([stay])
-        else:
-            group.append(stay)
-    return groups
-
-
-def _one_card(stay: Stay, group: list[Stay]) -> bool:
-    best = group[0]
-    if (apart := math.dist(stay.centre, best.centre)) > _SAME_CARD:
-        return False
-    first_t, last_t = min(s.first_t for s in group), max(s.last_t for s in group)
-    if stay.last_t < first_t - _UNBROKEN_S or stay.first_t > last_t + _UNBROKEN_S:
-        return False
-    if _came_apart(stay, best):
-        uncovered = _unbrought(stay, best) or _show_together(stay, best)
-        if not (uncovered and apart < _SAME_CARD_OTHER_SUIT):
-            return False
-    if stay.buried != best.buried and _ghost_of_the_past(stay, best):
-        return False
-    turn = turn_between(stay.heading, best.heading)
-    if min(turn, math.pi - turn) > _PARALLEL:
-        return False
-    if stay.card == best.card:
-        return True
-    distinct = stay.unmistakable or (stay.buried and stay.reads > 1 and not stay.rivals)
-    if distinct and not any(_overlap_s(stay, other) >= 0 for other in group):
-        return False
-    if (
-        stay.buried
-        and stay.reads > 2
-        and any(stay.first_t < t < stay.last_t for t in best.top_times)
-    ):
-        return False
-    # A card stacked on its twin comes later; a second reading of one card comes with the first.
-    together = (stay.reads < 3 and not _came_and_went(stay, best)) or (
-        abs(stay.first_t - first_t) < _UNBROKEN_S and not _raced(stay, best)
-    )
-    return together and look_alike(stay.card, best.card) and apart < _SAME_CARD_OTHER_SUIT
-
-
-def _came_apart(one: Stay, other: Stay) -> bool:
-    """Whether one corner had long been there while the other's place was plainly empty."""
-    early, late = sorted((one, other), key=lambda stay: stay.first_t)
-    same_corner = math.dist(one.xy, other.xy) < _SAME_CARD_OTHER_SUIT
-    return late.absent_t > early.first_t + _UNBROKEN_S and not same_corner
-
-
-def _unbrought(one: Stay, other: Stay) -> bool:
-    """The later corner came with no arm near, so it had only gone unread."""
-    return not any(max(one, other, key=lambda stay: stay.first_t).arms.values())
-
-
-def _show_together(one: Stay, other: Stay) -> bool:
-    """Both ends of one card, as when the card that hid one of them is taken back."""
-    return one.card == other.card and _overlap_s(one, other) > _UNBROKEN_S / 2
-
-
-def _overlap_s(one: Stay, other: Stay) -> float:
-    return min(one.last_t, other.last_t) - max(one.first_t, other.first_t)
-
-
-def _ghost_of_the_past(one: Stay, other: Stay) -> bool:
-    """Whether the earlier corner had long been peeping out when the other came to lie on top."""
-    early, late = sorted((one, other), key=lambda stay: stay.first_t)
-    return early.buried and bool(late.top_times) and late.first_t - early.first_t > _LONG_AFTER_S
-
-
-def _raced(one: Stay, other: Stay) -> bool:
-    """Whether they came one after the other, each under a different player's arm."""
-    if abs(one.first_t - other.first_t) < _UNBROKEN_S / 4 or not (one.plain and other.plain):
-        return False
-    return _two_hands(one, other)
-
-
-def _two_hands(one: Stay, other: Stay) -> bool:
-    bringers = {max(stay.arms, key=stay.arms.__getitem__) for stay in (one, other)}
-    return len(bringers) == 2 and all(max(s.arms.values()) > _A_HAND for s in (one, other))
-
-
-def _came_and_went(one: Stay, other: Stay) -> bool:
-    """Whether it lay there, plainly read, and had gone before a hand laid the other."""
-    lain = one.plain and one.reads > 1 and one.last_t - one.first_t > _UNBROKEN_S
-    return lain and one.last_t < other.first_t and _laid(other)

@@ -7,9 +7,10 @@ from spitref.referee.cards import Card
 from spitref.referee.seats import Seat
 from spitref.referee.spit.moves import Act, Move
 from spitref.referee.spit.rules import LAYOUT_PILES
+from spitref.tracking.spit.corners import look_alike
 from spitref.tracking.spit.landings import Landing
 from spitref.tracking.spit.places import BARE
-from spitref.tracking.spit.rests import Rest, look_alike
+from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.row import Row
 from spitref.tracking.spit.trails import CARRY_S, CLEAR_WEIGHT
 
