@@ -59,7 +59,7 @@ def _source(
 
 def landing_of(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre: Centre) -> Landing:
     resting = [rest for rest in trail if on_pile(rest, centre)]
-    best = max(resting or trail, key=lambda rest: (rest.two_corners, rest.weight))
+    best = max(resting or trail, key=lambda r: (r.two_corners, not r.buried, r.weight))
     # A card that was covered at once may first lie still in view long after it landed.
     there = (
         r

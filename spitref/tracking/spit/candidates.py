@@ -93,7 +93,7 @@ def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidenc
     if (source := landing.source) and landing.left_layout:
         prompt = landing.latest - source.last_t < JUST_BEFORE_S
         left = source.card == rest.card and source.whole_t < landing.latest - LAYOUT_LAG_S / 2
-        believed = left or not rest.buried
+        believed = not rest.buried or (left and rest.rank_votes.max() > 0.8 * rest.weight)
         if source.clear and rest.weight >= CLEAR_WEIGHT and prompt and believed:
             return Evidence.SEEN
     elif _is_ghost(rest, others):

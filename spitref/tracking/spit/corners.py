@@ -36,8 +36,7 @@ def arrival(stays: list[Stay]) -> Stay:
     """The first stay that is of this card, and not of one beneath it that was misread."""
     card, stays = stays[0].card, sorted(stays, key=lambda stay: stay.first_t)
     laid = next(filter(_laid, stays), None)
-    tops = (stay for stay in stays if stay.top_times and stay.rested and not stay.came_covered)
-    top_t = next((stay.first_t for stay in tops), -math.inf)
+    top = next((s for s in stays if s.came_on_top and any(s.arms.values())), None)
     whole_t = min((start_t for start_t, _ in whole_spans(stays)), default=math.inf)
     for stay in stays:
         whole = stay.top_times and not stay.came_covered and stay.first_t <= whole_t <= stay.last_t
@@ -51,8 +50,10 @@ def arrival(stays: list[Stay]) -> Stay:
             raced = stay.reads == 1 and not there_later and _two_hands(stay, laid)
             if raced or stay.first_t < laid.first_t - UNDER_A_HAND_S:
                 continue
-        if stay.came_covered and stay.first_t < top_t - UNDER_A_HAND_S * _laid(stay):
-            continue
+        if top and stay.came_covered and whole_t >= top.first_t:
+            one_hand = _laid(stay) and not _two_hands(stay, top)
+            if stay.first_t < top.first_t - UNDER_A_HAND_S * one_hand:
+                continue
         if _laid(stay) or not stay.first_t + _LONG_AFTER_S < whole_t < math.inf:
             return stay
     return stays[0]

@@ -12,9 +12,10 @@ from spitref.tracking.spit.trails import CLEAR_WEIGHT
 
 _RACE_S = 0.8
 """A card that lands this soon after the opponent's was already on its way."""
+_FLIP_S = 0.7
 _LONG_HIDDEN_S = 0.75
 """Long enough for a card that no layout ever showed to be turned and played."""
-_ONE_READING = 0.6
+_ONE_READING, _PLAIN_READING = 0.6, 0.85
 _PEEPS_S = 0.4
 """What comes to light this soon after a card lands is an older one, peeping out."""
 _PEEPING_DEPTH = 4
@@ -46,7 +47,7 @@ def doubt_of(chain: Chain, at: int, mender: Mender) -> str | None:
         return "only one corner showed, which may be another card's"
     if not (landing.let_go or (landing.rest and landing.rest.two_corners)):
         return "the card may only have hovered"
-    if landing.from_reserve:
+    if landing.from_reserve or _after_the_reserve(landing, mender):
         return "the card may have come from the reserve"
     if _read_twice(below, landing):
         return "one card may have been read twice"
@@ -70,6 +71,14 @@ def _doubt_of_order(chain: Chain, at: int, mender: Mender) -> str | None:
     if _misread_between(chain[at - 1 : at + 2], mender):
         return "the next card suggests that this one was misread"
     return None
+
+
+def _after_the_reserve(landing: Landing, mender: Mender) -> bool:
+    """A last check that does not depend on which card that visit was thought to bring."""
+    return not landing.left_layout and any(
+        visit.player is landing.player and 0 < landing.latest - visit.end_t < _FLIP_S
+        for visit in mender.arms.reserve_visits
+    )
 
 
 def _read_twice(below: Landing, landing: Landing) -> bool:
@@ -115,6 +124,8 @@ def _plainly_there(landing: Landing, mender: Mender) -> bool:
     rest = landing.rest
     if rest is None or rest.came_whole:
         return True
+    if rest.buried:
+        return False
     under = (
         o
         for o in mender.rests
@@ -208,7 +219,8 @@ def _shows_between(
 ) -> bool:
     """A last check that does not depend on how the card was followed."""
     start_t = min(since, below.latest + _PEEPS_S) if rest.released and rest.clear else since
-    if mender.came_at_once(landing) and not rest.unmistakable:
+    on_top = rest.top_times and rest.rank_votes.max() > _PLAIN_READING * rest.reads
+    if not on_top and mender.came_at_once(landing):
         return False
     together = start_t <= rest.first_t <= landing.latest + ONE_PLAY_S
     if not (together and rest.weight >= _ONE_READING and below.card and landing.card):

@@ -58,6 +58,18 @@ def mark_flips(
             landing.player = owners.get(landing.pile, landing.player)
 
 
+def mark_faint_reserve_plays(
+    landings: list[Landing], arms: Arms, holds_cards: Callable[[Seat, float], bool]
+) -> None:
+    """Among the cards that only the chain vouches for. They must not count as layout cards."""
+    for landing in landings:
+        faint = landing.evidence is Evidence.RESTED and not (landing.flip or landing.source)
+        if faint and not landing.from_reserve:
+            visit = _reserve_visit(landing, landings, arms, holds_cards)
+            if visit and 0 < landing.latest - visit.end_t < _STRAIGHT_S:
+                landing.from_reserve, landing.doubt = True, "the card was hardly seen"
+
+
 def is_answered(flip: Landing, landings: list[Landing]) -> bool:
     """Whether a flip on the other pile came with this one, and is not a nearer one's partner."""
     flips = [landing for landing in landings if landing.flip]
@@ -70,7 +82,7 @@ def is_answered(flip: Landing, landings: list[Landing]) -> bool:
 
 
 def unmark_reserve_plays(
-    landings: list[Landing], rules: Rules, reserves_seen_t: Mapping[Pile, float]
+    landings: list[Landing], arms: Arms, rules: Rules, reserves_seen_t: Mapping[Pile, float]
 ) -> None:
     """A reserve card that fits, and that the opponent's reserve never answers, was a play."""
     tops: dict[Pile | None, Landing] = {}
@@ -85,7 +97,11 @@ def unmark_reserve_plays(
         )
         could_answer = reserves_seen_t.get(landing.pile.other, 0) > landing.latest + _ANSWER_S
         if unanswered and could_answer:
-            if landing.from_reserve and landing.card and below and below.card:
+            both_reached = any(
+                visit.player is not landing.player and 0 < landing.latest - visit.end_t < 0.5
+                for visit in arms.reserve_visits
+            )
+            if landing.from_reserve and not both_reached and landing.card and below and below.card:
                 landing.flip = not fits(landing.card, below.card, rules)
             if landing.flip:
                 landing.doubt = "the opponent's flip may have been missed"
@@ -118,10 +134,12 @@ def _reserve_visit(
     holds_cards: Callable[[Seat, float], bool],
 ) -> Visit | None:
     """That of a hand which has just been to a reserve, and has put down nothing since."""
+    assert landing.pile
     for visit in reversed(arms.reserve_visits):
         if not visit.overlaps(landing.earliest - _FROM_RESERVE_S, landing.latest):
             continue
-        if landing.player not in (None, visit.player):
+        there = arms.over(landing.pile, landing.earliest, landing.latest + _STRAIGHT_S)
+        if visit.player not in ([landing.player] if landing.player else [v.player for v in there]):
             continue
         # With no card in the hand and none gone from the layout, there is nowhere else to get one.
         nowhere_else = landing.source is None and not holds_cards(visit.player, landing.latest)

@@ -13,7 +13,13 @@ from spitref.tracking.spit.arms import Arms
 from spitref.tracking.spit.centre import SQUARELY, Centre
 from spitref.tracking.spit.chain import Chain, Mender
 from spitref.tracking.spit.doubts import doubt_of, raise_doubts
-from spitref.tracking.spit.flips import TOGETHER_S, is_answered, mark_flips, unmark_reserve_plays
+from spitref.tracking.spit.flips import (
+    TOGETHER_S,
+    is_answered,
+    mark_faint_reserve_plays,
+    mark_flips,
+    unmark_reserve_plays,
+)
 from spitref.tracking.spit.landings import Evidence, Landing
 from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.take_backs import Lifted, name_taker, restore_winner, touched_and_lifted
@@ -134,7 +140,7 @@ class Piles:
             self._seen.remove(faint)
             self._spares.append(faint)
         self._add_unseen_flips(now)
-        unmark_reserve_plays(self._seen, self._rules, reserves_seen_t)
+        unmark_reserve_plays(self._seen, self._arms, self._rules, reserves_seen_t)
         for pile, mender in self._menders.items():
             seen = [each for each in self._seen if each.pile is pile]
             chain = mender.mend(self._settled(seen, mender, now, centre), now)
@@ -148,6 +154,7 @@ class Piles:
             self.chains[pile] = _timed(chain)
             known = chain + [each.landing for each in self.lifted if each.landing.pile is pile]
             self.lifted += touches_of(pile, self._arms.visits[pile], known, mender.glimpses, centre)
+        mark_faint_reserve_plays(self.landings, self._arms, self._holds_cards)
         for each in self.lifted:
             self._judge_lifted(each.landing)
 

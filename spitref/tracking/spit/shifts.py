@@ -68,20 +68,20 @@ class Shifts:
                 beneath[rest] = beneath.get(own)
                 continue
             vacated_t = top.last_t if top else -math.inf
-            while top and self._left(top, rest):
-                top = beneath.get(top)
+            plainly = top is not None
+            while top and (left := self._left(top, rest)) is not False:
+                top, plainly = beneath.get(top), plainly and bool(left)
             if before and math.dist(before.centre, rest.centre) > SAME_PILE:
                 beneath[rest] = top
-                moves.append(
-                    self._stack(rest, before, top) if top else self._fill(rest, before, vacated_t)
-                )
+                stack = top and self._stack(rest, before, top)
+                moves.append(stack if top else self._fill(rest, before, vacated_t, plainly))
             elif top and not before and _swapped_at_once(top, rest):
                 beneath[rest] = top
                 moves.append(self._stack(rest, None, top))
         return [move for move in moves if move]
 
-    def _left(self, top: Rest, rest: Rest) -> bool:
-        """Whether `top` had gone from its place by the time `rest` came."""
+    def _left(self, top: Rest, rest: Rest) -> bool | None:
+        """Whether `top` had gone from its place by the time `rest` came; None if it may have."""
         if top.last_t > rest.first_t + _SWAP_S / 2:
             return any(each.source is top and each.t < rest.first_t for each in self.landings)
         if top.gone_t is not None and top.gone_t < rest.first_t - _SWAP_S:
@@ -102,10 +102,10 @@ class Shifts:
             if since_t < other.first_t <= until_t and other.card != rest.card
             if _may_be(other, top) and math.dist(other.centre, top.centre) > SAME_PILE
         ]
-        # A card that vanished just as the next came was covered by it, unless it is plainly seen.
-        if rest.first_t - top.last_t < _SWAP_S / 2:
-            return any(other.card == top.card and other.clear for other in elsewhere)
-        return bool(elsewhere)
+        if any(other.card == top.card and other.clear for other in elsewhere):
+            return True
+        # A card that vanished just as the next came was covered by it, whatever was glimpsed.
+        return None if elsewhere and rest.first_t - top.last_t >= _SWAP_S else False
 
     def _stack(self, rest: Rest, before: Rest | None, onto: Rest) -> Move | None:
         sure = rank_sure(rest) and rank_sure(onto)
@@ -119,7 +119,8 @@ class Shifts:
                 return None
         return self._move(Act.STACK, rest, None if sure else UNSEEN, onto=onto.card)
 
-    def _fill(self, rest: Rest, before: Rest, vacated_t: float) -> Move | None:
+    def _fill(self, rest: Rest, before: Rest, vacated_t: float, plainly: bool) -> Move | None:
+        """`plainly` says whether the card that had lain there was seen to go."""
         places, t = self.row.places, rest.first_t
         # With no bare table seen, the card may have gone on a face-down one.
         new = places.was_bare(rest.centre[0], max(vacated_t, t - CARRY_S), t)
@@ -135,8 +136,7 @@ class Shifts:
         piles = (rest, *(r for r in self.rests if r.clear and self._marks_a_pile(r, t)))
         xs = [r.centre[0] for r in piles if abs(r.centre[1] - self.row.y) < 0.5]
         fewest, most = places.piles_at(t, xs)
-        known = new or vacated_t > -math.inf
-        unsure = fewest <= LAYOUT_PILES < most or not (known and rank_sure(rest))
+        unsure = fewest <= LAYOUT_PILES < most or not ((new or plainly) and rank_sure(rest))
         count = fewest if new or fewest <= LAYOUT_PILES else None
         return self._move(Act.FILL, rest, UNSEEN if unsure else None, count=count)
 

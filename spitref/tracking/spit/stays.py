@@ -97,7 +97,7 @@ class Stay:
     @property
     def came_covered(self) -> bool:
         """Whether it peeped out at first, whatever came to lie in its place later."""
-        late = bool(self.top_times) and self.top_times[0] > self.first_t + _BACK_S
+        late = bool(self.top_times) and self.top_times[0] > self.first_t + 2 * _AWAY_S
         return self.buried or (late and len(self.covered_times) > 1)
 
     @property

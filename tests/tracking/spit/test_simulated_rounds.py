@@ -48,6 +48,9 @@ def test_rounds_with_dropouts_and_misreads_are_followed_with_no_false_accusation
         pytest.param(50080, id="the winner of a race, uncovered"),
         pytest.param(50129, id="a corner misread as the next card"),
         pytest.param(50186, id="the second slap of a contest"),
+        pytest.param(92012, id="a flip whose corner was misread just before it came"),
+        pytest.param(92053, id="a covered corner misread as a card just picked up"),
+        pytest.param(92138, id="a hidden card that is glimpsed on top"),
     ],
 )
 def test_nobody_is_accused_even_for_a_moment(seed):
