@@ -72,6 +72,7 @@ class SlapFinder:
         ]
         # A player who may slap is believed on less.
         likely = [press for press in presses if press in held or self._pinned(press, _ON_THE_PILE)]
+        likely += [p for p in self.arms.presses if p.start_t > after_t and self._underneath(p)]
         allowed = [slap for press in likely if (slap := self._allowed(press))]
         allowed += [s for s in self._covered(after_t) if not _any_near(allowed, s.player, s.t)]
         first = min(allowed, key=lambda slap: slap.t, default=None)
@@ -120,6 +121,16 @@ class SlapFinder:
             and visit.depth >= _COVERS_PILE
             and visit.end_t - visit.start_t >= _AFTER_LAST_CARD_S
             for visit in self.arms.over(press.pile, press.start_t, press.end_t + _SHORTEST_S)
+        )
+
+    def _underneath(self, press: Press) -> bool:
+        """Whether the palm stays, though its arm was seen only until the opponent's covered it."""
+        visits = self.arms.over(press.pile, press.start_t - _SHORTEST_S / 2, press.end_t)
+        own = [visit for visit in visits if visit.player is press.player]
+        return (
+            press.held_s >= _AFTER_LAST_CARD_S
+            and bool(own)
+            and all(v.end_t < press.start_t and v.depth >= _COVERS_PILE for v in own)
         )
 
     def _answers_by_arm(self, first: Slap) -> list[Slap]:
