@@ -74,9 +74,9 @@ class Stage:
             self.table.carry(there.seat, there.cards, there.target, home, hand=there.hand)
         )
 
-    def move(self, code, slot, after_s=1.0, face_up=True):
+    def move(self, code, slot, after_s=1.0, **how):
         _, source = self._find(code)
-        self.table.make(self._carry(code, LAYOUT[source.of][slot], after_s, face_up=face_up))
+        self.table.make(self._carry(code, LAYOUT[source.of][slot], after_s, **how))
 
     def tidy(self, seat, pile):
         place = CENTRE[Pile(pile)]

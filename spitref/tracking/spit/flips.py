@@ -122,9 +122,8 @@ def _plainly_from_layout(landing: Landing, *, fitting: bool) -> bool:
     if not (source and source.two_corners):
         return False
     same = rest is None or rest.card == source.card
-    if not landing.left_layout:
-        return same and fitting
-    return same or landing.latest - source.last_t < _FROM_RESERVE_S / 2
+    just_left = landing.left_layout and landing.latest - source.last_t < _FROM_RESERVE_S / 2
+    return just_left or (same and fitting)
 
 
 def _reserve_visit(

@@ -61,6 +61,8 @@ class Shifts:
             there = [r for r in lying if math.dist(r.centre, rest.centre) < SAME_PILE]
             top = max(there, key=lambda r: (min(r.last_t, rest.first_t), r.first_t), default=None)
             before = last_place(rest, [r for r in in_row if r.first_t < rest.first_t])
+            if any(each.source is before and each.t < rest.first_t for each in self.landings):
+                before = None  # That card was played, so this one only looks like it.
             lying.append(rest)
             # A card that was lifted and put back has not moved.
             back = (r for r in there if r is top or rest.first_t - r.last_t < CARRY_S)
@@ -135,10 +137,21 @@ class Shifts:
             return None  # It may have been stacked on a card that was read badly.
         piles = (rest, *(r for r in self.rests if r.clear and self._marks_a_pile(r, t)))
         xs = [r.centre[0] for r in piles if abs(r.centre[1] - self.row.y) < 0.5]
-        fewest, most = places.piles_at(t, xs)
+        # Of two cards put down together, the one in a new place makes the extra pile.
+        extra = self._new_piles_at(t) if vacated_t > -math.inf else 0
+        fewest, most = (piles - extra for piles in places.piles_at(t, xs))
         unsure = fewest <= LAYOUT_PILES < most or not ((new or plainly) and rank_sure(rest))
         count = fewest if new or fewest <= LAYOUT_PILES else None
         return self._move(Act.FILL, rest, UNSEEN if unsure else None, count=count)
+
+    def _new_piles_at(self, t: float) -> int:
+        """How many cards came at that moment to places where none had lain."""
+        lain = [r for r in self.rests if r.clear and r.released]
+        return sum(
+            not any(r.first_t < rest.first_t and _in_line(rest, r) for r in lain)
+            for rest in lain
+            if 0 <= rest.first_t - t < _STILL_S / 2 and abs(rest.centre[1] - self.row.y) < 0.5
+        )
 
     def _marks_a_pile(self, rest: Rest, t: float) -> bool:
         """Whether the card lay there at `t`, or was turned up on a pile that did."""

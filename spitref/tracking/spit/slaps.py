@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from spitref.referee.seats import Pile, Seat
-from spitref.tracking.spit.arms import Arms, Press
+from spitref.tracking.spit.arms import Arms, Press, Visit
 from spitref.tracking.spit.landings import Landing
 
 _SHORTEST_S = 0.2
@@ -20,6 +20,8 @@ _ANSWER_S = 1.2
 """Later than this, the other hand has come to gather a pile."""
 _TOO_CLOSE_S = 0.2
 """Within this only a photo finish can order two slaps, so the one that was allowed goes first."""
+_LOST_S = 0.3
+"""A palm may go unfound for this long as another lands on it."""
 _COVERS_PILE = 0.3
 _ACCUSING_S = 0.3
 _SQUARELY = 0.3
@@ -72,9 +74,9 @@ class SlapFinder:
         ]
         # A player who may slap is believed on less.
         likely = [press for press in presses if press in held or self._pinned(press, _ON_THE_PILE)]
-        likely += [p for p in self.arms.presses if p.start_t > after_t and self._underneath(p)]
         allowed = [slap for press in likely if (slap := self._allowed(press))]
-        allowed += [s for s in self._covered(after_t) if not _any_near(allowed, s.player, s.t)]
+        covered = self._covered(after_t)
+        allowed += [slap for slap in covered if not _any_near(allowed, slap.player, slap.t)]
         first = min(allowed, key=lambda slap: slap.t, default=None)
         early: list[Slap] = []
         for press in held:
@@ -123,14 +125,14 @@ class SlapFinder:
             for visit in self.arms.over(press.pile, press.start_t, press.end_t + _SHORTEST_S)
         )
 
-    def _underneath(self, press: Press) -> bool:
-        """Whether the palm stays, though its arm was seen only until the opponent's covered it."""
-        visits = self.arms.over(press.pile, press.start_t - _SHORTEST_S / 2, press.end_t)
-        own = [visit for visit in visits if visit.player is press.player]
-        return (
-            press.held_s >= _AFTER_LAST_CARD_S
-            and bool(own)
-            and all(v.end_t < press.start_t and v.depth >= _COVERS_PILE for v in own)
+    def _stays(self, pile: Pile, visit: Visit) -> bool:
+        """Whether the arm stays on the pile, or its palm does once the other arm hides it."""
+        return visit.end_t - visit.start_t >= _AFTER_LAST_CARD_S or any(
+            (press.player, press.pile) == (visit.player, pile)
+            and 0 < press.start_t - visit.end_t < _LOST_S
+            and press.held_s >= _AFTER_LAST_CARD_S
+            for press in self.arms.presses
+            if visit.depth >= _COVERS_PILE
         )
 
     def _answers_by_arm(self, first: Slap) -> list[Slap]:
@@ -167,8 +169,8 @@ class SlapFinder:
             Slap(visit.start_t + 0.05, visit.player, pile, ends_round=True)
             for pile in Pile
             for visit in self.arms.over(pile, after_t, self.now)
-            if visit.end_t - visit.start_t >= _AFTER_LAST_CARD_S
-            and visit.start_t > after_t
+            if visit.start_t > after_t
+            and self._stays(pile, visit)
             and self.may_slap(visit.player, visit.start_t - 0.1)
             and (
                 visit.depth >= _COVERS_PILE

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+from spitref.simulator.spit.script import LEFT_HAND, RIGHT_HAND
 from spitref.tracking.sightings import likeliest
 from support.following import Following, of_type
 from support.staging import Stage, flags
@@ -99,3 +100,11 @@ def test_stacking_is_no_fill_though_the_moving_card_is_misread_as_the_one_it_cov
     looks[at] = replace(looks[at], sightings=[*looks[at].sightings, stray])
     game = Following(stage.table.script.header).see(looks)
     assert [event["type"] for event in of_type(game.events, "stack", "fill", "flag")] == ["stack"]
+
+
+def test_of_two_cards_put_down_together_only_one_makes_a_sixth_pile():
+    stage = staged("5D 7S 2D 4C/8C 3C/QH")
+    stage.play("5D", "left")
+    stage.move("8C", slot=0, after_s=1.5, hand=LEFT_HAND)
+    stage.move("QH", slot=5, after_s=0.04, hand=RIGHT_HAND)
+    assert [flag["card"] for flag in of_type(stage.followed().events, "flag")] == ["QH"]

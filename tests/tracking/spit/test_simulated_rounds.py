@@ -5,7 +5,7 @@ import pytest
 from spitref.referee.spit.flags import Kind
 from spitref.simulator.spit.plan import PACES, Plan
 from spitref.simulator.spit.playing import play
-from spitref.simulator.spit.sighted import Sighted
+from spitref.simulator.spit.sighted import Eyesight, Sighted
 from support.following import Following, tally, wrongly_shown
 
 
@@ -75,3 +75,19 @@ def test_every_play_is_logged_once(seed):
     script = fouled(seed)
     counts = tally(script, Following(script.header).see(Sighted(script)).end().events)
     assert (counts["moves_right"], counts["moves_wrong"]) == (counts["moves"], 0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(96009, id="a hidden card whose twin still lies in the layout"),
+        pytest.param(96011, id="a card turned up as its twin is played"),
+        pytest.param(96054, id="a flip whose twin has just been picked up"),
+    ],
+)
+def test_reading_clubs_as_spades_accuses_nobody(seed):
+    script = fouled(seed)
+    game = Following(script.header).see(Sighted(script, Eyesight(clubs_as_spades=True))).end()
+    counts = tally(script, game.events)
+    assert counts["false_accusations"] == 0 < counts["fouls_called"]
