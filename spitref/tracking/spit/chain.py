@@ -31,7 +31,7 @@ _UNREAD_IN_VIEW = -2.5
 """For a card that would have lain on top with no arm near, and yet was not read."""
 _AT_ONCE_S = 0.15
 """Two looks: a hand takes that long to cross the pile and leave its one card readable."""
-_TWO_HANDS = 1.8
+_TWO_HANDS = 1.6
 """Times the share of a pile that a hand usually hides."""
 _SECOND_CHOICE = 0.05
 _LONGEST_RUN = 6

@@ -87,11 +87,20 @@ def _read_twice(below: Landing, landing: Landing) -> bool:
         return True
     if not (landing.card and below.card and look_alike(landing.card, below.card)):
         return False
+    if landing.card != below.card and _followed(below) and _followed(landing):
+        return False
     brought = landing.left_layout and landing.source is not None and landing.source.clear
     alike = (
         landing.rest is not None and below.rest is not None and landing.rest.lies_like(below.rest)
     )
     return landing.card == below.card or alike or not brought
+
+
+def _followed(landing: Landing) -> bool:
+    """Whether this very card lay whole in a layout just before."""
+    source = landing.source
+    same = source is not None and source.two_corners and source.card == landing.card
+    return same and landing.left_layout
 
 
 def _goes_on_a_stray(chain: Chain, at: int, mender: Mender) -> bool:
@@ -153,6 +162,8 @@ def _doubt_of_view(below: Landing, landing: Landing, mender: Mender) -> str | No
     if _fits_another_top(below, landing, since, mender):
         return "another card, which it fits, may have been on top"
     whole_t = below.rest.whole_t if below.rest else -math.inf
+    tops = (t for t in (below.rest.top_times if below.rest else ()) if t < landing.earliest)
+    whole_t = whole_t if whole_t == -math.inf else max([whole_t, *tops])
     since_below = [
         visit
         for visit in mender.arms.over(mender.pile, max(whole_t, below.latest), since)
