@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import combinations
 
 from spitref.referee.seats import Seat
 from spitref.referee.spit.moves import Act, Origin
@@ -98,7 +99,14 @@ class Counts:
             for each in candidates
             if each.latest < t - CARRY_S
         )
-        return 1 + unowned + taken_back + vanished + sum(each.doubt is not None for each in before)
+        # Where two cards read alike, a play of either may be lost, and the next one with it.
+        whole = [rest for layout in self.layouts.values() for rest in layout.lain if rest.clear]
+        twins = any(
+            one.card == other.card and other.first_t + 1 < min(one.whole_t, other.whole_t)
+            for one, other in combinations(sorted(whole, key=lambda rest: rest.first_t), 2)
+        )
+        doubted = sum(each.doubt is not None for each in before)
+        return 1 + unowned + taken_back + vanished + doubted + MOST_MISSED * twins
 
     def reserves_spent(self) -> bool:
         flips = [each.player for each in self.piles.landings if each.flip]

@@ -247,7 +247,11 @@ class Piles:
         hand_off = all(visit.player is not landing.player for visit in visits)
         squarely = centre.distance(rest.centre) < SQUARELY
         alone = sum((rest.released, squarely, hand_off and rest.whole_t >= now)) >= 2
-        vouched = landing.left_layout and landing.source is not None and landing.source.clear
+        # A card that still shows in the layout may be this one's twin.
+        source = landing.source
+        vouched = (
+            landing.left_layout and source is not None and source.clear and source.last_t < now
+        )
         no_flip = len(centre.reserves) == len(Pile) and not self._arms.came_from_reserve(now)
         return not (alone and (vouched or (no_flip and rest.clear)) and not landing.from_reserve)
 

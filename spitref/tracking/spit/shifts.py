@@ -75,8 +75,10 @@ class Shifts:
                 top, plainly = beneath.get(top), plainly and bool(left)
             if before and math.dist(before.centre, rest.centre) > SAME_PILE:
                 beneath[rest] = top
-                stack = top and self._stack(rest, before, top)
-                moves.append(stack if top else self._fill(rest, before, vacated_t, plainly))
+                if top:
+                    moves.append(self._stack(rest, before, top))
+                else:
+                    moves.append(self._fill(rest, before, vacated_t, plainly))
             elif top and not before and _swapped_at_once(top, rest):
                 beneath[rest] = top
                 moves.append(self._stack(rest, None, top))

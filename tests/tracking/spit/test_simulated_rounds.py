@@ -84,6 +84,7 @@ def test_every_play_is_logged_once(seed):
         pytest.param(96009, id="a hidden card whose twin still lies in the layout"),
         pytest.param(96011, id="a card turned up as its twin is played"),
         pytest.param(96054, id="a flip whose twin has just been picked up"),
+        pytest.param(97033, id="a pick-up after twins have spoilt the count"),
     ],
 )
 def test_reading_clubs_as_spades_accuses_nobody(seed):
