@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import pairwise
 
 from spitref.referee.log import RETRACT, Draft
 from spitref.referee.spit.moves import Act, Move
@@ -30,7 +31,8 @@ class Ledger:
                     pairs[at] = min(near, key=lambda old: abs(old.t - move.t))
                     free.remove(pairs[at])
         kept = [_kept(pairs.get(at), move) for at, move in enumerate(moves)]
-        if sorted(kept, key=lambda move: move.t) != kept:
+        times = pairwise((held.t, move.t) for held, move in zip(kept, moves, strict=True))
+        if any(held > then or (held == then and t < then_t) for (held, t), (then, then_t) in times):
             # The order decides rulings, so a small change of time now matters.
             kept = [replace(held, t=move.t) for held, move in zip(kept, moves, strict=True)]
         drafts = [Draft(move_id=old.id, type=RETRACT, t=old.t) for old in free]

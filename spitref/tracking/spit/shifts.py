@@ -142,7 +142,9 @@ class Shifts:
         # Of two cards put down together, the one in a new place makes the extra pile.
         extra = self._new_piles_at(t) if vacated_t > -math.inf else 0
         fewest, most = (piles - extra for piles in places.piles_at(t, xs))
-        unsure = fewest <= LAYOUT_PILES < most or not ((new or plainly) and rank_sure(rest))
+        # A poor reading of its first place may be a misreading of some other card.
+        seen = (new or plainly) and rank_sure(rest) and (before.clear or before.plain)
+        unsure = fewest <= LAYOUT_PILES < most or not seen
         count = fewest if new or fewest <= LAYOUT_PILES else None
         return self._move(Act.FILL, rest, UNSEEN if unsure else None, count=count)
 

@@ -34,3 +34,13 @@ def test_moves_that_swap_places_are_retimed_however_slightly():
     ledger.update([PLAY, next_one], ())
     ledger.update([replace(next_one, t=3.0), replace(PLAY, t=3.1)], ())
     assert [str(move.card) for move in sorted(ledger.moves, key=lambda m: m.t)] == ["6S", "5S"]
+
+
+def test_a_move_that_keeps_its_old_time_does_not_tie_with_one_that_now_comes_first():
+    ledger = Ledger()
+    ledger.update([Move(t=5.0, act=Act.SLAP, player=Seat.TOP)], ())
+    first, answer = (
+        Move(t=t, act=Act.SLAP, player=seat) for t, seat in ((5.0, Seat.BOTTOM), (5.001, Seat.TOP))
+    )
+    ledger.update([first, answer], ())
+    assert [move.t for move in ledger.moves] == [5.0, 5.001]
