@@ -101,8 +101,7 @@ def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidenc
     # Glare or a worn corner may leave a card on top with one index, and then no other is whole.
     alone = not any(r.first_t < rest.first_t + 0.6 < r.whole_t + 0.3 for r in others)
     alone = alone and rest.last_t - rest.first_t > 0.4 and not rest.buried
-    on_top = any(stay.came_on_top for stay in rest.stays)
-    laid = on_top and rest.brought and centre.distance(rest.centre) < ASIDE
+    laid = rest.came_on_top and rest.brought and centre.distance(rest.centre) < ASIDE
     return Evidence.SEEN if rest.released and rest.clear and (alone or laid) else Evidence.RESTED
 
 

@@ -176,7 +176,9 @@ def _doubt_of_view(below: Landing, landing: Landing, mender: Mender) -> str | No
     at_once = mender.came_at_once(landing)
     if any(_may_lie_between(below, spare, landing, mender, at_once) for spare in spares):
         return "another card may have been played under the hands"
-    if any(_shows_between(below, rest, landing, since, mender) for rest in mender.glimpses):
+    if any(
+        _shows_between(below, rest, landing, since, mender, at_once) for rest in mender.glimpses
+    ):
         return "a card that would fit between them also showed"
     if one_card_apart(below, landing) and any(visit.depth > _A_HAND for visit in since_below):
         return "a hand came to the pile in between"
@@ -226,12 +228,12 @@ def _may_lie_between(
 
 
 def _shows_between(
-    below: Landing, rest: Rest, landing: Landing, since: float, mender: Mender
+    below: Landing, rest: Rest, landing: Landing, since: float, mender: Mender, at_once: bool
 ) -> bool:
     """A last check that does not depend on how the card was followed."""
     start_t = min(since, below.latest + _PEEPS_S) if rest.released and rest.clear else since
     on_top = rest.top_times and rest.rank_votes.max() > _PLAIN_READING * rest.reads
-    if not on_top and mender.came_at_once(landing):
+    if at_once and not on_top:
         return False
     together = start_t <= rest.first_t <= landing.latest + ONE_PLAY_S
     if not (together and rest.weight >= _ONE_READING and below.card and landing.card):

@@ -44,7 +44,7 @@ def mark_flips(
                 continue
             if visit := _reserve_visit(landing, landings, arms, holds_cards):
                 landing.from_reserve, landing.player = True, visit.player
-                landing.straight_from_reserve = 0 < landing.latest - visit.end_t < _STRAIGHT_S
+                landing.straight_from_reserve = _came_straight(landing, visit)
             mine = pile is not None and owners.get(pile, landing.player) is landing.player
             landing.flip = (below is None and not joined) or (landing.from_reserve and mine)
         if landing.flip and pile and landing.player and not owners:
@@ -66,7 +66,7 @@ def mark_faint_reserve_plays(
         faint = landing.evidence is Evidence.RESTED and not (landing.flip or landing.source)
         if faint and not landing.from_reserve:
             visit = _reserve_visit(landing, landings, arms, holds_cards)
-            if visit and 0 < landing.latest - visit.end_t < _STRAIGHT_S:
+            if visit and _came_straight(landing, visit):
                 landing.from_reserve, landing.doubt = True, "the card was hardly seen"
 
 
@@ -107,10 +107,14 @@ def unmark_reserve_plays(
                 landing.doubt = "the opponent's flip may have been missed"
 
 
+def _came_straight(landing: Landing, visit: Visit) -> bool:
+    return 0 < landing.latest - visit.end_t < _STRAIGHT_S
+
+
 def _laid_on(landing: Landing, tops: dict[Pile | None, Landing]) -> Landing | None:
     """The pile's top card until now. One that only came to light under it does not replace it."""
     top = tops.get(landing.pile)
-    peeps = landing.rest and not any(stay.came_on_top for stay in landing.rest.stays)
+    peeps = landing.rest and not landing.rest.came_on_top
     if not (top and peeps and landing.earliest <= top.latest):
         tops[landing.pile] = landing
     return top
@@ -142,7 +146,7 @@ def _reserve_visit(
             continue
         # With no card in the hand and none gone from the layout, there is nowhere else to get one.
         nowhere_else = landing.source is None and not holds_cards(visit.player, landing.latest)
-        straight = 0 < landing.latest - visit.end_t < _STRAIGHT_S
+        straight = _came_straight(landing, visit)
         retreat_s = _RETREAT_S / 2 if nowhere_else and straight else _RETREAT_S
         if not any(
             other.player is visit.player

@@ -83,6 +83,10 @@ class Rest:
         return sorted(t for stay in self.stays for t in stay.top_times)
 
     @property
+    def came_on_top(self) -> bool:
+        return any(stay.came_on_top for stay in self.stays)
+
+    @property
     def unmistakable(self) -> bool:
         return any(stay.unmistakable for stay in self.stays)
 
