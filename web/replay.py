@@ -16,7 +16,6 @@ blueprint = Blueprint("replay", __name__)
 
 MAX_CLIP_S = 600.0
 """A clip is encoded while the browser waits; a whole game goes by export."""
-_UNWRITTEN_S = 5.0
 
 
 @blueprint.get("/library/<game_id>")
@@ -52,11 +51,7 @@ def table(game_id: str) -> dict[str, Any]:
 
 @blueprint.get("/api/games/<game_id>/frame")
 def nearest_frame(game_id: str) -> dict[str, Any]:
-    t = query.seconds("t")
-    frame = desk().frame(game_id, t)
-    # Once a camera is lost, its last moments are in the buffer but not yet on the disk.
-    for later in desk().frames(game_id, frame.t, min(t, frame.t + _UNWRITTEN_S)):
-        frame = later
+    frame = desk().frame(game_id, query.seconds("t"))
     return {"number": frame.number, "t": frame.t}
 
 

@@ -234,6 +234,9 @@ class Desk:
 
     def frame(self, game_id: str, t: float) -> Frame:
         """The frame showing at `t`, or the nearest that was kept."""
+        if live := self._bulletin.live:
+            # Once a camera is lost, its last moments are in the buffer but not yet on the disk.
+            t = min(t, live.latest_t(game_id))
         return self._playback(game_id).frame(t)
 
     def sound(self, game_id: str, start: float, end: float) -> Sound | None:

@@ -1,6 +1,7 @@
 """A source being refereed as it happens: one thread captures, another watches."""
 
 import logging
+import math
 import queue
 import threading
 import time
@@ -86,6 +87,13 @@ class Live:
 
     def replace_watcher(self) -> None:
         self._orders.put(self._umpire.finish)
+
+    def latest_t(self, game_id: str) -> float:
+        """The time of the newest frame, if that game is being watched; otherwise infinity."""
+        following, latest = self._umpire.following, self.tape.buffer.latest()
+        if following and latest and following[0].id == game_id:
+            return latest.t + following[1].shift_s
+        return math.inf
 
     def camera(self) -> Camera:
         latest = self.tape.buffer.latest()

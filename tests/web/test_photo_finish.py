@@ -4,6 +4,7 @@ import pytest
 
 from spitref.archive.library import Library
 from spitref.media.frames import ArrayFrame
+from spitref.media.recorder import Recorder
 from spitref.media.reel import Reel
 from spitref.web.app import create_app
 from support.saved_games import save_game
@@ -75,7 +76,10 @@ def test_an_uploaded_dispute_gives_its_verdict_and_its_frames(desk, shared):
         assert picture.mimetype == "image/png"
 
 
-def test_the_last_frame_is_found_long_after_the_camera_stopped(desk):
+@pytest.mark.parametrize("written", [True, False])
+def test_the_last_frame_is_found_long_after_the_camera_stopped(desk, monkeypatch, written):
+    if not written:
+        monkeypatch.setattr(Recorder, "add", lambda _recorder, _item: None)
     desk.start(camera := ScriptedCamera())
     play_to(desk, camera, END_T)
     last = create_app(desk).test_client().get(f"/api/games/{desk.snapshot().header.id}/frame?t=99")
