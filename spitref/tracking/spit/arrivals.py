@@ -30,14 +30,14 @@ _SUITS_AGREE = 0.1
 
 
 def _source(
-    trail: list[Rest], t: float, in_rows: list[Rest], taken: set[Rest], suits: np.ndarray
+    trail: list[Rest], t: float, free: list[Rest], arms: dict[Seat, float], suits: np.ndarray
 ) -> Rest | None:
     """The layout place that the card left last before `t`. `suits` sums to 1."""
     card = max(trail, key=lambda rest: rest.weight).card
     left = [
         rest
-        for rest in in_rows
-        if rest.last_t <= t + LAYOUT_LAG_S and rest.first_t < t and rest not in taken
+        for rest in free
+        if rest.last_t <= t + LAYOUT_LAG_S and rest.first_t < t
         if (rest.rested and rest.weight >= CLEAR_WEIGHT) or t - rest.last_t < JUST_BEFORE_S
     ]
     same = [rest for rest in left if rest.card == card] or [
@@ -47,6 +47,9 @@ def _source(
         and -LAYOUT_LAG_S / 2 < t - rest.last_t < CARRY_S / 2
         and suits @ rest.suit_votes > _SUITS_AGREE * rest.weight
     ]
+    # Where each layout has just lost a card that reads so, the arm says whose this one is.
+    own = [rest for rest in same if arms[seat_of(rest)] > 4 * arms[seat_of(rest).other]]
+    same = own if any(rest.clear and t - rest.last_t < CARRY_S for rest in own) else same
     last_t = max((rest.last_t for rest in same), default=0.0)
     # A glimpse of the card on its way says less than the place where it had lain.
     recent = (rest for rest in same if last_t - rest.last_t < JUST_BEFORE_S)
@@ -75,7 +78,8 @@ def landing_of(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre:
     assert isinstance(ranks, np.ndarray) and isinstance(suits, np.ndarray)
     arriving = [s for r in (trail[0], first) for s in r.stays if s.first_t < first.first_t + 0.08]
     arms = {seat: sum(stay.weight * stay.arms[seat] for stay in arriving) for seat in Seat}
-    source = _source(trail, first.first_t, in_rows, taken, suits / weight)
+    free = [rest for rest in in_rows if rest not in taken]
+    source = _source(trail, first.first_t, free, arms, suits / weight)
     doubtful = source and not (source.two_corners and source.card == best.card)
     if source and doubtful and arms[seat_of(source)] < max(arms.values()) / 4:
         source = None

@@ -14,6 +14,7 @@ from spitref.tracking.spit.trails import (
     CLEAR_WEIGHT,
     FLIGHT_REACH,
     LAYOUT_LAG_S,
+    Trail,
     on_pile,
     trails_of,
     without_ghosts,
@@ -39,7 +40,10 @@ def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
     trails = trails_of(by_piles, in_rows, centre)
     # A card that came to rest has the first claim on its place in the layout.
     for trail in sorted(trails, key=lambda t: not any(on_pile(rest, centre) for rest in t)):
-        landing = landing_of(trail, by_rank[trail[0].card.rank], taken, centre)
+        alike = by_rank[trail[0].card.rank]
+        landing = landing_of(trail, alike, taken, centre)
+        if landing.source and _left_for_another(landing, trails, centre):
+            landing = landing_of(trail, alike, taken | {landing.source}, centre)
         landing.evidence = _evidence(landing, by_piles, centre)
         if landing.source:
             taken.add(landing.source)
@@ -58,6 +62,22 @@ def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
     # Cards do not change sides, so one that shows in the other layout is another, misread.
     rows = ([rest for rest in in_rows if seat_of(rest) is seat] for seat in Seat)
     return landings + [spare for row in rows for spare in _missing(row, landings, now)]
+
+
+def _left_for_another(landing: Landing, trails: list[Trail], centre: Centre) -> bool:
+    """Whether its source still showed as it landed, and then a twin landed as that one went."""
+    source = landing.source
+    if source is None or source.whole_t < landing.latest:
+        return False
+    return any(
+        rest.card == source.card
+        and 0 < rest.first_t - source.last_t < JUST_BEFORE_S
+        and rest.two_corners
+        and on_pile(rest, centre)
+        for trail in trails
+        if landing.rest not in trail
+        for rest in trail
+    )
 
 
 def _is_elsewhere(landing: Landing, whole: list[Landing], in_rows: list[Rest]) -> bool:

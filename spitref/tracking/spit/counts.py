@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations
 
 from spitref.referee.seats import Seat
 from spitref.referee.spit.moves import Act, Origin
 from spitref.referee.spit.rules import Rules
 from spitref.tracking.spit.landings import Evidence, Landing
-from spitref.tracking.spit.layout import Layout
+from spitref.tracking.spit.layout import Layout, twinned_suits
 from spitref.tracking.spit.piles import Piles
 from spitref.tracking.spit.trails import CARRY_S
 
@@ -99,14 +98,10 @@ class Counts:
             for each in candidates
             if each.latest < t - CARRY_S
         )
-        # Where two cards read alike, a play of either may be lost, and the next one with it.
-        whole = [rest for layout in self.layouts.values() for rest in layout.lain if rest.clear]
-        twins = any(
-            one.card == other.card and other.first_t + 1 < min(one.whole_t, other.whole_t)
-            for one, other in combinations(sorted(whole, key=lambda rest: rest.first_t), 2)
-        )
         doubted = sum(each.doubt is not None for each in before)
-        return 1 + unowned + taken_back + vanished + doubted + MOST_MISSED * twins
+        # Where two cards read alike, a play of either may be lost, and the next one with it.
+        lost = MOST_MISSED if twinned_suits(self.layouts.values()) else 0
+        return 1 + unowned + taken_back + vanished + doubted + lost
 
     def reserves_spent(self) -> bool:
         flips = [each.player for each in self.piles.landings if each.flip]

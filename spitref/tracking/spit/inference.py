@@ -12,7 +12,7 @@ from spitref.tracking.spit.counts import MOST_MISSED, Counts, Opening
 from spitref.tracking.spit.disturbance import lies_as_before
 from spitref.tracking.spit.evidence import RoundEvidence
 from spitref.tracking.spit.landings import Evidence, Landing, seat_of
-from spitref.tracking.spit.layout import Layout
+from spitref.tracking.spit.layout import Layout, twinned_suits
 from spitref.tracking.spit.piles import Piles, Told
 from spitref.tracking.spit.slaps import Slap, SlapFinder
 from spitref.tracking.spit.take_backs import lifted_of
@@ -36,6 +36,7 @@ class Inference:
             )
             for seat, row in evidence.rows.items()
         }
+        self._twinned = twinned_suits(self.layouts.values())
         self._found = self._already_there()
         self.piles = self._piles(until_t=evidence.bare_since or math.inf)
         self.slaps = self._slaps()
@@ -176,6 +177,7 @@ class Inference:
     def _move(self, landing: Landing) -> Move:
         act, origin = self._counts.kind(landing)
         doubt = landing.doubt
+        twinned = landing.card is not None and landing.card.suit in self._twinned
         if origin is Origin.RESERVE and landing.player and not landing.straight_from_reserve:
             holding = self._holds_cards(landing.player, landing.t)
             doubt = doubt or ("the card may have been in the hand" if holding else None)
@@ -188,7 +190,7 @@ class Inference:
             origin=origin,
             doubt=doubt,
             rank_sure=landing.rank_sure,
-            suit_sure=landing.suit_sure,
+            suit_sure=landing.suit_sure and not twinned,
         )
 
     def _slap_move(self, slap: Slap) -> Move:

@@ -1,11 +1,12 @@
 """Infers what a player did within their own layout."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from spitref.referee.cards import Card
+from spitref.referee.cards import Card, Suit
 from spitref.referee.seats import Seat
 from spitref.referee.spit.moves import Act, Move
 from spitref.referee.spit.rules import LAYOUT_PILES
@@ -17,6 +18,7 @@ from spitref.tracking.spit.trails import CARRY_S, CLEAR_WEIGHT
 
 _LAIN_S = 0.25
 _LIFTING_S = 0.5
+_TOGETHER_S = 1.0
 _EMPTY_S = 0.8
 """A layout that shows nothing for this long has been picked up, or played out."""
 
@@ -121,6 +123,18 @@ class Layout:
             doubt=None if rank_sure(rest) else UNSEEN,
             suit_sure=False,
         )
+
+
+def twinned_suits(layouts: Iterable[Layout]) -> set[Suit]:
+    """Those of which one card lay whole in two places at once: another suit is read as them."""
+    whole_t: dict[Card, float] = {}
+    suits = set()
+    for rest in sorted((r for each in layouts for r in each.lain), key=lambda rest: rest.first_t):
+        earlier_t = whole_t.get(rest.card, -math.inf)
+        if rest.first_t + _TOGETHER_S < min(earlier_t, rest.whole_t):
+            suits.add(rest.card.suit)
+        whole_t[rest.card] = max(earlier_t, rest.whole_t)
+    return suits
 
 
 def _said(move: Move, moves: list[Move]) -> bool:
