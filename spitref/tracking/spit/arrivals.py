@@ -22,6 +22,7 @@ JUST_BEFORE_S = 0.6
 _SAME_SPOT = 0.15
 _PLAIN_ARM = 0.05
 _ONE_READING = 0.9
+_A_GUESS = 0.25
 _SURE_WEIGHT = 1.7
 _SURE_SHARE = 0.88
 _LEAST_SURE_SHARE = 0.75
@@ -39,6 +40,7 @@ def _source(
         for rest in free
         if rest.last_t <= t + LAYOUT_LAG_S and rest.first_t < t
         if (rest.rested and rest.weight >= CLEAR_WEIGHT) or t - rest.last_t < JUST_BEFORE_S
+        if rest.rank_votes.max() > _A_GUESS * rest.reads
     ]
     same = [rest for rest in left if rest.card == card] or [
         rest

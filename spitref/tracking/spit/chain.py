@@ -76,7 +76,8 @@ class Mender:
         """Whether more of the pile was hidden as the card came than one hand hides."""
         depths = [visit.depth for visits in self.arms.visits.values() for visit in visits]
         visits = self.arms.over(self.pile, landing.earliest, landing.latest)
-        return any(visit.depth > _TWO_HANDS * median(depths) for visit in visits)
+        earlier = (visit for visit in visits if visit.start_t < landing.latest)
+        return any(visit.depth > _TWO_HANDS * median(depths) for visit in earlier)
 
     def came_at_once(self, landing: Landing) -> bool:
         """Whether it showed as soon as one hand reached the open pile, so that none came first."""
@@ -159,6 +160,8 @@ class Mender:
             if spare.latest < window[0] or spare.earliest > window[1]:
                 continue
             returning = above is None and now - spare.earliest < _MAY_COME_BACK_S
+            if at_once and self._only_peeped(spare, hidden_t):
+                continue
             if (jump or spare.evidence > Evidence.BURIED) and self.could_land(spare, *window):
                 landing = self.placed(spare, *window)
                 settled = landing.evidence is Evidence.RESTED or not returning
@@ -174,6 +177,14 @@ class Mender:
         if above and jump and one_card_apart(below, above) and (card := self._hidden(below, above)):
             runs.append((_UNKNOWN_CARD - 0.5, [card]))
         return max(runs, key=lambda run: run[0])[1]
+
+    def _only_peeped(self, spare: Landing, hidden_t: float) -> bool:
+        """Whether it may be an older corner, half covered by the one card that a hand brought."""
+        rest, player = spare.rest, spare.player
+        if rest is None or spare.left_layout or rest.first_t < hidden_t:
+            return False
+        covered = not rest.top_times and any(stay.covered_times for stay in rest.stays)
+        return covered and not (player and self.holds_cards(player, hidden_t))
 
     def _runs(
         self, chain: Chain, weight: float, weights: dict[Landing, float], above: Landing | None

@@ -1,5 +1,6 @@
 """Tells flips from plays: a flip comes from the reserve, and need not fit."""
 
+import math
 from collections.abc import Callable, Mapping
 
 from spitref.referee.seats import Pile, Seat
@@ -152,10 +153,18 @@ def _reserve_visit(
             other.player is visit.player
             and other.from_reserve
             and visit.start_t - retreat_s < other.latest <= landing.latest
+            and not (straight and _went_again(other, visit, arms))
             for other in landings
         ):
             return visit
     return None
+
+
+def _went_again(flip: Landing, visit: Visit, arms: Arms) -> bool:
+    """Whether the hand had left the pile too long before for this to be its way back."""
+    there = arms.over(flip.pile, flip.earliest, flip.latest) if flip.pile else []
+    left_t = max((each.end_t for each in there if each.player is visit.player), default=math.inf)
+    return visit.start_t - left_t > _RETREAT_S / 2
 
 
 def _flip_by_timing(
