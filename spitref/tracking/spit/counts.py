@@ -43,8 +43,12 @@ class Counts:
 
     def left(self, player: Seat, t: float) -> int:
         """In the layout and the hand, by the plays so far."""
+        return self.opening.left[player] - len(self.spent(player, t))
+
+    def spent(self, player: Seat, t: float) -> list[Landing]:
+        """The plays from the layout and the hand."""
         plays = (each for each in self.piles.landings if each.t <= t and each.player is player)
-        return self.opening.left[player] - sum(self.kind(each) in _SPENDING for each in plays)
+        return [each for each in plays if self.kind(each) in _SPENDING]
 
     def kind(self, landing: Landing) -> tuple[Act, Origin | None]:
         if any(landing.rest is each.rest for each in self.found):

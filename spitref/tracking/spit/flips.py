@@ -71,6 +71,20 @@ def mark_faint_reserve_plays(
                 landing.from_reserve, landing.doubt = True, "the card was hardly seen"
 
 
+def blame_the_reserve(plays: list[Landing], arms: Arms) -> None:
+    """These are one card more than their player had: mark the likeliest to be a reserve card."""
+    suspects = {
+        landing: landing.latest - visit.end_t
+        for landing in plays
+        if landing.evidence is not Evidence.TOLD and not (landing.source and landing.source.clear)
+        for visit in arms.reserve_visits
+        if visit.player is landing.player and 0 < landing.latest - visit.end_t < _FROM_RESERVE_S / 2
+    }
+    if landing := min(suspects, key=suspects.__getitem__, default=None):
+        landing.source, landing.from_reserve, landing.straight_from_reserve = None, True, True
+        landing.doubt = "only the count of the cards says so"
+
+
 def is_answered(flip: Landing, landings: list[Landing]) -> bool:
     """Whether a flip on the other pile came with this one, and is not a nearer one's partner."""
     flips = [landing for landing in landings if landing.flip]

@@ -11,6 +11,7 @@ from spitref.tracking.spit.centre import PILE_REACH
 from spitref.tracking.spit.counts import MOST_MISSED, Counts, Opening
 from spitref.tracking.spit.disturbance import lies_as_before
 from spitref.tracking.spit.evidence import RoundEvidence
+from spitref.tracking.spit.flips import blame_the_reserve
 from spitref.tracking.spit.landings import Evidence, Landing, seat_of
 from spitref.tracking.spit.layout import Layout, twinned_suits
 from spitref.tracking.spit.piles import Piles, Told
@@ -150,6 +151,9 @@ class Inference:
             for at, landing in enumerate(chain):
                 if landing.player is ending.player:
                     landing.t = min(landing.t, ending.t - 0.002 * (len(chain) - at))
+        for seat in Seat:
+            if self._counts.trusted and self._counts.left(seat, ending.t) < 0:
+                blame_the_reserve(self._counts.spent(seat, ending.t), self._evidence.arms)
         if self._counts.trusted and self._counts.looks_out(ending.player, ending.t):
             for _ in range(min(self._counts.left(ending.player, ending.t), MOST_MISSED)):
                 self.piles.add_owed(ending.player, ending.t)
