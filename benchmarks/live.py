@@ -83,12 +83,12 @@ class Loop:
 
 
 class Figures:
-    def __init__(self, loop: Loop, duration_s: float) -> None:
+    def __init__(self, loop: Loop, duration_s: float, stopwatch: Stopwatch) -> None:
         self.frame_delays: list[float] = []
         self.calls: list[tuple[float, str]] = []
         """What the page announced, and when by the film's clock."""
-        self._loop, self._duration_s = loop, duration_s
-        self._tenth, self._mark = 0, (0, time.process_time())
+        self._loop, self._duration_s, self._stopwatch = loop, duration_s, stopwatch
+        self._tenth, self._mark = 0, self._so_far()
 
     def watched(self, frame: Frame, desk: Desk) -> None:
         self._loop.watched = frame.number + 1
@@ -97,14 +97,19 @@ class Figures:
             self.end_tenth(desk)
 
     def end_tenth(self, desk: Desk) -> None:
-        since, self._mark = self._mark, (len(self.frame_delays), time.process_time())
+        since, self._mark = self._mark, self._so_far()
         if frames := self._mark[0] - since[0]:
             self._tenth += 1
-            now = desk.snapshot()
+            now, spent_s = desk.snapshot(), self._mark[1] - since[1]
+            # Decoding is the same work in every tenth, so it shows how fast the machine was.
+            ratio = spent_s / (self._mark[2] - since[2] or math.nan)
             click.echo(
-                f"{self._tenth:5} {1000 * (self._mark[1] - since[1]) / frames:11.2f} "
+                f"{self._tenth:5} {1000 * spent_s / frames:11.2f} {ratio:11.2f} "
                 f"{_resident_mb():9} {len(now.record['events']):7}  {now.health.shed.name.lower()}"
             )
+
+    def _so_far(self) -> tuple[int, float, float]:
+        return len(self.frame_delays), time.process_time(), self._stopwatch.spent_s["decoding"]
 
     def consume_pictures(self, desk: Desk) -> None:
         serial = None
@@ -159,7 +164,8 @@ def main(video: Path, minutes: float | None, unpaced: bool, browser: bool) -> No
     with tempfile.TemporaryDirectory() as folder, Library(folder) as library, Desk(library) as desk:
         desk.change_settings({"record_video": not unpaced})
         desk.reader()
-        figures, see, processor = Figures(loop, duration_s), Umpire.see, time.process_time()
+        figures = Figures(loop, duration_s, stopwatch)
+        see, processor = Umpire.see, time.process_time()
 
         def see_and_note(umpire: Umpire, item: Frame | Sound | Gap) -> None:
             see(umpire, item)
@@ -169,7 +175,7 @@ def main(video: Path, minutes: float | None, unpaced: bool, browser: bool) -> No
         Umpire.see = see_and_note
         for consume in () if browser else (figures.consume_pictures, figures.consume_feed):
             threading.Thread(target=consume, args=(desk,), daemon=True).start()
-        click.echo("tenth  ms a frame  memory MB  events  shed")
+        click.echo("tenth  ms a frame  × decoding  memory MB  events  shed")
         with figures.in_chromium(desk) if browser else nullcontext():
             desk.start(loop)
             while (camera := desk.snapshot().camera) and camera.running:

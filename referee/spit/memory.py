@@ -36,6 +36,15 @@ class _Settled:
 
 
 @dataclass(frozen=True)
+class _Foothold:
+    """What the first `read` entries of a log come to."""
+
+    settled: _Settled
+    unsettled: list[Entry]
+    read: int
+
+
+@dataclass(frozen=True)
 class Worked:
     """A log, refereed. The next `Worked` shares parts of this one, so change nothing in it."""
 
@@ -49,13 +58,14 @@ class Worked:
     """How many of the events are those of the `Worked` that this one went on from."""
     read: tuple[int, Entry | None]
     """The length of the log, and its last entry."""
-    settled: _Settled
-    unsettled: list[Entry]
+    footholds: list[_Foothold]
+    """The latest, and the one before it: the camera often revises a round's deal or first flip."""
 
 
 def work_out(header: Header, entries: Sequence[Entry], last: Worked | None = None) -> Worked:
     """The same whether or not `last`, the outcome for a shorter log, is given; only quicker."""
-    settled, unsettled = _going_on(header, entries, last)
+    footholds = _going_on(header, entries, last)
+    settled, unsettled = footholds[0].settled, footholds[0].unsettled
     current = standing(unsettled)
     log = [entry for entry in _in_force(current) if entry.move_id not in settled.ids]
     steps = [step_of(entry) for entry in log]
@@ -73,20 +83,23 @@ def work_out(header: Header, entries: Sequence[Entry], last: Worked | None = Non
         ids = settled.ids.union(past, (e.move_id for e in log[:at]), (e["id"] for e in said))
         settled = _Settled(start, until_t, ids, *_added(settled, said, waived))
         unsettled = [entry for entry in unsettled if entry.move_id not in ids or _lasts(entry)]
+        footholds = [_Foothold(settled, unsettled, len(entries)), footholds[0]]
     read = len(entries), entries[-1] if entries else None
-    return Worked(header, match, events, dismissed, landmarks, unchanged, read, settled, unsettled)
+    return Worked(header, match, events, dismissed, landmarks, unchanged, read, footholds)
 
 
-def _going_on(
-    header: Header, entries: Sequence[Entry], last: Worked | None
-) -> tuple[_Settled, list[Entry]]:
+def _going_on(header: Header, entries: Sequence[Entry], last: Worked | None) -> list[_Foothold]:
+    """The footholds of `last` that the new entries leave standing, or else the game's start."""
     if last and last.header == header:
         count, final = last.read
         extends = 0 < count <= len(entries) and entries[count - 1] is final
-        if extends and not any(map(last.settled.is_upset_by, entries[count:])):
-            return last.settled, [*last.unsettled, *entries[count:]]
+        for at, hold in enumerate(last.footholds if extends else ()):
+            new = entries[hold.read :]
+            if not any(map(hold.settled.is_upset_by, new)):
+                latest = _Foothold(hold.settled, [*hold.unsettled, *new], len(entries))
+                return [latest, *last.footholds[at + 1 :]]
     start = opening(Rules.parse(header.rules), start_cards(header.setup.get("start_cards")))
-    return _Settled(start), list(entries)
+    return [_Foothold(_Settled(start), list(entries), len(entries))]
 
 
 def _lasts(entry: Entry) -> bool:

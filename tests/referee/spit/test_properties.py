@@ -127,6 +127,22 @@ def test_going_on_from_a_settled_round_gives_the_same_as_starting_afresh(seed):
     assert most_unchanged > 50
 
 
+def test_revising_the_first_flip_of_a_round_does_not_referee_the_whole_game_again():
+    script = play(any_plan(5, top_cards=26, rounds=6, fouls=()))
+    log, reckoning = [], None
+    for entry in script.entries():
+        log.append(entry)
+        if entry.type == "flip":
+            reckoning = SPIT.reckon(script.header, log, reckoning)
+    flips = [event for event in reckoning.record["events"] if event["type"] == "flip"]
+    first = next(flip for flip in flips if flip["round"] == flips[-1]["round"])
+    entry = next(entry for entry in log if entry.move_id == first["id"])
+    log.append(replace(entry, seq=len(log) + 1, t=entry.t - 0.05))
+    revised = SPIT.reckon(script.header, log, reckoning)
+    assert revised.unchanged > 0
+    assert revised.record == SPIT.record_of(script.header, log)
+
+
 def test_the_state_can_be_carried_from_round_to_round():
     script = play(any_plan(5, top_cards=26, rounds=6))
     rules, state = script.header.rules, state_of([], script.header.rules)

@@ -36,3 +36,7 @@ def test_a_missing_card_is_a_reason_for_doubt_if_the_pile_was_hidden_first():
 def test_two_hands_may_have_laid_two_cards():
     assert doubt("6C", hand_since=2.93) is None
     assert "two hands" in doubt("6C", hand_since=2.93, depth=0.8)
+
+
+def test_a_card_that_shows_as_the_hands_first_do_had_none_laid_before_it():
+    assert doubt("6C", hand_since=3.0, depth=0.8) is None

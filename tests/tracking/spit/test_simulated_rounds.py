@@ -85,6 +85,9 @@ def test_every_play_is_logged_once(seed):
         pytest.param(96011, id="a card turned up as its twin is played"),
         pytest.param(96054, id="a flip whose twin has just been picked up"),
         pytest.param(97033, id="a pick-up after twins have spoilt the count"),
+        pytest.param(97111, id="a flip whose twin is played straight afterwards"),
+        pytest.param(97117, id="twins played together, one by each player"),
+        pytest.param(97174, id="twins played one after the other"),
     ],
 )
 def test_reading_clubs_as_spades_accuses_nobody(seed):
@@ -92,3 +95,12 @@ def test_reading_clubs_as_spades_accuses_nobody(seed):
     game = Following(script.header).see(Sighted(script, Eyesight(clubs_as_spades=True))).end()
     counts = tally(script, game.events)
     assert counts["false_accusations"] == 0 < counts["fouls_called"]
+
+
+@pytest.mark.slow
+def test_a_suit_that_has_twins_raises_no_query_about_duplicates():
+    script = fouled(97199)
+    game = Following(script.header).see(Sighted(script, Eyesight(clubs_as_spades=True))).end()
+    spades = [e["card"] for e in game.events if e["type"] == "play" and "S" in (e["card"] or "")]
+    assert len(set(spades)) < len(spades)
+    assert "duplicate_card" not in {e.get("kind") for e in game.events}
