@@ -34,7 +34,7 @@ def _source(
     trail: list[Rest], t: float, free: list[Rest], arms: dict[Seat, float], suits: np.ndarray
 ) -> Rest | None:
     """The layout place that the card left last before `t`. `suits` sums to 1."""
-    card = max(trail, key=lambda rest: rest.weight).card
+    best = max(trail, key=lambda rest: rest.weight)
     left = [
         rest
         for rest in free
@@ -42,10 +42,11 @@ def _source(
         if (rest.rested and rest.weight >= CLEAR_WEIGHT) or t - rest.last_t < JUST_BEFORE_S
         if rest.rank_votes.max() > _A_GUESS * rest.reads
     ]
-    same = [rest for rest in left if rest.card == card] or [
+    same = [rest for rest in left if rest.card == best.card] or [
         rest
         for rest in left
-        if look_alike(rest.card, card)
+        if look_alike(rest.card, best.card)
+        and not (rest.unmistakable and best.unmistakable)
         and -LAYOUT_LAG_S / 2 < t - rest.last_t < CARRY_S / 2
         and suits @ rest.suit_votes > _SUITS_AGREE * rest.weight
     ]
@@ -70,8 +71,8 @@ def landing_of(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre:
         r
         for r in trail
         if r is best
-        or (r.clear and r in resting)
-        or (r.weight >= CLEAR_WEIGHT and _just_before(r, best))
+        or (r.clear and r in resting and not _misread_beneath(r, best))
+        or (r.weight >= CLEAR_WEIGHT and _just_before(r, best) and not _misread_beneath(r, best))
         or (r.weight >= _ONE_READING and _peeps_out(best, r))
     )
     first = min(there, key=lambda rest: rest.first_t) if resting else trail[-1]
@@ -153,6 +154,12 @@ def _stands_out(votes: np.ndarray, weight: float) -> bool:
     """Half-hidden readings spread their doubt thinly, which matters less than a true rival."""
     second, best = np.sort(votes)[-2:]
     return bool(best >= _SURE_SHARE * (best + second) and best >= _LEAST_SURE_SHARE * weight)
+
+
+def _misread_beneath(corner: Rest, best: Rest) -> bool:
+    """Whether an older card's corner, once covered, was read as the card that came whole later."""
+    laid = best.came_whole and best.came_on_top and not corner.lies_as(best)
+    return laid and all(stay.came_covered and stay.replaces for stay in corner.stays)
 
 
 def _just_before(glimpse: Rest, rest: Rest) -> bool:

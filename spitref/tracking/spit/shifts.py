@@ -50,7 +50,7 @@ class Shifts:
         in_row = [
             rest
             for rest in self.rests
-            if rest.weight >= CLEAR_WEIGHT and rest.last_t - rest.first_t >= _STILL_S
+            if rest.weight >= CLEAR_WEIGHT and _kept_still(rest)
             if abs(rest.centre[1] - self.row.y) < 0.75
         ]
         for rest in in_row:
@@ -70,7 +70,8 @@ class Shifts:
                 beneath[rest] = beneath.get(own)
                 continue
             vacated_t = top.last_t if top else -math.inf
-            plainly = top is not None
+            # Where a card of its rank lay last, it may have been stacked, as is allowed.
+            plainly = top is not None and top.card.rank != rest.card.rank
             while top and (left := self._left(top, rest)) is not False:
                 top, plainly = beneath.get(top), plainly and bool(left)
             if before and math.dist(before.centre, rest.centre) > SAME_PILE:
@@ -106,7 +107,8 @@ class Shifts:
             if since_t < other.first_t <= until_t and other.card != rest.card
             if _may_be(other, top) and math.dist(other.centre, top.centre) > SAME_PILE
         ]
-        if any(other.card == top.card and other.clear for other in elsewhere):
+        proof = (o for o in elsewhere if o.two_corners or not _swapped_at_once(top, rest))
+        if any(other.card == top.card and other.clear and not other.buried for other in proof):
             return True
         # A card that vanished just as the next came was covered by it, whatever was glimpsed.
         return None if elsewhere and rest.first_t - top.last_t >= _SWAP_S else False
@@ -209,6 +211,12 @@ def last_place(rest: Rest, earlier: list[Rest]) -> Rest | None:
         or (rest.two_corners and r.last_t - _SWAP_S < rest.first_t < r.whole_t + _SWAP_S < r.last_t)
     )
     return max(same, key=lambda r: r.last_t, default=None)
+
+
+def _kept_still(rest: Rest) -> bool:
+    """As against passing one spot twice, on the way to a pile and back."""
+    longest_s = max(stay.last_t - stay.first_t for stay in rest.stays)
+    return rest.last_t - rest.first_t >= _STILL_S and (rest.two_corners or longest_s >= _STILL_S)
 
 
 def _in_line(rest: Rest, other: Rest) -> bool:

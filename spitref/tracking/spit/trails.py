@@ -33,7 +33,19 @@ def on_pile(rest: Rest, centre: Centre) -> bool:
 
 
 def without_ghosts(rest: Rest, in_rows: list[Rest]) -> Rest:
-    """What was read while the card still lay whole in a layout was another card, misread."""
+    """What was read while the card lay whole in a layout was another card, misread."""
+    return _until_it_went_back(_since_it_left(rest, in_rows), in_rows)
+
+
+def _until_it_went_back(rest: Rest, in_rows: list[Rest]) -> Rest:
+    lying = (r for r in in_rows if r.card == rest.card and r.two_corners)
+    if not any(0 < r.first_t - rest.whole_t < CARRY_S / 2 for r in lying):
+        return rest
+    own = [stay for stay in rest.stays if stay.first_t <= rest.whole_t or not stay.buried]
+    return rest if len(own) == len(rest.stays) else Rest(own)
+
+
+def _since_it_left(rest: Rest, in_rows: list[Rest]) -> Rest:
     lying = (r for r in in_rows if r.card == rest.card and r.first_t < rest.first_t)
     left_t = max((r.whole_t for r in lying if r.whole_t < rest.whole_t), default=-math.inf)
     early = [stay for stay in rest.stays if stay.first_t <= left_t]
