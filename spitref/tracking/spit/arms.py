@@ -15,7 +15,7 @@ _ON_RESERVE = 0.04
 _PALM_REACH = 0.7
 """Card lengths from a pile's middle. The palm of a hand that lays a card stays farther out."""
 _PALM_STILL = 0.16
-_PALM_LOST_S = 0.3
+PALM_LOST_S = 0.3
 """A palm may go unfound for this long, under another hand, and still be the same press."""
 _APPROACH_S = 0.25
 
@@ -107,7 +107,7 @@ class Arms:
         if off_centre > _PALM_REACH:
             return
         for press in reversed(self.presses[-8:]):
-            same_hand = press.player is seat and t - press.end_t <= _PALM_LOST_S
+            same_hand = press.player is seat and t - press.end_t <= PALM_LOST_S
             if same_hand and math.dist(press.xy, palm) <= _PALM_STILL:
                 press.end_t, press.off_centre = t, min(press.off_centre, off_centre)
                 press.path.append(palm)
@@ -116,8 +116,6 @@ class Arms:
         # A palm that was out of the picture a moment ago has come a long way.
         approach = min((math.dist(palm, xy) for xy in before), default=math.inf)
         # A palm that is found a little off after the strike belongs to the same strike.
-        strikes = (
-            p for p in self.presses[-3:] if p.player is seat and t - p.start_t < _PALM_LOST_S
-        )
+        strikes = (p for p in self.presses[-3:] if p.player is seat and t - p.start_t < PALM_LOST_S)
         approach = max([approach, *(press.approach for press in strikes if press.pile is pile)])
         self.presses.append(Press(seat, pile, t, t, palm, off_centre, approach, [palm]))

@@ -6,7 +6,7 @@ from itertools import combinations
 from spitref.referee.cards import Card, Suit
 from spitref.tracking.spit.stays import Stay, turn_between
 
-_SAME_CARD = 0.28
+SAME_CARD = 0.28
 """Card lengths between two corners' estimates of their card's centre."""
 SAME_CARD_OTHER_SUIT = 0.14
 PARALLEL = math.radians(25)
@@ -88,7 +88,7 @@ def grouped(stays: list[Stay]) -> list[list[Stay]]:
 
 def _one_card(stay: Stay, group: list[Stay]) -> bool:
     best = group[0]
-    if (apart := math.dist(stay.centre, best.centre)) > _SAME_CARD:
+    if (apart := math.dist(stay.centre, best.centre)) > SAME_CARD:
         return False
     first_t, last_t = min(s.first_t for s in group), max(s.last_t for s in group)
     if stay.last_t < first_t - _UNBROKEN_S or stay.first_t > last_t + _UNBROKEN_S:

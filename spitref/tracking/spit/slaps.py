@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from spitref.referee.seats import Pile, Seat
-from spitref.tracking.spit.arms import Arms, Press, Visit
+from spitref.tracking.spit.arms import PALM_LOST_S, Arms, Press, Visit
 from spitref.tracking.spit.landings import Landing
 
 _SHORTEST_S = 0.2
@@ -20,8 +20,6 @@ _ANSWER_S = 1.2
 """Later than this, the other hand has come to gather a pile."""
 _TOO_CLOSE_S = 0.2
 """Within this only a photo finish can order two slaps, so the one that was allowed goes first."""
-_LOST_S = 0.3
-"""A palm may go unfound for this long as another lands on it."""
 _COVERS_PILE = 0.3
 _ACCUSING_S = 0.3
 _SQUARELY = 0.3
@@ -129,7 +127,7 @@ class SlapFinder:
         """Whether the arm stays on the pile, or its palm does once the other arm hides it."""
         return visit.end_t - visit.start_t >= _AFTER_LAST_CARD_S or any(
             (press.player, press.pile) == (visit.player, pile)
-            and 0 < press.start_t - visit.end_t < _LOST_S
+            and 0 < press.start_t - visit.end_t < PALM_LOST_S
             and press.held_s >= _AFTER_LAST_CARD_S
             for press in self.arms.presses
             if visit.depth >= _COVERS_PILE

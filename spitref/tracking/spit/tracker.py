@@ -14,6 +14,7 @@ from spitref.referee.spit.state import state_of
 from spitref.referee.spit.table import Phase
 from spitref.referee.spit.timeline import Note, Step, step_of
 from spitref.tracking.sightings import Look, Point, SecondLook, Sighting
+from spitref.tracking.spit.account import Account
 from spitref.tracking.spit.counts import Opening
 from spitref.tracking.spit.evidence import RoundEvidence
 from spitref.tracking.spit.inference import Inference
@@ -173,7 +174,7 @@ class SpitTracker:
         self._inference = Inference(self._evidence, self._opening, self._told)
         moves = [
             replace(move, shout=self._heard_shout(move.t)) if move.act is Act.SLAP else move
-            for move in self._inference.moves()
+            for move in Account(self._inference).moves()
             if not self._told.covers(move)
         ]
         now = self._evidence.now

@@ -8,6 +8,7 @@ import math
 
 from spitref.referee.cards import Card
 from spitref.tracking.spit.centre import PILE_REACH, Centre
+from spitref.tracking.spit.corners import SAME_CARD
 from spitref.tracking.spit.rests import Rest
 
 Trail = list[Rest]
@@ -20,8 +21,6 @@ FLIGHT_REACH = 1.1
 """Card lengths from a pile within which a moving card may be on its way there."""
 CLEAR_WEIGHT = 1.5
 """Two good readings."""
-_ONE_CARD = 0.3
-"""Card lengths between the centres that two corners give their card, at the most."""
 _SETTLING_S = 0.5
 """A card may still slide, or be straightened, this long after it was last seen to arrive."""
 
@@ -149,7 +148,7 @@ def _laid_again(rest: Rest, trail: Trail, by_piles: list[Rest], centre: Centre) 
     old = {other.card for other in others if other.first_t < rest.first_t - _SETTLING_S}
     if any(other.card in old and abs(other.first_t - rest.first_t) < 0.3 for other in others):
         return False
-    still_there = (each for each in trail if math.dist(each.centre, rest.centre) < _ONE_CARD)
+    still_there = (each for each in trail if math.dist(each.centre, rest.centre) < SAME_CARD)
     if any(t > rest.first_t for each in still_there for t in each.top_times):
         return False
     if not any(each.two_corners for each in trail):

@@ -1,3 +1,5 @@
+import pytest
+
 from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.rules import Rules
@@ -6,6 +8,7 @@ from spitref.tracking.spit.centre import Centre
 from spitref.tracking.spit.chain import Mender
 from spitref.tracking.spit.doubts import doubt_of
 from spitref.tracking.spit.landings import Evidence, Landing
+from support.stays import lain
 
 
 def landing(code, earliest, latest, evidence=Evidence.SEEN):
@@ -40,3 +43,15 @@ def test_two_hands_may_have_laid_two_cards():
 
 def test_a_card_that_shows_as_the_hands_first_do_had_none_laid_before_it():
     assert doubt("6C", hand_since=3.0, depth=0.8) is None
+
+
+@pytest.mark.parametrize("on_top, cards", [(0.0, ["4H", "6C"]), (0.9, ["4H", "5S", "6C"])])
+def test_a_corner_that_only_peeps_out_does_not_excuse_a_card_that_came_at_once(on_top, cards):
+    arms = Arms(Centre(1.6))
+    arms.visits[Pile.LEFT] += [Visit(Seat.TOP, t, t + 0.1, 0.3) for t in (0.9, 2.95)]
+    between = landing("5S", 2.9, 3.0, Evidence.RESTED)
+    between.rest = lain("5S", 3.0, 3.2, (-0.8, 0), corners=1, on_top=on_top)
+    between.rest.weight *= 0.6
+    mender = Mender(Pile.LEFT, Rules.parse({}), arms, [between], [], lambda seat, t: False)
+    chain = mender.mend([landing("4H", 0.9, 1.0), landing("6C", 2.9, 3.0)], now=3.3)
+    assert [str(each.card) for each in chain] == cards

@@ -1,19 +1,10 @@
-import numpy as np
+from spitref.tracking.spit.arrivals import landing_of
+from spitref.tracking.spit.centre import Centre
+from spitref.tracking.spit.rests import Rest, Rests
+from spitref.tracking.spit.trails import without_ghosts
+from support.stays import lain, stay
 
-from spitref.referee.cards import SUITS, Card
-from spitref.referee.seats import Seat
-from spitref.tracking.sightings import Sighting
-from spitref.tracking.spit.rests import Rests
-from spitref.tracking.spit.stays import Stay
-
-
-def stay(code, first_t, last_t, reads, xy=(0.5, -0.4), on_top=0.5):
-    card, centre = Card.parse(code), (0.8, 0.0)
-    made = Stay(xy, 0.0, centre, first_t, last_t, first_t - 0.1, {Seat.TOP: 0.3, Seat.BOTTOM: 0})
-    ranks, suits = np.eye(13)[card.rank - 1], np.eye(4)[SUITS.index(card.suit)]
-    for _ in range(reads):
-        made.vote(Sighting(xy, 0.0, centre, ranks, suits, 1.0, on_top), first_t)
-    return made
+PILE = (0.8, 0.0)
 
 
 def cards(*stays):
@@ -42,3 +33,24 @@ def test_a_covered_corner_misread_long_before_does_not_date_the_card():
     ghost = stay("6C", 1, 8, 15, xy=(1.1, 0.4), on_top=0.0)
     [real] = [r for r in Rests().of([ghost, stay("6C", 6, 8, 4, on_top=0.8)]) if not r.buried]
     assert real.first_t == 6
+
+
+def test_a_covered_corner_does_not_keep_on_the_pile_a_card_that_is_back_in_its_layout():
+    ghost = lain("5D", 1.5, 2.0, PILE, corners=1, on_top=0.0)
+    rest = Rest(lain("5D", 1.0, 1.3, PILE).stays + ghost.stays)
+    assert without_ghosts(rest, []).last_t == 2.0
+    assert without_ghosts(rest, [lain("5D", 1.5, 3.0, (2.0, 1.6))]).last_t == 1.3
+
+
+def test_an_older_corner_misread_as_the_next_card_does_not_date_it():
+    ghost = lain("3S", 1.4, 3.0, (0.9, -0.1), corners=1, on_top=0.0)
+    ghost.stays[0].rivals = [stay("3C", 0.9, 1.2, 4)]
+    assert landing_of([ghost, lain("3S", 1.8, 3.0, PILE)], [], set(), Centre(1.6)).latest == 1.8
+
+
+def test_a_card_does_not_come_from_a_layout_where_it_was_only_guessed_at():
+    guess = lain("AS", 0.0, 0.8, (0.0, -1.6), corners=1)
+    trail = [lain("AS", 1.0, 3.0, PILE)]
+    assert landing_of(trail, [guess], set(), Centre(1.6)).source is guess
+    guess.rank_votes = guess.rank_votes * 0.2
+    assert landing_of(trail, [guess], set(), Centre(1.6)).source is None
