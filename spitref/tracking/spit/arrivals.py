@@ -159,7 +159,8 @@ def _stands_out(votes: np.ndarray, weight: float) -> bool:
 def _misread_beneath(corner: Rest, best: Rest) -> bool:
     """Whether an older card's corner, once covered, was read as the card that came whole later."""
     laid = best.came_whole and best.came_on_top and not corner.lies_as(best)
-    return laid and all(stay.came_covered and stay.replaces for stay in corner.stays)
+    older = not corner.brought or all(stay.replaces for stay in corner.stays)
+    return laid and older and all(stay.came_covered for stay in corner.stays)
 
 
 def _just_before(glimpse: Rest, rest: Rest) -> bool:

@@ -17,6 +17,8 @@ UNDER_A_HAND_S = 0.7
 _LONG_AFTER_S = 1.5
 """A corner that no hand laid, and that its other corner follows this late, was a misreading."""
 _A_HAND = 0.1
+_A_PALM = 0.6
+"""A hand that hides this much of a card is tidying it, not laying it."""
 _ONE_READING = 0.7
 _END_TO_END = 0.7
 """Farther apart than the two indices at one end of a four-corner card."""
@@ -36,12 +38,14 @@ def arrival(stays: list[Stay]) -> Stay:
     """The first stay that is of this card, and not of one beneath it that was misread."""
     card, stays = stays[0].card, sorted(stays, key=lambda stay: stay.first_t)
     laid = next(filter(_laid, stays), None)
+    pushed = laid is not None and max(laid.arms.values()) > _A_PALM
     top = next((s for s in stays if s.came_on_top and any(s.arms.values())), None)
     whole_t = min((start_t for start_t, _ in whole_spans(stays)), default=math.inf)
     for stay in stays:
         whole = stay.top_times and not stay.came_covered and stay.first_t <= whole_t <= stay.last_t
         on_top = stay.came_on_top or whole
-        if stay.card == card and on_top and max(stay.arms.values()) > _A_HAND / 2:
+        least_arm = 0 if stay.unmistakable and pushed else _A_HAND / 2
+        if stay.card == card and on_top and max(stay.arms.values()) > least_arm:
             return stay
         if stay.buried and _beside_a_later_pair(stay, stays):
             continue

@@ -49,6 +49,8 @@ def doubt_of(chain: Chain, at: int, mender: Mender) -> str | None:
         return "the card may only have hovered"
     if landing.from_reserve or _after_the_reserve(landing, mender):
         return "the card may have come from the reserve"
+    if _brought_by_the_opponent(landing, mender):
+        return "it may have been the other player's card"
     if _read_twice(below, landing):
         return "one card may have been read twice"
     return _doubt_of_order(chain, at, mender) or _doubt_of_view(below, landing, mender)
@@ -81,6 +83,12 @@ def _after_the_reserve(landing: Landing, mender: Mender) -> bool:
     )
 
 
+def _brought_by_the_opponent(landing: Landing, mender: Mender) -> bool:
+    """A last check that does not depend on which layout the card was followed from."""
+    visits = mender.arms.over(mender.pile, landing.earliest - ONE_PLAY_S, landing.latest + 0.1)
+    return bool(visits) and all(visit.player is not landing.player for visit in visits)
+
+
 def _read_twice(below: Landing, landing: Landing) -> bool:
     at_once = abs(landing.latest - below.latest) < ONE_PLAY_S / 2
     if at_once and not (landing.left_layout and below.left_layout):
@@ -111,7 +119,7 @@ def _goes_on_a_stray(chain: Chain, at: int, mender: Mender) -> bool:
         return False
     return any(
         below.earliest <= rest.first_t <= landing.latest + ONE_PLAY_S / 2
-        and rest.clear
+        and (rest.clear or rest.came_on_top)
         and math.dist(rest.centre, landing.rest.centre) < _UNDERNEATH
         and fits(landing.card, rest.card, mender.rules)
         and all(rest.card.rank != card.rank for card in beneath[-_PEEPING_DEPTH:])

@@ -88,7 +88,11 @@ class Shifts:
     def _left(self, top: Rest, rest: Rest) -> bool | None:
         """Whether `top` had gone from its place by the time `rest` came; None if it may have."""
         if top.last_t > rest.first_t + _SWAP_S / 2:
-            return any(each.source is top and each.t < rest.first_t for each in self.landings)
+            return any(
+                each.source is top or (each.card == top.card and each.t > top.whole_t > -math.inf)
+                for each in self.landings
+                if each.t < rest.first_t + _SWAP_S / 2
+            )
         if top.gone_t is not None and top.gone_t < rest.first_t - _SWAP_S:
             return True
         if self.row.places.was_bare(top.centre[0], top.last_t, rest.first_t):

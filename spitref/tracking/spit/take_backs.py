@@ -123,7 +123,7 @@ def restore_winner(lifted: Lifted, landings: list[Landing], arms: Arms) -> None:
     if shown.source and shown.source.last_t > loser.latest:
         return
     for visit in arms.over(pile, loser.latest - _RACE_S, loser.latest):
-        idle = not any(visit.overlaps(each.earliest, each.latest) for each in there)
+        idle = not any(visit.overlaps(e.earliest, e.latest) for e in there if e is not shown)
         if idle and visit.player is not loser.player:
             shown.player, shown.earliest = visit.player, visit.start_t
             shown.latest = min(visit.end_t, loser.latest - 0.01)
