@@ -111,6 +111,7 @@ def landing_of(trail: list[Rest], in_rows: list[Rest], taken: set[Rest], centre:
         player=max(Seat, key=lambda seat: arms[seat]) if any(arms.values()) else None,
         rank_p=ranks / weight,
         rest=best,
+        places=resting,
         source=source,
         last_t=_last_seen(best, resting) if resting else max(rest.last_t for rest in trail),
         peeps=not best.released

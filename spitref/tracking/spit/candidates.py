@@ -127,7 +127,8 @@ def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidenc
 
 def _is_ghost(rest: Rest, others: list[Rest]) -> bool:
     """Whether a card that no layout showed may be a misread corner of another."""
-    if rest.brought and rest.unmistakable:
+    plain = rest.came_on_top and rest.clear and rest.rank_votes.max() > _PLAIN_READING * rest.reads
+    if rest.brought and (rest.unmistakable or plain):
         on_top = (o for o in others if any(0 < t - rest.first_t < 0.4 for t in o.top_times))
         return any(rest.is_corner_of(other) for other in on_top)
     return (

@@ -46,6 +46,8 @@ def mark_flips(
             if visit := _reserve_visit(landing, landings, arms, holds_cards):
                 landing.from_reserve, landing.player = True, visit.player
                 landing.straight_from_reserve = _came_straight(landing, visit)
+                if landing.straight_from_reserve and _glimpsed_on_its_way(landing, visit):
+                    landing.source = None
             mine = pile is not None and owners.get(pile, landing.player) is landing.player
             landing.flip = (below is None and not joined) or (landing.from_reserve and mine)
         if landing.flip and pile and landing.player and not owners:
@@ -124,6 +126,12 @@ def unmark_reserve_plays(
 
 def _came_straight(landing: Landing, visit: Visit) -> bool:
     return 0 < landing.latest - visit.end_t < _STRAIGHT_S
+
+
+def _glimpsed_on_its_way(landing: Landing, visit: Visit) -> bool:
+    """Whether it was read over the layout only in passing, after the hand had left the reserve."""
+    source = landing.source
+    return source is not None and not source.rested and source.first_t >= visit.end_t
 
 
 def _laid_on(landing: Landing, tops: dict[Pile | None, Landing]) -> Landing | None:

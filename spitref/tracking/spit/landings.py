@@ -1,5 +1,6 @@
 """A card that landed on a centre pile, or may have."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -8,9 +9,7 @@ import numpy as np
 from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
 from spitref.tracking.spit.rests import Rest
-from spitref.tracking.spit.trails import (
-    CARRY_S,
-)
+from spitref.tracking.spit.trails import CARRY_S
 
 
 class Evidence(IntEnum):
@@ -45,6 +44,8 @@ class Landing:
     rank_p: np.ndarray | None = None
     rest: Rest | None = None
     """Its best-seen place on the pile."""
+    places: Sequence[Rest] = ()
+    """That, and any other in which it lay there."""
     source: Rest | None = None
     """The place in a layout where it was last seen."""
     last_t: float = 0.0

@@ -219,6 +219,8 @@ class Stays:
         )
         # A poor reading in its place may be of the card that lay there before.
         if stay.card.rank == likeliest(sighting.rank_p, sighting.suit_p).rank:
+            if t < stay.first_t - _AWAY_S / 2:
+                stay.arms = self._arms(sighting, look)
             stay.first_t, stay.last_t = min(stay.first_t, t), max(stay.last_t, t)
             stay.absent_t = min(stay.absent_t, t)
 
@@ -259,15 +261,18 @@ class Stays:
     def _begin(self, t: float, sighting: Sighting, look: Look) -> Stay:
         earlier = [past for past in reversed(self._history) if past.t < look.t]
         in_view = (past.t for past in earlier if not past.cover.hidden(sighting.xy, _GLYPH_REACH))
+        absent_t = next(in_view, earlier[-1].t if earlier else t)
+        arms = self._arms(sighting, look)
+        stay = Stay(sighting.xy, sighting.heading, sighting.centre, t, t, absent_t, arms)
+        self.all.append(stay)
+        return stay
+
+    def _arms(self, sighting: Sighting, look: Look) -> dict[Seat, float]:
         arms = dict.fromkeys(Seat, 0.0)
-        for past in (look, *earlier):
-            if look.t - past.t > _ARM_MEMORY_S:
-                break
+        recent = (past for past in self._history if 0 < look.t - past.t <= _ARM_MEMORY_S)
+        for past in (look, *recent):
             recency = 0.5 ** ((look.t - past.t) / _ARM_HALF_LIFE_S)
             shares = past.cover.shares(sighting.centre, _CARD_REACH)
             for seat in Seat:
                 arms[seat] += recency * shares[ARM[seat]]
-        absent_t = next(in_view, earlier[-1].t if earlier else t)
-        stay = Stay(sighting.xy, sighting.heading, sighting.centre, t, t, absent_t, arms)
-        self.all.append(stay)
-        return stay
+        return arms

@@ -17,6 +17,7 @@ _RACE_S = 0.4
 """The loser of a race lands within this of the winner."""
 TOUCHED_S = 0.22
 """A card that keeps still for this long in the middle of a pile has touched it."""
+_LIFTING_S = 0.1
 _COVERING_S = 0.3
 """The card that covers another is read within this of the other's vanishing."""
 
@@ -117,7 +118,8 @@ def restore_winner(lifted: Lifted, landings: list[Landing], arms: Arms) -> None:
     if pile is None or loser.player is None:
         return
     there = [each for each in landings if each.pile is pile and each is not loser]
-    shown = next((each for each in there if 0 <= each.latest - loser.last_t < _COVERING_S), None)
+    last_t = lifted.t - _LIFTING_S
+    shown = next((each for each in there if -0.01 < each.latest - last_t < _COVERING_S), None)
     if shown is None or (shown.player is loser.player.other and _brought(shown, arms)):
         return
     if shown.source and shown.source.last_t > loser.latest:
@@ -137,7 +139,7 @@ def _brought(landing: Landing, arms: Arms) -> bool:
 
 def _lifted(landing: Landing, centre: Centre, last_t: float, *, seen_again: bool) -> Lifted:
     off_centre = centre.distance(landing.rest.centre) if landing.rest else math.inf
-    return Lifted(landing, last_t + 0.1, seen_again, off_centre)
+    return Lifted(landing, last_t + _LIFTING_S, seen_again, off_centre)
 
 
 def _gone_t(landing: Landing) -> float:
@@ -182,6 +184,9 @@ def _shows_again(below: Landing, landing: Landing) -> bool:
     if landing.rest is None or below.rest is None:
         return False
     if any(_on_top_again(stay, landing) for stay in below.rest.stays):
+        return True
+    again = (rest for rest in below.places if rest.came_whole and rest.came_on_top)
+    if any(abs(rest.first_t - _gone_t(landing)) < _COVERING_S for rest in again):
         return True
     showing = [stay for stay in below.rest.stays if stay.last_t > _gone_t(landing) + 0.1]
     showing = [stay for stay in showing if stay.weight > 2]

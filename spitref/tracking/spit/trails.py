@@ -111,7 +111,8 @@ def _comes_anew(
             return True
     away_s = rest.first_t - max(each.gone_t or math.inf for each in trail)
     lay = any(each.released and each.weight >= CLEAR_WEIGHT for each in trail)
-    if away_s > 1 and rest.came_whole and rest.brought and not lay:
+    long_s = 1 if any(rest.lies_as(each) for each in trail) else _SETTLING_S
+    if away_s > long_s and rest.came_whole and rest.brought and not lay:
         return True
     if away_s > 1 and rest.brought and rest.unmistakable and not _was_covered(trail, by_piles):
         return True
