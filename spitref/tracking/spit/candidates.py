@@ -153,7 +153,7 @@ def _look_alikes(trail: list[Rest], landing: Landing, centre: Centre) -> list[La
             rest=rest,
         )
         for rest in trail
-        if on_pile(rest, centre) and rest.first_t > landing.latest + 0.25
+        if on_pile(rest, centre) and rest.first_t > landing.latest + 0.25 and not rest.buried
     ]
 
 

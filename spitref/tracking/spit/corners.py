@@ -111,6 +111,9 @@ def _one_card(stay: Stay, group: list[Stay]) -> bool:
     distinct = stay.unmistakable or (stay.buried and stay.reads > 1 and not stay.rivals)
     if distinct and not any(_overlap_s(stay, other) >= 0 for other in group):
         return False
+    third = whole_spans(group) and not any(stay.lies_as(other) for other in group)
+    if stay.unmistakable and third and stay.first_t > first_t + _UNBROKEN_S:
+        return False
     beneath = stay.buried and any(stay.first_t < t < stay.last_t for t in best.top_times)
     if beneath and stay.reads > 2:
         return False

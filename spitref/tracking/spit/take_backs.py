@@ -113,13 +113,21 @@ def name_taker(lifted: Lifted, arms: Arms) -> None:
 
 
 def restore_winner(lifted: Lifted, landings: list[Landing], arms: Arms) -> None:
-    """Put back in its place the winner of a race, first seen when the loser's card was lifted."""
+    """Put back in its place the winner of a race, first seen with the loser's card or after it."""
     loser, pile = lifted.landing, lifted.landing.pile
     if pile is None or loser.player is None:
         return
     there = [each for each in landings if each.pile is pile and each is not loser]
     last_t = lifted.t - _LIFTING_S
-    shown = next((each for each in there if -0.01 < each.latest - last_t < _COVERING_S), None)
+    uncovered = (each for each in there if -0.01 < each.latest - last_t < _COVERING_S)
+    # One hand brings one card at a time.
+    beside = (
+        each
+        for each in there
+        if abs(each.latest - loser.latest) < TOUCHED_S / 2
+        if each.player is loser.player and not each.left_layout
+    )
+    shown = next(uncovered, None) or next(beside, None)
     if shown is None or (shown.player is loser.player.other and _brought(shown, arms)):
         return
     if shown.source and shown.source.last_t > loser.latest:

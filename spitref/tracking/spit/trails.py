@@ -5,6 +5,7 @@ then it had been taken back, or one of the two is another card misread.
 """
 
 import math
+from dataclasses import replace
 
 from spitref.referee.cards import Card
 from spitref.tracking.spit.centre import PILE_REACH, Centre
@@ -51,6 +52,11 @@ def _since_it_left(rest: Rest, in_rows: list[Rest]) -> Rest:
     later = [stay for stay in rest.stays if stay.first_t > left_t]
     if not (early and later) or min(stay.first_t for stay in later) > left_t + CARRY_S / 2:
         return rest
+    # A misread corner may lie just where one of the card's own then does.
+    laid = min(later, key=lambda stay: stay.first_t)
+    if all(stay.came_covered and stay.top_times for stay in early):
+        own = (replace(s, first_t=laid.first_t, absent_t=laid.absent_t, arms=laid.arms) for s in early)
+        return Rest([*own, *later])
     # A card whose suit is misread as its twin's is read well, and often.
     if (
         any(stay.plain and stay.weight > CLEAR_WEIGHT for stay in early)
