@@ -7,6 +7,7 @@ from spitref.referee.cards import Card
 from spitref.referee.seats import Seat
 from spitref.tracking.spit.arrivals import JUST_BEFORE_S, landing_of
 from spitref.tracking.spit.centre import ASIDE, PILE_REACH, Centre
+from spitref.tracking.spit.ghosts import from_its_laying, without_ghosts
 from spitref.tracking.spit.landings import Evidence, Landing, seat_of
 from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.trails import (
@@ -17,7 +18,6 @@ from spitref.tracking.spit.trails import (
     Trail,
     on_pile,
     trails_of,
-    without_ghosts,
 )
 
 _PLAIN_READING = 0.9
@@ -42,6 +42,8 @@ def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
     for trail in sorted(trails, key=lambda t: not any(on_pile(rest, centre) for rest in t)):
         alike = by_rank[trail[0].card.rank]
         landing = landing_of(trail, alike, taken, centre)
+        if not _prompt(landing) and (later := from_its_laying(trail, landing.latest, by_piles)):
+            trail, landing = later, landing_of(later, alike, taken, centre)
         if landing.source and _left_for_another(landing, trails, centre):
             landing = landing_of(trail, alike, taken | {landing.source}, centre)
         landing.evidence = _evidence(landing, by_piles, centre)
@@ -62,6 +64,12 @@ def landings_of(rests: list[Rest], centre: Centre, now: float) -> list[Landing]:
     # Cards do not change sides, so one that shows in the other layout is another, misread.
     rows = ([rest for rest in in_rows if seat_of(rest) is seat] for seat in Seat)
     return landings + [spare for row in rows for spare in _missing(row, landings, now)]
+
+
+def _prompt(landing: Landing) -> bool:
+    """Whether it showed on the pile just after it had left a layout."""
+    source = landing.source
+    return source is not None and landing.latest - source.last_t < JUST_BEFORE_S
 
 
 def _left_for_another(landing: Landing, trails: list[Trail], centre: Centre) -> bool:
@@ -111,10 +119,9 @@ def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidenc
         r for r in by_piles if r is not rest and math.dist(r.centre, rest.centre) < PILE_REACH
     ]
     if (source := landing.source) and landing.left_layout:
-        prompt = landing.latest - source.last_t < JUST_BEFORE_S
         left = source.card == rest.card and source.whole_t < landing.latest - LAYOUT_LAG_S / 2
         believed = not rest.buried or (left and rest.rank_votes.max() > 0.8 * rest.weight)
-        if source.clear and rest.weight >= CLEAR_WEIGHT and prompt and believed:
+        if source.clear and rest.weight >= CLEAR_WEIGHT and _prompt(landing) and believed:
             return Evidence.SEEN
     elif _is_ghost(rest, others):
         return Evidence.GLIMPSED
@@ -132,7 +139,7 @@ def _is_ghost(rest: Rest, others: list[Rest]) -> bool:
         on_top = (o for o in others if any(0 < t - rest.first_t < 0.4 for t in o.top_times))
         return any(rest.is_corner_of(other) for other in on_top)
     return (
-        all(stay.replaces for stay in rest.stays)
+        all(stay.replaces for stay in rest.stays if stay.reads > 1 or stay is rest.stays[0])
         or not rest.brought
         or rest.rank_votes.max() < 0.55 * rest.reads
         or any(rest.is_corner_of(other) for other in others)

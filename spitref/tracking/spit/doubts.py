@@ -114,7 +114,7 @@ def _followed(landing: Landing) -> bool:
 def _goes_on_a_stray(chain: Chain, at: int, mender: Mender) -> bool:
     """Whether it fits a card that came to lie there meanwhile, and has no place beneath it."""
     below, landing = chain[at - 1], chain[at]
-    beneath = [each.card for each in chain[:at] if each.card]
+    peeping = [each.card.rank for each in chain[:at] if each.card][-_PEEPING_DEPTH:]
     if landing.card is None or landing.rest is None:
         return False
     return any(
@@ -122,7 +122,7 @@ def _goes_on_a_stray(chain: Chain, at: int, mender: Mender) -> bool:
         and (rest.clear or rest.came_on_top)
         and math.dist(rest.centre, landing.rest.centre) < _UNDERNEATH
         and fits(landing.card, rest.card, mender.rules)
-        and all(rest.card.rank != card.rank for card in beneath[-_PEEPING_DEPTH:])
+        and (rest.card.rank not in peeping or (rest.came_on_top and rest.brought))
         for rest in mender.rests
     )
 

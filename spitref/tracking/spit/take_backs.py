@@ -196,6 +196,9 @@ def _shows_again(below: Landing, landing: Landing) -> bool:
     again = (rest for rest in below.places if rest.came_whole and rest.came_on_top)
     if any(abs(rest.first_t - _gone_t(landing)) < _COVERING_S for rest in again):
         return True
+    tops = (t for rest in below.places for t in rest.top_times)
+    if not landing.rest.released and sum(0 <= t - _gone_t(landing) < CARRY_S / 2 for t in tops) > 1:
+        return True
     showing = [stay for stay in below.rest.stays if stay.last_t > _gone_t(landing) + 0.1]
     showing = [stay for stay in showing if stay.weight > 2]
     return any(

@@ -5,7 +5,6 @@ then it had been taken back, or one of the two is another card misread.
 """
 
 import math
-from dataclasses import replace
 
 from spitref.referee.cards import Card
 from spitref.tracking.spit.centre import PILE_REACH, Centre
@@ -30,40 +29,6 @@ def on_pile(rest: Rest, centre: Centre) -> bool:
     pile, distance = centre.nearest(rest.centre)
     # Until a card has been let go on it, a pile's place is only a guess.
     return rest.rested and distance < (PILE_REACH if pile in centre.piles else FLIGHT_REACH)
-
-
-def without_ghosts(rest: Rest, in_rows: list[Rest]) -> Rest:
-    """What was read while the card lay whole in a layout was another card, misread."""
-    return _until_it_went_back(_since_it_left(rest, in_rows), in_rows)
-
-
-def _until_it_went_back(rest: Rest, in_rows: list[Rest]) -> Rest:
-    lying = (r for r in in_rows if r.card == rest.card and r.two_corners)
-    if not any(0 < r.first_t - rest.whole_t < CARRY_S / 2 for r in lying):
-        return rest
-    own = [stay for stay in rest.stays if stay.first_t <= rest.whole_t or not stay.buried]
-    return rest if len(own) == len(rest.stays) else Rest(own)
-
-
-def _since_it_left(rest: Rest, in_rows: list[Rest]) -> Rest:
-    lying = (r for r in in_rows if r.card == rest.card and r.first_t < rest.first_t)
-    left_t = max((r.whole_t for r in lying if r.whole_t < rest.whole_t), default=-math.inf)
-    early = [stay for stay in rest.stays if stay.first_t <= left_t]
-    later = [stay for stay in rest.stays if stay.first_t > left_t]
-    if not (early and later) or min(stay.first_t for stay in later) > left_t + CARRY_S / 2:
-        return rest
-    # A misread corner may lie just where one of the card's own then does.
-    laid = min(later, key=lambda stay: stay.first_t)
-    if all(stay.came_covered and stay.top_times for stay in early):
-        own = (replace(s, first_t=laid.first_t, absent_t=laid.absent_t, arms=laid.arms) for s in early)
-        return Rest([*own, *later])
-    # A card whose suit is misread as its twin's is read well, and often.
-    if (
-        any(stay.plain and stay.weight > CLEAR_WEIGHT for stay in early)
-        or rest.whole_since <= left_t
-    ):
-        return rest
-    return arrived if (arrived := Rest(later)).two_corners else rest
 
 
 def trails_of(by_piles: list[Rest], in_rows: list[Rest], centre: Centre) -> list[Trail]:

@@ -1,7 +1,9 @@
+import pytest
+
 from spitref.tracking.spit.arrivals import landing_of
 from spitref.tracking.spit.centre import Centre
+from spitref.tracking.spit.ghosts import from_its_laying, without_ghosts
 from spitref.tracking.spit.rests import Rest, Rests
-from spitref.tracking.spit.trails import without_ghosts
 from support.stays import lain, stay
 
 PILE = (0.8, 0.0)
@@ -54,3 +56,15 @@ def test_a_card_does_not_come_from_a_layout_where_it_was_only_guessed_at():
     assert landing_of(trail, [guess], set(), Centre(1.6)).source is guess
     guess.rank_votes = guess.rank_votes * 0.2
     assert landing_of(trail, [guess], set(), Centre(1.6)).source is None
+
+
+def test_a_third_corner_that_is_laid_later_belongs_to_another_card():
+    whole = lain("2H", 1, 4, PILE).stays
+    assert cards(*whole, stay("2D", 2.3, 2.5, 2, xy=(0.62, -0.3), on_top=0.9)) == ["2H", "2D"]
+
+
+@pytest.mark.parametrize("between, laid_t", [("2H", 1.6), ("AH", None)])
+def test_a_card_came_after_one_that_it_fits_but_before_one_that_it_raced(between, laid_t):
+    trail = [lain("AS", 1.0, 1.1, PILE, corners=1, on_top=0.0), lain("AS", 1.6, 3.0, PILE)]
+    later = from_its_laying(trail, 1.0, [*trail, lain(between, 1.0, 1.5, PILE)])
+    assert (later and later[0].first_t) == laid_t

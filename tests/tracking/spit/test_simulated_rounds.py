@@ -69,6 +69,7 @@ def test_nobody_is_accused_even_for_a_moment(seed):
         pytest.param(7118, id="a card played again just where it had lost a race"),
         pytest.param(7171, id="a top card that is tidied long after it landed"),
         pytest.param(7229, id="a card that lies as the one beneath does"),
+        pytest.param(7239, id="a corner misread as a card that lands a moment later"),
     ],
 )
 def test_every_play_is_logged_once(seed):
@@ -88,6 +89,8 @@ def test_every_play_is_logged_once(seed):
         pytest.param(97111, id="a flip whose twin is played straight afterwards"),
         pytest.param(97117, id="twins played together, one by each player"),
         pytest.param(97174, id="twins played one after the other"),
+        pytest.param(97236, id="a card that seems to linger where the next is put"),
+        pytest.param(97270, id="a flip whose twin left the other layout"),
     ],
 )
 def test_reading_clubs_as_spades_accuses_nobody(seed):
@@ -104,3 +107,18 @@ def test_a_suit_that_has_twins_raises_no_query_about_duplicates():
     spades = [e["card"] for e in game.events if e["type"] == "play" and "S" in (e["card"] or "")]
     assert len(set(spades)) < len(spades)
     assert "duplicate_card" not in {e.get("kind") for e in game.events}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(7237, id="the last card is pushed by the slap"),
+        pytest.param(7259, id="a flip that is first misread as the card played on it"),
+        pytest.param(7405, id="a race's loser that is never let go"),
+    ],
+)
+def test_the_result_is_right(seed):
+    script = fouled(seed)
+    counts = tally(script, Following(script.header).see(Sighted(script)).end().events)
+    assert counts["results_right"] == 1
