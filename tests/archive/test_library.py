@@ -62,6 +62,7 @@ from support.saved_games import save_game
 from support.videos import numbered
 library = Library(sys.argv[1])
 recorder = library.recorder(save_game(library, finish=False))
+recorder._late_s = 600
 for frame in numbered(120):
     recorder.add(frame)
     time.sleep(0.002)

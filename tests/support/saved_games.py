@@ -1,5 +1,7 @@
 """A short saved game, for tests of the library."""
 
+import math
+
 from spitref.referee.log import Author, Draft, Header
 from support.videos import click_track, numbered, with_sound
 
@@ -32,6 +34,7 @@ def save_game(library, game_id="g1", top="Zoë", bottom="Bob", *, video=False, f
 
 def record(library, game_id, items):
     recorder = library.recorder(game_id)
+    recorder._late_s = math.inf  # The frames come at once, and a busy machine would drop some.
     for item in items:
         recorder.add(item)
     recorder.close()
