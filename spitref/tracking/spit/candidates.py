@@ -120,9 +120,11 @@ def _evidence(landing: Landing, by_piles: list[Rest], centre: Centre) -> Evidenc
     ]
     if (source := landing.source) and landing.left_layout:
         left = source.card == rest.card and source.whole_t < landing.latest - LAYOUT_LAG_S / 2
-        believed = not rest.buried or (left and rest.rank_votes.max() > 0.8 * rest.weight)
+        believed = not rest.only_peeped or (left and rest.rank_votes.max() > 0.8 * rest.weight)
         if source.clear and rest.weight >= CLEAR_WEIGHT and _prompt(landing) and believed:
             return Evidence.SEEN
+        if rest.only_peeped and not _prompt(landing) and _replaces(rest):
+            return Evidence.GLIMPSED
     elif _is_ghost(rest, others):
         return Evidence.GLIMPSED
     # Glare or a worn corner may leave a card on top with one index, and then no other is whole.
@@ -139,11 +141,16 @@ def _is_ghost(rest: Rest, others: list[Rest]) -> bool:
         on_top = (o for o in others if any(0 < t - rest.first_t < 0.4 for t in o.top_times))
         return any(rest.is_corner_of(other) for other in on_top)
     return (
-        all(stay.replaces for stay in rest.stays if stay.reads > 1 or stay is rest.stays[0])
+        _replaces(rest)
         or not rest.brought
         or rest.rank_votes.max() < 0.55 * rest.reads
         or any(rest.is_corner_of(other) for other in others)
     )
+
+
+def _replaces(rest: Rest) -> bool:
+    """Whether it showed just where older corners had, a stray reading aside."""
+    return all(stay.replaces for stay in rest.stays if stay.reads > 1 or stay is rest.stays[0])
 
 
 def _look_alikes(trail: list[Rest], landing: Landing, centre: Centre) -> list[Landing]:

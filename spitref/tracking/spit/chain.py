@@ -183,8 +183,7 @@ class Mender:
         rest, player = spare.rest, spare.player
         if rest is None or spare.left_layout or rest.first_t < hidden_t:
             return False
-        covered = not rest.top_times and any(stay.covered_times for stay in rest.stays)
-        return covered and not (player and self.holds_cards(player, hidden_t))
+        return rest.only_peeped and not (player and self.holds_cards(player, hidden_t))
 
     def _runs(
         self, chain: Chain, weight: float, weights: dict[Landing, float], above: Landing | None

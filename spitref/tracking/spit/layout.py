@@ -109,7 +109,7 @@ class Layout:
         if rest is None or last_place(rest, lain[: lain.index(rest)]):
             return None
         # A card that lay face up only under the hand that moved it was never read there.
-        glimpsed = any(r.card == rest.card and r.last_t < pile.bare_t for r in self.rests)
+        glimpsed = any(r.card == rest.card and r.last_t <= pile.bare_t for r in self.everywhere)
         count = self.row.places.piles_at(pile.t, [pile.x])[0]
         # With as many just before, a pile was only missed for a moment.
         more = count > self.row.places.piles_at(pile.bare_t - 2 * _LAIN_S, [])[0]
@@ -120,7 +120,7 @@ class Layout:
             card=rest.card,
             count=count if more or count <= LAYOUT_PILES else None,
             face_up=None if glimpsed else False,
-            doubt=None if rank_sure(rest) else UNSEEN,
+            doubt=None if rank_sure(rest) and not glimpsed else UNSEEN,
             suit_sure=False,
         )
 

@@ -95,6 +95,11 @@ class Rest:
         return all(stay.buried for stay in self.stays)
 
     @property
+    def only_peeped(self) -> bool:
+        """Whether it was read as covered at times, and never as on top."""
+        return not self.top_times and any(stay.covered_times for stay in self.stays)
+
+    @property
     def brought(self) -> bool:
         """Whether an arm was there as it came."""
         return max(self.first.arms.values()) > _AN_ARM
