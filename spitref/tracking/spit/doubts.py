@@ -8,7 +8,7 @@ from spitref.tracking.spit.chain import ONE_PLAY_S, Chain, Mender, one_card_apar
 from spitref.tracking.spit.corners import look_alike
 from spitref.tracking.spit.landings import Evidence, Landing
 from spitref.tracking.spit.rests import Rest
-from spitref.tracking.spit.trails import CLEAR_WEIGHT
+from spitref.tracking.spit.trails import CLEAR_WEIGHT, LAYOUT_LAG_S
 
 _RACE_S = 0.8
 """A card that lands this soon after the opponent's was already on its way."""
@@ -95,7 +95,8 @@ def _read_twice(below: Landing, landing: Landing) -> bool:
         return True
     if not (landing.card and below.card and look_alike(landing.card, below.card)):
         return False
-    if landing.card != below.card and _followed(below) and _followed(landing):
+    known = _followed(below) or _showed_together(below, landing)
+    if landing.card != below.card and known and _followed(landing):
         return False
     brought = landing.left_layout and landing.source is not None and landing.source.clear
     alike = (
@@ -109,6 +110,13 @@ def _followed(landing: Landing) -> bool:
     source = landing.source
     same = source is not None and source.two_corners and source.card == landing.card
     return same and landing.left_layout
+
+
+def _showed_together(below: Landing, landing: Landing) -> bool:
+    """Whether one lay whole on the pile while the other still lay whole in its layout."""
+    if below.rest is None or landing.source is None:
+        return False
+    return below.rest.whole_since + LAYOUT_LAG_S < landing.source.whole_t
 
 
 def _goes_on_a_stray(chain: Chain, at: int, mender: Mender) -> bool:

@@ -221,3 +221,9 @@ def test_a_deck_whose_top_cards_seem_covered_is_followed_as_well(stage):
     assert plays(game) == ["bottom 5D left", "top 9C left"]
     assert len(of_type(game.events, "flip")) == 2
     assert flags(game) == [("wrong_rank", "top", "sure")]
+
+
+def test_a_wrong_card_on_a_flip_of_its_rank_and_colour_is_sure():
+    stage = Stage(top="4D 6H 9C JD KS", bottom="5D 6C 7H 2D 5C", left="4H", right="TS")
+    stage.play("4D", "left", after_s=1.5)
+    assert flags(stage.followed()) == [("wrong_rank", "top", "sure")]
