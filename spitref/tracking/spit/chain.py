@@ -23,6 +23,8 @@ Chain = list[Landing]
 
 ONE_PLAY_S = 0.22
 """Arms over the pile for less than this cannot have put down one more card."""
+SHOWS_WITHIN_S = 0.15
+"""A card is usually read this soon after it lands; any longer and a hand was in the way."""
 _FOUL = -6.0
 _UNKNOWN_CARD = -4.0
 _UNDER_A_WHOLE_CARD = -4.0
@@ -265,3 +267,12 @@ def one_card_apart(below: Landing, landing: Landing) -> bool:
     if below.card is None or landing.card is None:
         return False
     return (landing.card.rank - below.card.rank) % 13 in (0, 2, 11)
+
+
+def timed(chain: Chain) -> Chain:
+    """Give each card a moment of contact, in the chain's order."""
+    before_t = math.inf
+    for landing in reversed(chain):
+        guess = max(landing.earliest + SHOWS_WITHIN_S, landing.latest - 0.4)
+        before_t = landing.t = min(guess, landing.latest, before_t - 0.01)
+    return chain

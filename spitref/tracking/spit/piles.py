@@ -1,6 +1,5 @@
 """The likeliest history of both centre piles."""
 
-import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -11,7 +10,7 @@ from spitref.referee.spit.moves import Act, Move
 from spitref.referee.spit.rules import Rules
 from spitref.tracking.spit.arms import Arms
 from spitref.tracking.spit.centre import SQUARELY, Centre
-from spitref.tracking.spit.chain import Chain, Mender
+from spitref.tracking.spit.chain import SHOWS_WITHIN_S, Chain, Mender, timed
 from spitref.tracking.spit.doubts import doubt_of, raise_doubts
 from spitref.tracking.spit.flips import (
     TOGETHER_S,
@@ -21,13 +20,12 @@ from spitref.tracking.spit.flips import (
     unmark_reserve_plays,
 )
 from spitref.tracking.spit.landings import Evidence, Landing
+from spitref.tracking.spit.owed import Owed
 from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.take_backs import Lifted, name_taker, restore_winner, touched_and_lifted
 from spitref.tracking.spit.touches import touches_of
 
 _SAME_MOVE_S = 0.5
-_SHOWS_WITHIN_S = 0.15
-"""A card is usually read this soon after it lands; any longer and a hand was in the way."""
 _LET_GO_S = 1.5
 """A card that is still under its hand may yet be taken away, so it is not accused before this."""
 
@@ -151,7 +149,7 @@ class Piles:
             ):
                 chain.pop()
             raise_doubts(chain, mender)
-            self.chains[pile] = _timed(chain)
+            self.chains[pile] = timed(chain)
             known = chain + [each.landing for each in self.lifted if each.landing.pile is pile]
             self.lifted += touches_of(pile, self._arms.visits[pile], known, mender.glimpses, centre)
         mark_faint_reserve_plays(self.landings, self._arms, self._holds_cards)
@@ -183,48 +181,9 @@ class Piles:
         unfit += [each.landing for each in self.lifted if each.had_landed]
         return {(each.card, each.pile) for each in unfit if each.doubt is None}
 
-    def add_owed(self, player: Seat, before_t: float) -> bool:
-        """The player has no cards left, yet one is not in the record: put it where it fits."""
-        spares = [s for s in self._spares if s.player is player and s.source]
-        for spare in sorted(spares, key=lambda spare: (-spare.evidence, -spare.earliest)):
-            if any(self._fit_in(spare, pile, before_t) for pile in Pile):
-                self._spares[:] = [other for other in self._spares if other.card != spare.card]
-                return True
-        visits = [
-            (visit, pile)
-            for pile in Pile
-            for visit in self._arms.over(pile, -math.inf, before_t - 0.05)
-            if visit.player is player and self.chains[pile]
-        ]
-        idle = [
-            (visit, pile)
-            for visit, pile in visits
-            if not any(
-                each.player is player and visit.overlaps(each.earliest, each.latest)
-                for each in self.chains[pile]
-            )
-        ]
-        if not visits:
-            return False
-        visit, pile = max(idle or visits, key=lambda each: each[0].end_t)
-        t = min(visit.end_t, before_t - 0.05)
-        unknown = Landing.unknown(player, pile, t, t)
-        self.chains[pile] = sorted([*self.chains[pile], unknown], key=lambda each: each.t)
-        return True
-
-    def _fit_in(self, spare: Landing, pile: Pile, before_t: float) -> bool:
-        chain, mender = self.chains[pile], self._menders[pile]
-        for at in range(len(chain), 0, -1):
-            below, above = chain[at - 1], chain[at : at + 1]
-            window = below.t, min([before_t - 0.05, *(each.t for each in above)])
-            if not mender.could_land(spare, *window) or not mender.follows(below, spare):
-                continue
-            if all(mender.follows(spare, each) for each in above):
-                self.chains[pile] = _timed(
-                    [*chain[:at], mender.placed(spare, *window), *chain[at:]]
-                )
-                return True
-        return False
+    def add_owed(self, player: Seat, before_t: float) -> None:
+        """The player has no cards left, yet one is not in the record."""
+        Owed(self.chains, self._menders, self._spares, self._arms).add(player, before_t)
 
     def _settled(self, seen: Chain, mender: Mender, now: float, centre: Centre) -> Chain:
         """Without the cards that do not fit and may still be in the air, whatever follows them."""
@@ -285,7 +244,7 @@ class Piles:
                 v
                 for v in self._arms.over(pile, *around)
                 if v.player is player
-                and not any(v.overlaps(e.earliest, e.latest + _SHOWS_WITHIN_S) for e in there)
+                and not any(v.overlaps(e.earliest, e.latest + SHOWS_WITHIN_S) for e in there)
             ]
             if visits and any(touch.player is player for touch in touches):
                 t = min(visits[0].start_t, flip.latest)
@@ -319,12 +278,3 @@ def _each_once(seen: list[Landing]) -> list[Landing]:
         else:
             kept.append(landing)
     return kept
-
-
-def _timed(chain: Chain) -> Chain:
-    """Give each card a moment of contact, in the chain's order."""
-    before_t = math.inf
-    for landing in reversed(chain):
-        guess = max(landing.earliest + _SHOWS_WITHIN_S, landing.latest - 0.4)
-        before_t = landing.t = min(guess, landing.latest, before_t - 0.01)
-    return chain

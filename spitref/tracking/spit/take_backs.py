@@ -125,7 +125,8 @@ def restore_winner(lifted: Lifted, landings: list[Landing], arms: Arms) -> None:
         each
         for each in there
         if abs(each.latest - loser.latest) < TOUCHED_S / 2
-        if each.player is loser.player and not each.left_layout
+        if each.player is loser.player
+        if not (each.left_layout and each.source and each.source.clear)
     )
     shown = next(uncovered, None) or next(beside, None)
     if shown is None or (shown.player is loser.player.other and _brought(shown, arms)):

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -122,3 +123,12 @@ def test_the_result_is_right(seed):
     script = fouled(seed)
     counts = tally(script, Following(script.header).see(Sighted(script)).end().events)
     assert counts["results_right"] == 1
+
+
+@pytest.mark.slow
+def test_a_card_that_the_winner_is_owed_is_taken_from_the_opponent_who_only_tidied_it():
+    kinds = "illegal_stack illegal_fill too_many_piles early_pickup reserve_play"
+    fouls, rules = tuple(map(Kind, kinds.split())), {"fill_space": "face_down"}
+    script = play(replace(fouled(20030).plan, fouls=fouls, rules=rules))
+    counts = tally(script, Following(script.header).see(Sighted(script)).end().events)
+    assert (counts["results_right"], counts["moves_wrong"]) == (1, 0)
