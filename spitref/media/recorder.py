@@ -2,7 +2,9 @@
 
 import errno
 import math
+import os
 import shutil
+import sys
 import threading
 import time
 from collections import deque
@@ -31,6 +33,8 @@ _BREAK_S = 3.0
 _ECONOMY_S = 30.0
 """Lowered quality is kept at least this long, so that a game does not fall into many files."""
 _DISK_CHECK_S = 1.0
+_NICENESS = 5
+"""A frame can wait `_LATE_S` to be encoded, while a flag cannot wait at all."""
 
 
 class Recorder:
@@ -95,6 +99,9 @@ class Recorder:
         self._thread.join()
 
     def _run(self) -> None:
+        if sys.platform == "linux":  # Elsewhere this would slow every thread of the process.
+            with suppress(OSError):
+                os.nice(_NICENESS)
         try:
             while True:
                 with self._changed:
