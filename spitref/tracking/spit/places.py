@@ -63,12 +63,17 @@ class Places:
     def _without_blinks(self, start_t: float, end_t: float) -> np.ndarray:
         """Bare table that shows only for a moment may be under a card that is being turned."""
         span = self._span(start_t, end_t)
-        bare = self._lines[: len(self._times)] == BARE
-        lines, times = self._lines[span].copy(), np.array([*self._times, np.inf])
-        for at, line in enumerate(lines, span.start):
-            first, last = np.searchsorted(times, times[at] + np.array([-_BLINK_S, _BLINK_S]))
-            since, until = bare[max(first - 1, 0) : at + 1], bare[at:last]
-            line[bare[at] & ~since.all(axis=0) & ~until.all(axis=0)] = HIDDEN
+        lines, times = self._lines[span].copy(), self._times[span]
+        if not times:
+            return lines
+        first = np.array([max(bisect_left(self._times, t - _BLINK_S) - 1, 0) for t in times])
+        last = np.array([bisect_left(self._times, t + _BLINK_S) for t in times])
+        # A running count, which stands still for as long as a column stays bare.
+        covered = np.zeros((last[-1] - first[0] + 1, lines.shape[1]), np.int32)
+        np.cumsum(self._lines[first[0] : last[-1]] != BARE, axis=0, out=covered[1:])
+        now = covered[span.start - first[0] : span.stop - first[0]]
+        brief = (covered[first - first[0]] < now) & (now < covered[last - first[0]])
+        lines[(lines == BARE) & brief] = HIDDEN
         return lines
 
     def _columns(self, x: float, reach: float) -> slice:
