@@ -5,14 +5,16 @@ from statistics import fmean
 from spitref.referee.seats import Pile, Seat
 from spitref.tracking.sightings import Look
 from spitref.tracking.spit.arms import Arms
-from spitref.tracking.spit.centre import Centre
+from spitref.tracking.spit.centre import PILE_REACH, Centre
 from spitref.tracking.spit.rests import Rest, Rests
 from spitref.tracking.spit.row import Row
-from spitref.tracking.spit.stays import Stays
+from spitref.tracking.spit.stays import Stay, Stays
 
 _GATHERED_S = 0.7
 _GATHERING_S = 2.0
 _RESERVES_EVERY_S = 0.25
+_NEW_S = 1.0
+"""A hand has left the card that it brought by then."""
 
 
 class RoundEvidence:
@@ -54,6 +56,17 @@ class RoundEvidence:
         # The look after an arm has left a pile is the one that shows what it did there.
         left = any(0 < look.t - v.end_t < 0.2 for pile in Pile for v in self.arms.visits[pile][-2:])
         return slapping or left or any(self.centre.holds(stay.centre) for stay in news)
+
+    def newcomers(self) -> list[Stay]:
+        """The indices that lie on a pile in the latest look, and have only just come there."""
+        return [
+            stay
+            for stay in self.stays.showing
+            if self.now - stay.first_t < _NEW_S
+            and stay.rested
+            and not stay.buried
+            and self.centre.distance(stay.centre) < PILE_REACH
+        ]
 
     def rests(self) -> list[Rest]:
         """Every card's places so far, which also show where the piles are."""

@@ -48,6 +48,13 @@ class Inference:
     def counts(self) -> Counts:
         return Counts(self.opening, self.piles, self.layouts, self.found)
 
+    def suspicious(self) -> bool:
+        """Whether the latest look shows a new card on a pile, which may prove not to fit."""
+        return any(
+            self.piles.would_jump(stay.card, self.evidence.centre.pile_at(stay.centre))
+            for stay in self.evidence.newcomers()
+        )
+
     def _already_there(self) -> list[Landing]:
         """Cards on the piles from the start, if they are more than one pair of flips."""
         by_t = self.evidence.start_t + _ALREADY_THERE_S

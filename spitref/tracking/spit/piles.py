@@ -7,7 +7,7 @@ from itertools import pairwise
 from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.moves import Act, Move
-from spitref.referee.spit.rules import Rules
+from spitref.referee.spit.rules import Rules, fits
 from spitref.tracking.spit.arms import Arms
 from spitref.tracking.spit.centre import SQUARELY, Centre
 from spitref.tracking.spit.chain import SHOWS_WITHIN_S, Chain, Mender, timed
@@ -180,6 +180,12 @@ class Piles:
         ]
         unfit += [each.landing for each in self.lifted if each.had_landed]
         return {(each.card, each.pile) for each in unfit if each.doubt is None}
+
+    def would_jump(self, card: Card, pile: Pile) -> bool:
+        """Whether the card is not on that pile yet, and does not go on its top."""
+        cards = [landing.card for landing in self.chains[pile]]
+        top = cards[-1] if cards else None
+        return top is not None and card not in cards and not fits(card, top, self._rules)
 
     def add_owed(self, player: Seat, before_t: float) -> None:
         """The player has no cards left, yet one is not in the record."""

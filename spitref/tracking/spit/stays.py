@@ -3,7 +3,7 @@
 import math
 from bisect import insort
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -182,6 +182,11 @@ class Stays:
         self._history: deque[Look] = deque()
         self._on_top_in_rows = 0
         """How many more readings in the layouts were on top than were covered."""
+
+    @property
+    def showing(self) -> Iterable[Stay]:
+        """Those read in the latest look."""
+        return self._known.values()
 
     def see(self, look: Look) -> list[Stay]:
         """Returns the stays that have just come to rest or been let go of."""

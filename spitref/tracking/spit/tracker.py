@@ -93,7 +93,8 @@ class SpitTracker:
             self._changed_t = look.t
         if self._evidence.gathered:
             return self.end()
-        wait_s = _TWICE_S if self._accusing else _THINK_SOON_S if self._news else _THINK_EVERY_S
+        urgent = self._accusing or (self._inference is not None and self._inference.suspicious())
+        wait_s = _TWICE_S if urgent else _THINK_SOON_S if self._news else _THINK_EVERY_S
         due = look.t - self._thought_t >= wait_s
         return self._think() if due and look.t - self._changed_t < _THINK_AFTER_CHANGE_S else []
 

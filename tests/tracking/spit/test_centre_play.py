@@ -192,6 +192,19 @@ def test_a_wrong_card_is_flagged_as_soon_as_the_hand_has_left_it(stage):
     assert 0 <= game.shown[0]["at"] - stage.last.t <= uncovered_t - stage.last.t + 0.2
 
 
+@pytest.mark.parametrize("after_s", [1.5, 1.57, 1.63, 1.7])
+def test_a_wrong_card_is_sure_by_the_second_look_after_the_hand_has_left_it(stage, after_s):
+    stage.play("9C", "left", after_s=after_s)
+    script = stage.table.script
+    game = Following(script.header)
+    game.shown = []
+    looks = list(stage.looks())
+    game.see(looks)
+    uncovered_t = Sighted(script).uncovered_t(stage.last.cards[0], stage.last.t)
+    [sure] = [flag for flag in game.shown if flag["certainty"] == "sure"]
+    assert sum(uncovered_t < look.t <= sure["at"] for look in looks) <= 2
+
+
 def test_the_winner_of_a_race_keeps_the_play_though_the_loser_hid_it_at_once(stage):
     stage.play("5S", "left")
     stage.play("5D", "left", after_s=0.12)
