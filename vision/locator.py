@@ -1,5 +1,7 @@
 """Finds the places in a picture that may hold an index."""
 
+import math
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -9,6 +11,10 @@ from spitref.vision.indices import Index, Spot, as_point, keypoints_of
 from spitref.vision.runtime import open_model
 
 _CELL_PX = 8
+# The network's working memory grows with the picture, and is never given back.
+_TILE_PX = 1280
+# How far from a cell the network looks.
+_SIGHT_PX = 80
 # Low, since the reader is the better judge and a spot that is never offered is lost for good.
 _LEAST_SCORE = 0.1
 # Two spots are one when both their points are this close, in spans. Fanned indices are about a
@@ -32,7 +38,11 @@ class Locator:
         padded = cv2.copyMakeBorder(
             image_bgr, 0, -height % _CELL_PX, 0, -width % _CELL_PX, cv2.BORDER_REPLICATE
         )
-        cells = self._network.run(None, {"image": padded[None]})[0][0]
+        tiles = [
+            [self._cells(padded, rows, columns) for columns in _shares(padded.shape[1])]
+            for rows in _shares(padded.shape[0])
+        ]
+        cells = np.block(tiles)
         rows, columns = np.nonzero(cells[0] > np.log(_LEAST_SCORE / (1 - _LEAST_SCORE)))
         scores = 1 / (1 + np.exp(-cells[0, rows, columns]))
         offsets = cells[1:, rows, columns].T.reshape(-1, 2, 2)
@@ -44,6 +54,24 @@ class Locator:
             if np.hypot(*(suit - rank)) >= _LEAST_SPAN_PX:
                 spots.append(Spot(as_point(rank), as_point(suit), float(scores[group[0]])))
         return spots
+
+    def _cells(self, image: np.ndarray, rows: slice, columns: slice) -> np.ndarray:
+        """The network's answer for a part of the picture, the same as if it had seen all of it."""
+        top, left = (max(side.start - _SIGHT_PX, 0) for side in (rows, columns))
+        tile = image[top : rows.stop + _SIGHT_PX, left : columns.stop + _SIGHT_PX]
+        cells: np.ndarray = self._network.run(None, {"image": tile[None]})[0][0]
+        return cells[
+            :,
+            (rows.start - top) // _CELL_PX : (rows.stop - top) // _CELL_PX,
+            (columns.start - left) // _CELL_PX : (columns.stop - left) // _CELL_PX,
+        ]
+
+
+def _shares(side_px: int) -> list[slice]:
+    """A side cut into the fewest parts that are short enough, each of whole cells."""
+    cells, parts = side_px // _CELL_PX, math.ceil(side_px / _TILE_PX)
+    edges = (cells * part // parts * _CELL_PX for part in range(parts + 1))
+    return [slice(start, stop) for start, stop in pairwise(edges)]
 
 
 def each_once(indices: list[Index], merits: list[float]) -> list[Index]:

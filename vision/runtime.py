@@ -23,6 +23,8 @@ def open_model(
     options.intra_op_num_threads = threads
     options.inter_op_num_threads = 1
     options.log_severity_level = 3
+    # Planned memory is a second block beside the first run's, and measures no faster.
+    options.enable_mem_pattern = False
     # A spinning worker would take the core that capture and recording need.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     gpus = [gpu for gpu in _GPU_PROVIDERS if gpu in onnxruntime.get_available_providers()]

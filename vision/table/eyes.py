@@ -32,7 +32,7 @@ _CONFIRM_S = 0.12
 """What has changed is read once more this long after, when the blur and the shadow have gone."""
 _PALM_SCORE = 0.25
 _PX_STEP = 16
-"""Zones come in few sizes, since ONNX Runtime plans its memory afresh for each."""
+"""A zone is whole cells of the locator, which then need not pad it."""
 
 
 class Eyes:
