@@ -2,9 +2,7 @@
 
 import errno
 import math
-import os
 import shutil
-import sys
 import threading
 import time
 from collections import deque
@@ -22,6 +20,8 @@ RESERVE_BYTES = 200 << 20
 """Video stops with this much disk left, so that the log, and everything else, can go on."""
 _LATE_S = 0.7
 """A crash loses whatever is waiting, so an encoder further behind than this skips frames."""
+_BACKLOG_S = 6.0
+"""Time to work off a backlog while new frames come. Meanwhile they may wait twice as long."""
 _SPARSE_S = 0.25
 """While it catches up it writes frames this far apart: a jerky picture, but no hole."""
 _STUCK = 4
@@ -33,8 +33,6 @@ _BREAK_S = 3.0
 _ECONOMY_S = 30.0
 """Lowered quality is kept at least this long, so that a game does not fall into many files."""
 _DISK_CHECK_S = 1.0
-_NICENESS = 5
-"""A frame can wait `_LATE_S` to be encoded, while a flag cannot wait at all."""
 
 
 class Recorder:
@@ -64,7 +62,7 @@ class Recorder:
         self._held: list[Frame | Sound] = []
         self._path = Path()
         self._checked_t = 0.0
-        self._taken_t = -math.inf
+        self._taken_t = self._backlog_at = -math.inf
         self._thread = threading.Thread(target=self._run, name="recorder", daemon=True)
         self._thread.start()
 
@@ -79,6 +77,10 @@ class Recorder:
             elif not self._closing:
                 self._queue.append((now, item))
                 self._changed.notify()
+
+    def expect_backlog(self) -> None:
+        """Frames from the past are about to be added all at once, and none should be skipped."""
+        self._backlog_at = time.monotonic()
 
     def pause(self) -> None:
         """End the segment. Whatever is added next begins another."""
@@ -99,9 +101,6 @@ class Recorder:
         self._thread.join()
 
     def _run(self) -> None:
-        if sys.platform == "linux":  # Elsewhere this would slow every thread of the process.
-            with suppress(OSError):
-                os.nice(_NICENESS)
         try:
             while True:
                 with self._changed:
@@ -125,7 +124,8 @@ class Recorder:
                 self._end_segment()
 
     def _skips(self, frame: Frame, waited_s: float) -> bool:
-        if waited_s > self._late_s and frame.t - self._taken_t < _SPARSE_S:
+        late_s = self._late_s * (2 if time.monotonic() - self._backlog_at < _BACKLOG_S else 1)
+        if waited_s > late_s and frame.t - self._taken_t < _SPARSE_S:
             return True
         self._taken_t = frame.t
         return False

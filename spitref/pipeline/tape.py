@@ -49,7 +49,9 @@ class Tape:
             return
         self.stop()
         with self._lock:
-            self._rolling = (log, clock, self._library.recorder(log.id))
+            recorder = self._library.recorder(log.id)
+            recorder.expect_backlog()
+            self._rolling = (log, clock, recorder)
             start = t - _LEAD_IN_S
             if self._recorded[0] == log.id:
                 start = max(start, math.nextafter(self._recorded[1], math.inf))

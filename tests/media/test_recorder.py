@@ -143,6 +143,25 @@ def test_a_late_encoder_thins_the_frames_and_leaves_no_hole(tmp_path):
     assert np.diff([*times, 119 / 30]).max() < 0.3
 
 
+@pytest.mark.parametrize(
+    ("added_at", "waited_s", "whole"), [(0, 1.2, True), (0, 1.6, False), (10, 1.2, False)]
+)
+def test_a_backlog_may_wait_longer_but_not_much_and_only_at_first(
+    tmp_path, monkeypatch, added_at, waited_s, whole
+):
+    clock, go = SimpleNamespace(monotonic=lambda: 0), threading.Event()
+    monkeypatch.setattr("spitref.media.recorder.time", clock)
+    recorder = Recorder(lambda t: go.wait() and tmp_path / "a.mp4")
+    recorder.expect_backlog()
+    clock.monotonic = lambda: added_at
+    for frame in numbered(45):
+        recorder.add(frame)
+    clock.monotonic = lambda: added_at + waited_s
+    go.set()
+    recorder.close()
+    assert (len(Reel(tmp_path / "a.mp4")) == 45) is whole
+
+
 def test_a_stuck_encoder_drops_frames_and_never_holds_up_capture(tmp_path):
     recorder = Recorder(lambda t: time.sleep(0.3) or tmp_path / "a.mp4", late_s=0.02)
     for frame in numbered(100):
