@@ -19,7 +19,8 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import click
-from stopwatch import Stopwatch, peak_mb, spread_ms
+from spectator import spectator
+from stopwatch import Stopwatch, peak_mb, spread_ms, stolen_s
 
 from spitref.archive.library import Library
 from spitref.media.frames import Frame, Gap, Sound
@@ -31,17 +32,11 @@ from spitref.pipeline.umpire import Umpire
 from spitref.referee.cards import Card
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support.browser import open_page, served
+from support.browser import served
 
 _BETWEEN_LOOPS_S = 1.0
 _UNPACED_LEAD = 4
 """Frames."""
-_NOTE_CALLS = """() => {
-  window.calls = [];
-  const call = document.querySelector("#call");
-  new MutationObserver(() => calls.push([Date.now() / 1000, call.textContent]))
-    .observe(call, { childList: true, subtree: true, characterData: true });
-}"""
 
 
 class Loop:
@@ -126,12 +121,10 @@ class Figures:
 
     @contextmanager
     def in_chromium(self, desk: Desk) -> Iterator[None]:
-        with served(desk) as server, open_page() as page:
-            page.goto(server.url)
-            page.evaluate(_NOTE_CALLS)
+        with served(desk) as server, spectator(server.url) as calls:
             yield
-            started = time.time() - (time.monotonic() - self._loop.started)
-            self.calls = [(at - started, words) for at, words in page.evaluate("calls")]
+        started = time.time() - (time.monotonic() - self._loop.started)
+        self.calls = [(at - started, words) for at, words in calls]
 
     def flag_delays(self, uncovered: list[tuple[float, str]]) -> list[float]:
         """A flag that never showed counts as endlessly late."""
@@ -165,7 +158,7 @@ def main(video: Path, minutes: float | None, unpaced: bool, browser: bool) -> No
         desk.change_settings({"record_video": not unpaced})
         desk.reader()
         figures = Figures(loop, duration_s, stopwatch)
-        see, processor = Umpire.see, time.process_time()
+        see, processor, stolen = Umpire.see, time.process_time(), stolen_s()
 
         def see_and_note(umpire: Umpire, item: Frame | Sound | Gap) -> None:
             see(umpire, item)
@@ -195,6 +188,7 @@ def main(video: Path, minutes: float | None, unpaced: bool, browser: bool) -> No
             click.echo(f"From uncovering a wrong card to its flag on the page: {spread_ms(delays)}")
             click.echo("Each, in ms: " + " ".join(f"{1000 * delay:.0f}" for delay in delays))
         click.echo(f"Cores used: {processor_s / duration_s:.2f}")
+        click.echo(f"Cores taken away by the host: {(stolen_s() - stolen) / duration_s:.2f}")
     click.echo(stopwatch.report(watched, processor_s))
     click.echo(f"Peak memory: {peak_mb()} MB")
     for message in health.troubles.values():

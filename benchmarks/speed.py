@@ -18,7 +18,7 @@ from pathlib import Path
 import click
 import cv2
 import onnxruntime
-from stopwatch import Stopwatch, peak_mb, spread_ms
+from stopwatch import Stopwatch, peak_mb, spread_ms, stolen_s
 
 from spitref.archive.library import Library
 from spitref.media.video import VideoFile
@@ -122,11 +122,12 @@ def main(video: Path, baseline_frames: int) -> None:
     click.echo("{}: {}×{}, ".format(video.name, *VideoFile(video).size_wh) + f"{frames} frames")
     row("decoding alone", *limit)
 
-    stopwatch, delays = Stopwatch(), Delays()
+    stopwatch, delays, stolen = Stopwatch(), Delays(), stolen_s()
     wall, processor = time.perf_counter(), time.process_time()
     referee(video, delays)
     ours = (time.perf_counter() - wall, time.process_time() - processor)
     row("spitref", *ours)
+    click.echo(f"  cores taken away by the host meanwhile: {(stolen_s() - stolen) / ours[0]:.2f}")
     stages, memory_mb = stopwatch.report(frames, ours[1]), peak_mb()
 
     if baseline_frames:

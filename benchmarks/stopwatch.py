@@ -1,5 +1,7 @@
 """Processor time by stage, for the speed benchmarks. A stage is not charged for those inside it."""
 
+import math
+import os
 import resource
 import sys
 import threading
@@ -7,6 +9,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -87,6 +90,13 @@ class Stopwatch:
 def peak_mb() -> int:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak >> (20 if sys.platform == "darwin" else 10)
+
+
+def stolen_s() -> float:
+    """Processor time that a virtual machine has wanted and its host has withheld. Linux only."""
+    if sys.platform != "linux":
+        return math.nan
+    return int(Path("/proc/stat").read_text().split()[8]) / os.sysconf("SC_CLK_TCK")
 
 
 def spread_ms(seconds: list[float]) -> str:
