@@ -131,8 +131,17 @@ def _goes_on_a_stray(chain: Chain, at: int, mender: Mender) -> bool:
         and math.dist(rest.centre, landing.rest.centre) < _UNDERNEATH
         and fits(landing.card, rest.card, mender.rules)
         and (rest.card.rank not in peeping or (rest.came_on_top and rest.brought))
+        and not _outlasted(rest, below)
         for rest in mender.rests
     )
+
+
+def _outlasted(stray: Rest, below: Landing) -> bool:
+    """Whether the card below lay whole and on top after the stray had gone, or while it peeped."""
+    if below.rest is None or not below.rest.top_times:
+        return False
+    since_t = stray.first_t if stray.buried else stray.last_t
+    return min(below.rest.whole_t, below.rest.top_times[-1]) > since_t + _PEEPS_S
 
 
 def _was_beneath(below: Landing, landing: Landing, mender: Mender) -> bool:

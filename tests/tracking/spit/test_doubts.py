@@ -55,3 +55,26 @@ def test_a_corner_that_only_peeps_out_does_not_excuse_a_card_that_came_at_once(o
     mender = Mender(Pile.LEFT, Rules.parse({}), arms, [between], [], lambda seat, t: False)
     chain = mender.mend([landing("4H", 0.9, 1.0), landing("6C", 2.9, 3.0)], now=3.3)
     assert [str(each.card) for each in chain] == cards
+
+
+@pytest.mark.parametrize(
+    "stray, whole_t, top_t, excused",
+    [
+        (lain("8S", 1.3, 1.7, (-0.8, 0)), 2.9, 2.9, False),
+        (lain("8S", 1.3, 3.2, (-0.8, 0), corners=1, on_top=0.0), 2.9, 2.9, False),
+        (lain("8S", 1.3, 2.9, (-0.8, 0)), 2.9, 2.9, True),
+        (lain("8S", 1.3, 1.7, (-0.8, 0)), 1.2, 2.9, True),
+        (lain("8S", 1.3, 1.7, (-0.8, 0)), 2.9, 1.2, True),
+    ],
+)
+def test_a_stray_card_is_an_excuse_unless_the_one_below_lay_whole_on_top_after_it(
+    stray, whole_t, top_t, excused
+):
+    below, wrong = landing("4H", 0.9, 1.0), landing("9C", 2.9, 3.0)
+    below.rest, wrong.rest = lain("4H", 1.0, whole_t, (-0.8, 0)), lain("9C", 3.0, 3.2, (-0.8, 0))
+    below.rest.stays[0].top_times.append(top_t)
+    arms = Arms(Centre(1.6))
+    arms.visits[Pile.LEFT] += [Visit(Seat.TOP, t, t + 0.1, 0.3) for t in (0.9, 2.95)]
+    mender = Mender(Pile.LEFT, Rules.parse({}), arms, [], [stray], lambda seat, t: False)
+    reason = "a card that it fits was also seen on the pile" if excused else None
+    assert doubt_of([below, wrong], 1, mender) == reason
