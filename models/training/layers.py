@@ -67,4 +67,6 @@ def _smoothed(crops: torch.Tensor, reach_px: int) -> torch.Tensor:
         weights = np.maximum(reach_px - np.abs(np.arange(side)[:, None] - np.arange(side)), 0)
         return as_tensor(weights / weights.sum(axis=1, keepdims=True))
 
-    return spreading(crops.shape[2]) @ crops @ spreading(crops.shape[3]).T
+    # Mixed precision would hand back bfloat16, which `lerp` refuses beside float32.
+    with torch.autocast(crops.device.type, enabled=False):
+        return spreading(crops.shape[2]) @ crops @ spreading(crops.shape[3]).T

@@ -15,6 +15,18 @@ def test_the_shipped_weights_stay_small():
 
 
 @pytest.mark.slow
+def test_crops_are_recoloured_alike_where_training_uses_bfloat16():
+    torch = pytest.importorskip("torch", reason="needs the train extra")
+    from spitref.models.training.layers import recoloured
+    from spitref.models.training.loop import as_tensor
+
+    crops = as_tensor(np.random.default_rng(0).uniform(0, 255, (4, 3, 16, 12)))
+    plain = recoloured(crops, np.random.default_rng(1))
+    with torch.autocast(crops.device.type, torch.bfloat16):
+        assert torch.equal(recoloured(crops, np.random.default_rng(1)), plain)
+
+
+@pytest.mark.slow
 def test_a_few_steps_of_training_give_weights_that_load(shared, tmp_path):
     pytest.importorskip("torch", reason="needs the train extra")
     command = [
