@@ -113,6 +113,22 @@ def test_an_evening_from_set_up_through_a_foul_and_a_dispute_to_the_replay(libra
         assert_accessible(page)
 
 
+def test_a_new_move_leaves_the_rows_before_it_in_place_and_in_focus(library):
+    with scripted_desk(library) as desk, served(desk) as server, open_page() as page:
+        desk.start(camera := ScriptedCamera())
+        play_to(desk, camera, FOUL_T - 0.1)
+        page.goto(server.url)
+        moves = page.locator("#moves button")
+        held = moves.first.element_handle()
+        held.focus()
+        before = moves.all_inner_texts()
+
+        play_to(desk, camera, FOUL_T + 1)
+        expect(moves.first).to_contain_text("0:03")
+        assert moves.all_inner_texts()[-len(before) :] == before
+        assert held.evaluate("row => row === document.activeElement")
+
+
 def test_queries_wait_in_silence_and_every_correction_can_be_made_by_keyboard(library):
     doubted = [
         replace(d, data={**d.data, "rank_sure": False}) if d.t == FOUL_T else d for d in ROUND

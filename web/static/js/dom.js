@@ -28,12 +28,16 @@ export const svg = (tag, attributes, ...children) =>
 
 export const byId = (id) => document.getElementById(id);
 
-/** Replace what `parent` holds. Focus stays with the element that has the same `data-key`. */
-export function fill(parent, ...children) {
+function keepingFocus(parent, change) {
   const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
-  parent.replaceChildren(...present(children));
-  if (key) parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  change();
+  if (!key || parent.contains(document.activeElement)) return;
+  parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }
+
+/** Replace what `parent` holds. Focus stays with the element that has the same `data-key`. */
+export const fill = (parent, ...children) =>
+  keepingFocus(parent, () => parent.replaceChildren(...present(children)));
 
 const drawnFrom = new WeakMap();
 
@@ -43,6 +47,34 @@ export function redraw(parent, data, draw) {
   if (drawnFrom.has(parent) && drawnFrom.get(parent) === text) return;
   drawnFrom.set(parent, text);
   fill(parent, draw(data));
+}
+
+const drawnFor = new WeakMap();
+
+/**
+ * Fill `parent` with one element for each item, from `draw(item)`. The element of an item that is
+ * as it was stays in place, which spares the processor and loses no tap that has begun on it.
+ */
+export function redrawEach(parent, items, draw) {
+  const old = new Map();
+  for (const element of parent.children) {
+    const text = drawnFor.get(element);
+    old.set(text, [...(old.get(text) ?? []), element]);
+  }
+  const elements = items.map((item) => {
+    const text = JSON.stringify(item);
+    const element = old.get(text)?.shift() ?? draw(item);
+    drawnFor.set(element, text);
+    return element;
+  });
+  keepingFocus(parent, () => {
+    for (const unwanted of [...old.values()].flat()) unwanted.remove();
+    let next = parent.firstElementChild;
+    for (const element of elements) {
+      if (element === next) next = next.nextElementSibling;
+      else parent.insertBefore(element, next);
+    }
+  });
 }
 
 /** A player's name with their seat's colour and shape. */

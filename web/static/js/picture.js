@@ -1,30 +1,45 @@
 // The live picture, with what the referee recognises drawn over it.
 
 import { cardText } from "./cards.js";
-import { h, redraw, svg } from "./dom.js";
+import { h, redrawEach, svg } from "./dom.js";
 
 /** The overlay's width in its own units; its height follows the picture. */
 export const WIDTH = 1000;
 const REST_MS = 500;
+// In play nobody aims the camera by the picture, and the referee needs the processor.
+const IN_PLAY_MS = 200;
 const CARD_CODE = /^[A2-9TJQK][CDHS]$/;
 
 export const points = (outline, height) =>
   outline.map(([x, y]) => `${x * WIDTH},${y * height}`).join(" ");
 
-function mark({ label, outline }, height, labelled) {
+const rest = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+// Shapes are the arguments of `svg`.
+const polygon = (kind, outline, height) => ["polygon", { class: kind, points: points(outline, height) }];
+
+function caption({ label, outline }, height) {
   const x = (outline.reduce((sum, corner) => sum + corner[0], 0) / outline.length) * WIDTH;
   const y = Math.min(...outline.map((corner) => corner[1])) * height;
+  return ["text", { x, y: Math.max(y - 8, 32) }, CARD_CODE.test(label) ? cardText(label) : label];
+}
+
+function shapes(zones, marks, height) {
+  // A card shows two corners, and one label is enough.
+  const isFirst = (seen) => seen === marks.find(({ label }) => label === seen.label);
   return [
-    svg("polygon", { class: "mark", points: points(outline, height) }),
-    labelled && svg("text", { x, y: Math.max(y - 8, 32) }, CARD_CODE.test(label) ? cardText(label) : label),
+    ...zones.flatMap((outline) => [polygon("zone-edge", outline, height), polygon("zone", outline, height)]),
+    ...marks.map(({ outline }) => polygon("mark", outline, height)),
+    ...marks.filter(isFirst).map((seen) => caption(seen, height)),
   ];
 }
 
 /**
  * Fill `container` with the live picture. Call `show(state)` on the result with each state, and
- * `showView(view)` with each view between them.
+ * `showView(view)` with each view between them. A picture that stands `beside` the game is renewed
+ * less often during play.
  */
-export function livePicture(container, { zones = true } = {}) {
+export function livePicture(container, { zones = true, beside = false } = {}) {
   const canvas = h("canvas", { role: "img", "aria-label": "Live picture of the table", width: 960, height: 540 });
   const overlay = svg("svg", { class: "overlay", "aria-hidden": true });
   const cover = h("p", { class: "cover" }, "Waiting for the camera…");
@@ -32,6 +47,8 @@ export function livePicture(container, { zones = true } = {}) {
   container.append(canvas, overlay, cover);
   let running = false;
   let behind = false;
+  let inPlay = false;
+  let unpainted = null;
   let serial = 0;
   let height = (WIDTH * 9) / 16;
 
@@ -44,8 +61,7 @@ export function livePicture(container, { zones = true } = {}) {
     if (canvas.width !== image.width || canvas.height !== image.height) {
       Object.assign(canvas, { width: image.width, height: image.height });
     }
-    canvas.getContext("2d").drawImage(image, 0, 0);
-    image.close();
+    canvas.getContext("bitmaprenderer").transferFromImageBitmap(image);
     cover.hidden = running;
     return true;
   }
@@ -54,28 +70,34 @@ export function livePicture(container, { zones = true } = {}) {
     for (;;) {
       // A dialog hides the picture, and usually wants the processor for a replay.
       const wanted = running && !document.hidden && !document.querySelector("dialog[open]");
+      const interval = rest(beside && inPlay ? IN_PLAY_MS : 0);
       const painted = wanted && (await paintNext().catch(() => false));
-      if (!painted) await new Promise((resolve) => setTimeout(resolve, REST_MS));
+      paintView();
+      await (painted ? interval : rest(REST_MS));
     }
   })();
 
-  function showView(view) {
-    const outlines = zones ? Object.values(view.zones) : [];
+  function paintView() {
+    if (!unpainted) return;
     // A late referee's marks would lie on cards that have since moved.
-    const marks = behind ? [] : view.marks;
-    // A card shows two corners, and one label is enough.
-    const isFirst = (seen) => seen === marks.find(({ label }) => label === seen.label);
-    redraw(overlay, [running, outlines, marks, height], () => running && [
-      outlines.map((outline) => svg("polygon", { class: "zone", points: points(outline, height) })),
-      marks.map((seen) => mark(seen, height, isFirst(seen))),
-    ]);
+    const marks = behind ? [] : unpainted.marks;
+    const outlines = zones ? Object.values(unpainted.zones) : [];
+    redrawEach(overlay, running ? shapes(outlines, marks, height) : [], (shape) => svg(...shape));
+    unpainted = null;
   }
 
-  function show({ camera, view, health }) {
+  /** It waits for the next picture, so that the screen is drawn once for both. */
+  function showView(view) {
+    unpainted = view;
+  }
+
+  function show({ camera, view, health, phase }) {
+    inPlay = phase === "playing";
     behind = health?.troubles.some(({ kind }) => kind === "behind");
     running = Boolean(camera?.running);
     if (camera?.size_wh) height = (WIDTH * camera.size_wh[1]) / camera.size_wh[0];
-    overlay.setAttribute("viewBox", `0 0 ${WIDTH} ${height}`);
+    const box = `0 0 ${WIDTH} ${height}`;
+    if (overlay.getAttribute("viewBox") !== box) overlay.setAttribute("viewBox", box);
     cover.textContent = running ? "Waiting for the camera…" : "The camera is off";
     if (!running) cover.hidden = false;
     showView(view);

@@ -1,7 +1,7 @@
 // The scoreboard: counts, pile tops, round score and the last call.
 
 import { card, cardBack, cardSpot } from "../cards.js";
-import { byId, h, player, redraw } from "../dom.js";
+import { byId, h, player, redraw, redrawEach } from "../dom.js";
 import { nameOf, who } from "../sentences.js";
 
 const SEATS = ["top", "bottom"];
@@ -12,14 +12,14 @@ const BLINDING = ["camera_lost", "poor_view"];
 const range = ({ low, high }) => (low === high ? String(low) : `${low}–${high}`);
 const caption = (tag, text) => h(tag, { class: "caption" }, text);
 
-function side(seat, name, { cards, left, reserve }, showing) {
+function side(seat, name, { cards, left, reserve }) {
   const tally = (label, count) => h("div", null, caption("dt", label), h("dd", null, range(count)));
   return [
     player(seat, name),
     h("p", { class: cards.low === cards.high ? "count" : "count range" }, range(cards)),
     caption("p", "cards"),
     h("dl", { class: "tallies" }, tally("to play", left), tally("reserve", reserve)),
-    h("div", { class: "showing" }, showing.map((code) => (code ? card(code) : cardBack()))),
+    h("div", { class: "showing" }),
   ];
 }
 
@@ -65,8 +65,10 @@ function takings(state, { chooser, takes, piles }) {
 export function showBoard(state) {
   const { table } = state;
   for (const seat of SEATS) {
-    const data = [seat, nameOf(state, seat), table.players[seat], state.view.face_up[seat] ?? []];
-    redraw(byId(`side-${seat}`), data, () => side(...data));
+    const data = [seat, nameOf(state, seat), table.players[seat]];
+    const panel = byId(`side-${seat}`);
+    redraw(panel, data, () => side(...data));
+    redrawEach(panel.querySelector(".showing"), state.view.face_up[seat] ?? [], (code) => (code ? card(code) : cardBack()));
   }
   const won = SEATS.map((seat) => table.players[seat].rounds_won);
   redraw(byId("score"), [table.round, won], () => score(table.round, won));
@@ -75,7 +77,7 @@ export function showBoard(state) {
     name,
     { top, empty, closedTo: closed_to && nameOf(state, closed_to) },
   ]);
-  redraw(byId("piles"), piles, () => piles.map((one) => pile(...one)));
+  redrawEach(byId("piles"), piles, (one) => pile(...one));
 
   const [tone, word, sentence] = announcement(state);
   const strip = byId("call");

@@ -18,7 +18,7 @@ import { showLists } from "./lists.js";
 
 const CATCH_UP_MS = 60;
 
-const picture = livePicture(byId("picture"));
+const picture = livePicture(byId("picture"), { beside: true });
 const caller = new Caller(byId("sound"));
 let state = null;
 
