@@ -139,10 +139,12 @@ class Library(Logbook):
         self._row(game_id)
         return self._videos.segments(game_id, live=self._holds.held(game_id))
 
-    def recorder(self, game_id: str) -> "Recorder":
+    def recorder(
+        self, game_id: str, give_way: Callable[[float], object] = lambda _spare_s: None
+    ) -> "Recorder":
         """Starts a thread: close it before the game is finished or released."""
         self._check_free(game_id)
-        return self._videos.recorder(game_id)
+        return self._videos.recorder(game_id, give_way)
 
     def keep_video(
         self,

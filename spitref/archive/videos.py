@@ -54,10 +54,10 @@ class Videos:
                 found.append(Segment(row["number"], path, row["start_t"], duration_s))
         return found
 
-    def recorder(self, game_id: str) -> "Recorder":
+    def recorder(self, game_id: str, give_way: Callable[[float], object]) -> "Recorder":
         from spitref.media.recorder import Recorder
 
-        return Recorder(lambda start_t: self.add(game_id, start_t), self.measure)
+        return Recorder(lambda start_t: self.add(game_id, start_t), self.measure, give_way)
 
     def keep(
         self,

@@ -1,17 +1,21 @@
 """The frame buffer, which lets capture run on while recognition is late."""
 
+import math
 import threading
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from spitref.media.frames import Frame, Gap, Sound
-from spitref.media.pixels import Packed, pack
+from spitref.media.pixels import JpegFrame, Packed, pack
 from spitref.media.planes import PlanarFrame
 from spitref.media.sound import join
 
 RECALL_S = 3.0
 """How far back from the reader's place frames are kept for a second look."""
+_SELDOM_RECALLED_S = 2.2
+"""Frames further back than this are let go if keeping them means compressing them. That is a third
+more work, and would fall on a machine that is already behind."""
 RAW_BYTES = 290 << 20
 """Holds `RECALL_S` of 1080p30 or 720p60, so nothing is compressed while the reader keeps up."""
 PACKED_BYTES = 90 << 20
@@ -45,7 +49,9 @@ class FrameBuffer:
         """The slots, read or not, whose frames are not compressed, oldest first."""
         self._raw_bytes = self._packed_bytes = 0
         self._latest: Frame | None = None
+        self._read_t = -math.inf
         self._ended = False
+        self._resting = threading.Event()
 
     def put(self, item: Frame | Sound | Gap) -> None:
         slot = _Slot(item, _weight(item))
@@ -53,6 +59,7 @@ class FrameBuffer:
             self._unread.append(slot)
             if isinstance(item, Frame):
                 self._latest = item
+                self._resting.clear()
                 self._raw.append(slot)
                 self._raw_bytes += slot.nbytes
             else:
@@ -76,15 +83,22 @@ class FrameBuffer:
     def take(self, timeout_s: float | None = None) -> Frame | Sound | Gap | None:
         """The next item; None if there is none in time, or the buffer has ended."""
         with self._changed:
+            if not self._unread:
+                self._resting.set()
             self._changed.wait_for(lambda: self._unread or self._ended, timeout_s)
             if not self._unread:
                 return None
             slot = self._unread.popleft()
             self._read.append(slot)
             if isinstance(slot.item, Frame | Packed):
+                self._read_t = slot.item.t
                 while self._read[0].item.t < slot.item.t - RECALL_S:
                     self._discard(self._read.popleft())
             return slot.get()
+
+    def wait_for_reader(self, timeout_s: float) -> bool:
+        """Wait until the reader has done with every frame so far. Whether it has."""
+        return self._resting.wait(timeout_s)
 
     def recall(self, start: float, end: float) -> list[Frame]:
         """The frames kept from between two times, both included."""
@@ -123,6 +137,11 @@ class FrameBuffer:
             if self._raw_bytes <= self._raw_limit:
                 return False
             slot = self._raw[0]
+            stale = slot.item.t < self._read_t - _SELDOM_RECALLED_S
+            if stale and not isinstance(slot.item, JpegFrame):
+                while not slot.gone:
+                    self._discard(self._read.popleft())
+                return True
         assert isinstance(slot.item, Frame)
         packed = pack(slot.item)  # Outside the lock: the reader does not wait for this.
         with self._changed:

@@ -20,8 +20,11 @@ RESERVE_BYTES = 200 << 20
 """Video stops with this much disk left, so that the log, and everything else, can go on."""
 _LATE_S = 0.7
 """A crash loses whatever is waiting, so an encoder further behind than this skips frames."""
+_GIVE_WAY_S = 0.3
+"""How long a frame may wait for more urgent work. The rest of `_LATE_S` is left for catching up."""
 _BACKLOG_S = 6.0
-"""Time to work off a backlog while new frames come. Meanwhile they may wait twice as long."""
+"""A recording begins with frames from the past, all at once. This is the time to work them off
+while new frames come. Meanwhile they may wait twice as long."""
 _SPARSE_S = 0.25
 """While it catches up it writes frames this far apart: a jerky picture, but no hole."""
 _STUCK = 4
@@ -39,20 +42,22 @@ class Recorder:
     """Records into numbered segments. No method waits for the disk or raises, but `close` waits.
 
     `new_segment` is given the time of a segment's first frame, and answers with its path.
-    `on_closed` is given the path of each one that has ended.
+    `on_closed` is given the path of each one that has ended. `give_way` is called before each
+    frame is encoded, and may take as many seconds as it is given.
     """
 
     def __init__(
         self,
         new_segment: Callable[[float], Path],
         on_closed: Callable[[Path], object] = lambda _path: None,
+        give_way: Callable[[float], object] = lambda _spare_s: None,
         late_s: float = _LATE_S,
     ) -> None:
         self.warning: str | None = None
         self.dropped = 0
         """Frames left out because the encoder could not keep up."""
         self._new_segment, self._on_closed = new_segment, on_closed
-        self._late_s = late_s
+        self._give_way, self._late_s = give_way, late_s
         self._changed = threading.Condition()
         self._queue: deque[tuple[float, Frame | Sound | None]] = deque()
         """When each item was added, and the item; None ends a segment."""
@@ -62,7 +67,7 @@ class Recorder:
         self._held: list[Frame | Sound] = []
         self._path = Path()
         self._checked_t = 0.0
-        self._taken_t = self._backlog_at = -math.inf
+        self._taken_t, self._begun_at = -math.inf, time.monotonic()
         self._thread = threading.Thread(target=self._run, name="recorder", daemon=True)
         self._thread.start()
 
@@ -77,10 +82,6 @@ class Recorder:
             elif not self._closing:
                 self._queue.append((now, item))
                 self._changed.notify()
-
-    def expect_backlog(self) -> None:
-        """Frames from the past are about to be added all at once, and none should be skipped."""
-        self._backlog_at = time.monotonic()
 
     def pause(self) -> None:
         """End the segment. Whatever is added next begins another."""
@@ -111,6 +112,9 @@ class Recorder:
                     if isinstance(item, Frame) and self._skips(item, time.monotonic() - added):
                         self.dropped += 1
                         continue
+                spare_s = added + _GIVE_WAY_S - time.monotonic()
+                if isinstance(item, Frame) and spare_s > 0 and not self._closing:
+                    self._give_way(spare_s)
                 self._take(item)
             self._take(None)
         except (av.FFmpegError, OSError, SpitrefError) as error:
@@ -124,7 +128,7 @@ class Recorder:
                 self._end_segment()
 
     def _skips(self, frame: Frame, waited_s: float) -> bool:
-        late_s = self._late_s * (2 if time.monotonic() - self._backlog_at < _BACKLOG_S else 1)
+        late_s = self._late_s * (2 if time.monotonic() - self._begun_at < _BACKLOG_S else 1)
         if waited_s > late_s and frame.t - self._taken_t < _SPARSE_S:
             return True
         self._taken_t = frame.t

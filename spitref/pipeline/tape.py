@@ -49,8 +49,7 @@ class Tape:
             return
         self.stop()
         with self._lock:
-            recorder = self._library.recorder(log.id)
-            recorder.expect_backlog()
+            recorder = self._library.recorder(log.id, give_way=self.buffer.wait_for_reader)
             self._rolling = (log, clock, recorder)
             start = t - _LEAD_IN_S
             if self._recorded[0] == log.id:

@@ -60,6 +60,36 @@ def test_the_last_seconds_can_be_recalled_and_memory_stays_flat():
     assert not buffer.ended
 
 
+def test_a_reader_a_little_behind_costs_the_oldest_frames_and_no_compression():
+    buffer, frames = FrameBuffer(raw_bytes=93 * FRAME_BYTES), numbered(200)
+    for frame in frames:
+        buffer.put(frame)
+        if frame.number >= 15:
+            buffer.take()
+    kept = buffer.recall(0, 99)
+    assert [id(frame) for frame in kept] == [id(frame) for frame in frames[-93:]]
+
+
+def test_large_frames_are_compressed_so_that_the_last_seconds_can_be_recalled():
+    buffer, frames = FrameBuffer(raw_bytes=20 * FRAME_BYTES), numbered(200)
+    for frame in frames:
+        buffer.put(frame)
+        buffer.take()
+    kept = buffer.recall(frames[-1].t - RECALL_S + 0.01, 99)
+    assert [number_of(frame) for frame in kept] == list(range(110, 200))
+
+
+def test_the_reader_has_done_with_a_frame_once_it_asks_for_the_next():
+    buffer = FrameBuffer()
+    for frame in numbered(2):
+        buffer.put(frame)
+        assert not buffer.wait_for_reader(0)
+        assert buffer.take() is frame
+        assert not buffer.wait_for_reader(0)
+        assert buffer.take(timeout_s=0) is None
+        assert buffer.wait_for_reader(0)
+
+
 def test_every_frame_is_read_or_inside_a_gap_while_both_threads_run():
     buffer = FrameBuffer(3 * FRAME_BYTES, FRAME_BYTES)
     threading.Thread(target=filled, args=(buffer, numbered(600))).start()

@@ -15,6 +15,7 @@ from spitref.media.errors import VideoError
 from spitref.media.recorder import Recorder
 from spitref.media.reel import Reel
 from spitref.media.video import VideoFile
+from support.scripted import wait_for
 from support.videos import click_time, click_track, number_of, numbered, with_sound
 
 
@@ -132,7 +133,7 @@ def test_a_write_that_fails_is_a_warning_too(tmp_path):
 
 def test_a_late_encoder_thins_the_frames_and_leaves_no_hole(tmp_path):
     go = threading.Event()
-    recorder = Recorder(lambda t: go.wait() and tmp_path / "a.mp4", late_s=0.5)
+    recorder = Recorder(lambda t: go.wait() and tmp_path / "a.mp4", late_s=0.25)
     for frame in numbered(120):
         recorder.add(frame)
     time.sleep(0.6)
@@ -152,7 +153,6 @@ def test_a_backlog_may_wait_longer_but_not_much_and_only_at_first(
     clock, go = SimpleNamespace(monotonic=lambda: 0), threading.Event()
     monkeypatch.setattr("spitref.media.recorder.time", clock)
     recorder = Recorder(lambda t: go.wait() and tmp_path / "a.mp4")
-    recorder.expect_backlog()
     clock.monotonic = lambda: added_at
     for frame in numbered(45):
         recorder.add(frame)
@@ -160,6 +160,25 @@ def test_a_backlog_may_wait_longer_but_not_much_and_only_at_first(
     go.set()
     recorder.close()
     assert (len(Reel(tmp_path / "a.mp4")) == 45) is whole
+
+
+def test_frames_give_way_to_other_work_only_while_they_have_time_to_spare(tmp_path, monkeypatch):
+    clock, go, offers = SimpleNamespace(monotonic=lambda: 0), threading.Event(), []
+    monkeypatch.setattr("spitref.media.recorder.time", clock)
+
+    def give_way(spare_s):
+        go.wait()
+        offers.append(spare_s)
+        clock.monotonic = lambda: 0.125 * len(offers)
+
+    recorder = Recorder(lambda t: tmp_path / "a.mp4", give_way=give_way)
+    for frame in numbered(30):
+        recorder.add(frame)
+    go.set()
+    wait_for((tmp_path / "a.mp4").exists)
+    recorder.close()
+    assert offers == pytest.approx([0.3, 0.175, 0.05])
+    assert len(Reel(tmp_path / "a.mp4")) == 30
 
 
 def test_a_stuck_encoder_drops_frames_and_never_holds_up_capture(tmp_path):
