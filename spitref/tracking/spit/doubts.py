@@ -18,6 +18,8 @@ _LONG_HIDDEN_S = 0.75
 _ONE_READING, _PLAIN_READING = 0.6, 0.85
 _PEEPS_S = 0.4
 """What comes to light this soon after a card lands is an older one, peeping out."""
+_OUTLASTS_S = 0.4
+"""A card that stays on top this much longer than a stray was not beneath it."""
 _PEEPING_DEPTH = 4
 """Corners of this many cards may show in a messy pile."""
 _UNDERNEATH = 0.3
@@ -141,7 +143,7 @@ def _outlasted(stray: Rest, below: Landing) -> bool:
     if below.rest is None or not below.rest.top_times:
         return False
     since_t = stray.first_t if stray.buried else stray.last_t
-    return min(below.rest.whole_t, below.rest.top_times[-1]) > since_t + _PEEPS_S
+    return min(below.rest.whole_t, below.rest.top_times[-1]) > since_t + _OUTLASTS_S
 
 
 def _was_beneath(below: Landing, landing: Landing, mender: Mender) -> bool:
