@@ -4,10 +4,12 @@
     python benchmarks/tracking.py sightings --rounds 40 --clubs-as-spades
     python benchmarks/tracking.py films --rounds 4 --tilt 45
     python benchmarks/tracking.py films --rounds 4 --layout-fouls
+    python benchmarks/tracking.py films --rounds 4 --behind
 
 `sightings` has no pixels: a model of vision drops and misreads indices. `films` are rendered, with
 blur, noise and shadows, and go through the whole watcher. Odd seeds are played at a frantic pace.
 `shown_wrongly` counts the false accusations that stood at any moment, even if later withdrawn.
+`--behind` watches a film as a slow machine does, with less attention to the layouts.
 """
 
 import argparse
@@ -56,6 +58,7 @@ def score_round(seed: int, options: argparse.Namespace) -> tuple[Counter[str], l
     if options.level == "sightings":
         logged.see(Sighted(script, Eyesight(clubs_as_spades=options.clubs_as_spades))).end()
     else:
+        logged.watcher.economise(options.behind)
         logged.watch(Film(script, _camera(seed, options.tilt)))
     counts = tally(script, logged.events)
     counts["shown_wrongly"] = wrongly_shown(script, logged.shown)
@@ -82,6 +85,7 @@ def main() -> None:
     parser.add_argument("--tilt", type=float, default=0)
     parser.add_argument("--layout-fouls", action="store_true")
     parser.add_argument("--clubs-as-spades", action="store_true")
+    parser.add_argument("--behind", action="store_true")
     options = parser.parse_args()
     total: Counter[str] = Counter()
     delays_s: list[float] = []

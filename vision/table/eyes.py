@@ -28,6 +28,9 @@ _MARGIN = 0.25
 """Card lengths round a change, so that an index at its edge is seen whole."""
 _CENTRE_HALF_WIDTH = 2.3
 _ROW_DEPTH = 0.8
+_ROW_EDGE = 0.55
+_CENTRE_HALF_DEPTH, _PILE_HALF_DEPTH = 1.2, 0.7
+"""The most, and in a narrow look the least, that is read on either side of the middle line."""
 _CONFIRM_S = 0.12
 """What has changed is read once more this long after, when the blur and the shadow have gone."""
 _PALM_SCORE = 0.25
@@ -48,8 +51,11 @@ class Eyes:
         """Cells that have changed since they were last read."""
         self._confirm_t = np.empty(0)
 
-    def look(self, frame: Frame, *, layouts: bool) -> Look:
-        """The centre is always read; changes in the layouts wait for a look with `layouts`."""
+    def look(self, frame: Frame, *, layouts: bool, narrow: bool = False) -> Look:
+        """The centre is always read; changes in the layouts wait for a look with `layouts`.
+
+        The centre takes in the layouts' inner edges, which arms keep crossing, unless `narrow`.
+        """
         width, height = frame.size_wh
         small = frame.thumbnail(round(width * self._small_scale))
         overview = self._overview(small, frame)
@@ -68,7 +74,8 @@ class Eyes:
             if self._steadier.due(frame.t):
                 self._steadier.renew(grey, frame.t, self._off_hands(look.cover, grey, frame))
             self._last, self._stale = overview, self._stale | changed
-        self._look = replace(look, sightings=self._sightings(frame, look, layouts))
+        zone = self._zone(layouts, narrow)
+        self._look = replace(look, sightings=self._sightings(frame, look, zone))
         return self._look
 
     def look_closely(self, frame: Frame, xy: Point) -> list[Sighting]:
@@ -122,8 +129,7 @@ class Eyes:
         size_wh = grey.shape[1], grey.shape[0]
         return cv2.warpPerspective(clear, to_grey, size_wh, flags=cv2.INTER_NEAREST)
 
-    def _sightings(self, frame: Frame, look: Look, layouts: bool) -> list[Sighting]:
-        zone = self._zone(layouts)
+    def _sightings(self, frame: Frame, look: Look, zone: np.ndarray) -> list[Sighting]:
         confirming = zone & (self._confirm_t <= frame.t)
         fresh = zone & self._stale
         # An index is too small to show as a change when it leaves a white card or a pale cloth.
@@ -164,10 +170,13 @@ class Eyes:
         indices = self._reader.read(image, spots)
         return [_sighting(index, area, READING_PX_PER_CARD) for index in indices]
 
-    def _zone(self, layouts: bool) -> np.ndarray:
+    def _zone(self, layouts: bool, narrow: bool) -> np.ndarray:
         row_y, zone = self.table.row_y, np.zeros_like(self._stale)
         left, _, right, _ = self.table.area
-        reach = (row_y + _ROW_DEPTH) if layouts else min(row_y - 0.55, 1.2)
+        centre = min(row_y - _ROW_EDGE, _CENTRE_HALF_DEPTH)
+        if narrow:
+            centre = min(centre, max(row_y - _ROW_DEPTH - 0.1, _PILE_HALF_DEPTH))
+        reach = row_y + _ROW_DEPTH if layouts else centre
         half_width = right - 0.3 if layouts else _CENTRE_HALF_WIDTH
         (top, left), (bottom, right) = (self._cell((s * half_width, s * reach)) for s in (-1, 1))
         zone[top : bottom + 1, left : right + 1] = True

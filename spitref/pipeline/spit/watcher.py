@@ -171,7 +171,7 @@ class SpitWatcher:
         every_s = _LAYOUTS_WHEN_BEHIND_S if self._economising else _LAYOUTS_EVERY_S
         layouts = frame.t - self._layouts_t >= _SLACK * every_s
         self._looked_t, self._layouts_t = frame.t, frame.t if layouts else self._layouts_t
-        self._look = look = eyes.look(frame, layouts=layouts)
+        self._look = look = eyes.look(frame, layouts=layouts, narrow=self._economising)
         tracker = self._tracker
         in_play = tracker.under_way and not tracker.round_over
         if trouble := self._sight.trouble(look, eyes.brightness):

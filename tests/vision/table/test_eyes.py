@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from spitref.media.frames import ArrayFrame
 from spitref.referee.seats import Seat
@@ -50,3 +51,22 @@ def test_an_index_goes_with_its_card_though_its_own_place_hardly_changes():
         for number, picture in enumerate((card, card, bare))
     ]
     assert [len(look.sightings) for look in looks] == [1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("y_px", "narrow", "read_at_once"), [(310, True, True), (470, False, True), (470, True, False)]
+)
+def test_a_narrow_look_reads_the_piles_and_leaves_a_layout_s_edge_for_later(
+    y_px, narrow, read_at_once
+):
+    bare = np.full((720, 1280, 3), 255, np.uint8)
+    card = bare.copy()
+    card[y_px : y_px + 6, 604:610, 0] = 240
+    card[y_px + 38 : y_px + 62, 628:652] = 0
+    card[y_px - 2 : y_px + 8, 611:615] = 0
+    eyes = Eyes(TABLE, Reader(), NoHands())
+    for number in range(2):
+        eyes.look(ArrayFrame(number, number / 5, bare), layouts=True)
+    first = eyes.look(ArrayFrame(2, 0.4, card), layouts=False, narrow=narrow)
+    assert bool(first.sightings) is read_at_once
+    assert eyes.look(ArrayFrame(3, 0.6, card), layouts=True, narrow=narrow).sightings
