@@ -5,11 +5,14 @@ from collections import deque
 
 from spitref.pipeline.snapshot import Shed
 
-_BEHIND_S = 0.5
-"""Later than this, a call no longer feels tied to its move."""
+_BEHIND_S = 0.25
+"""Later than this, a flag misses the 400 ms within which it feels tied to its move."""
 _CAUGHT_UP_S = 0.15
-_STEP_UP_S = 1.5
+_STEP_UP_S = 0.75
 """Time for one step to take effect before the next is taken."""
+_VIDEO_STEP_S = 3.0
+"""Longer, since a smaller recording is lost for good. Not so if it is losing frames already."""
+_LOSING_VIDEO_S = 1.5
 _STEP_DOWN_S = 10.0
 """Longer than a lull between bursts, so that the steps do not flicker."""
 _RATE_WINDOW_S = 2.0
@@ -35,11 +38,12 @@ class Pace:
         """What to shed, given how late watching is and how many frames the video has lost."""
         if unrecorded > self._unrecorded:
             self._unrecorded, self._unrecorded_at = unrecorded, now_s
-        losing_video = now_s - self._unrecorded_at < _STEP_UP_S
+        losing_video = now_s - self._unrecorded_at < _LOSING_VIDEO_S
         trend = 1 if losing_video else (behind_s > _BEHIND_S) - (behind_s < _CAUGHT_UP_S)
+        up_s = _VIDEO_STEP_S if self.shed is Shed.LAYOUT and not losing_video else _STEP_UP_S
         if trend != self._trend:
             self._trend, self._since = trend, now_s
-        elif trend and now_s - self._since >= (_STEP_UP_S if trend > 0 else _STEP_DOWN_S):
+        elif trend and now_s - self._since >= (up_s if trend > 0 else _STEP_DOWN_S):
             self.shed = Shed(min(max(self.shed + trend, Shed.NOTHING), Shed.VIDEO))
             self._since = now_s
         return self.shed

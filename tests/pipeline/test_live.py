@@ -82,6 +82,7 @@ def test_frames_that_the_buffer_cannot_hold_become_a_logged_gap(library, monkeyp
 
 def test_a_slow_machine_sheds_work_and_says_so(library, monkeypatch):
     monkeypatch.setattr(pace, "_STEP_UP_S", 0)
+    monkeypatch.setattr(pace, "_VIDEO_STEP_S", 0)
     watcher, camera = HeldWatcher(), ScriptedCamera()
     with scripted_desk(library, watcher) as desk:
         desk.start(camera)
@@ -97,16 +98,16 @@ def test_a_slow_machine_sheds_work_and_says_so(library, monkeypatch):
 
 def test_work_is_shed_step_by_step_and_taken_back_slowly():
     deciding = pace.Pace()
-    behind = [deciding.note(1.0, now) for now in (0, 1, 2, 4, 6, 8)]
-    assert behind == [0, 0, Shed.PREVIEW, Shed.LAYOUT, Shed.VIDEO, Shed.VIDEO]
+    behind = [deciding.note(0.3, now) for now in (0, 0.5, 1, 2, 4, 6, 8)]
+    assert behind == [0, 0, Shed.PREVIEW, Shed.LAYOUT, Shed.LAYOUT, Shed.VIDEO, Shed.VIDEO]
     level = [deciding.note(0.0, now) for now in (9, 15, 20, 31, 42, 53)]
     assert level == [Shed.VIDEO, Shed.VIDEO, Shed.LAYOUT, Shed.PREVIEW, 0, 0]
 
 
 def test_a_recorder_that_loses_frames_counts_as_behind():
     deciding = pace.Pace()
-    steps = [deciding.note(0.0, now, unrecorded=5 * now) for now in range(1, 8)]
-    assert steps[-1] is Shed.VIDEO
+    steps = [deciding.note(0.0, now, unrecorded=5 * now) for now in range(1, 5)]
+    assert steps == [0, Shed.PREVIEW, Shed.LAYOUT, Shed.VIDEO]
 
 
 def test_a_watcher_that_fails_is_reported_and_replaced(library, caplog):
