@@ -129,6 +129,18 @@ def test_a_new_move_leaves_the_rows_before_it_in_place_and_in_focus(library):
         assert held.evaluate("row => row === document.activeElement")
 
 
+def test_a_card_that_was_taken_back_is_said_to_be_so_once_in_each_list(library):
+    foul = [draft for draft in ROUND if draft.t <= FOUL_T]
+    script = [*foul, move(FOUL_T + 0.5, "take_back", "top", "9C", "right")]
+    with scripted_desk(library, script) as desk, served(desk) as server, open_page() as page:
+        desk.start(camera := ScriptedCamera())
+        play_to(desk, camera, FOUL_T + 1)
+        page.goto(server.url)
+        for rows in (page.locator("#flags"), page.locator("#moves")):
+            expect(rows).to_contain_text("taken back")
+            assert rows.inner_text().count("taken back") == 1
+
+
 def test_queries_wait_in_silence_and_every_correction_can_be_made_by_keyboard(library):
     doubted = [
         replace(d, data={**d.data, "rank_sure": False}) if d.t == FOUL_T else d for d in ROUND

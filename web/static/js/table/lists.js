@@ -11,7 +11,9 @@ const hint = (text) => h("p", { class: "muted" }, text);
 const eventList = () => h("ol", { class: "list events" });
 
 function eventRow(event, state, open) {
-  const parts = [h("time", null, clock(event.t)), h("span", { class: "words" }, describe(event, state), event.taken_back && " (taken back)")];
+  // A flag's reason says so already.
+  const undone = isMove(event) && event.taken_back && " (taken back)";
+  const parts = [h("time", null, clock(event.t)), h("span", { class: "words" }, describe(event, state), undone)];
   const opens = event.type === "flag" || isMove(event);
   const button = { type: "button", class: "event", "data-key": `${event.type} ${event.id}`, onclick: () => open(event) };
   return h("li", null, opens ? h("button", button, parts) : h("div", { class: "event" }, parts));
