@@ -56,11 +56,12 @@ def describe(event: Json, names: Mapping[str, str]) -> str:
             return f"Nothing was seen for {event['until'] - event['t']:.1f} s{reason}"
         case "rule":
             return f"The rule {event['name']} is set to {event['value']}"
+    unclear = event.get("card") and event.get("rank_sure") is False
     return _SENTENCES.get(event["type"], "{type}").format(
         type=event["type"],
         player=who(event.get("player")),
         winner=who(event.get("winner")),
-        card=card("card"),
+        card=card("card") + (" (unclear)" if unclear else ""),
         onto=card("onto"),
         pile=f"the {event['pile']} pile" if event.get("pile") else "a pile",
     )

@@ -154,6 +154,9 @@ def test_queries_wait_in_silence_and_every_correction_can_be_made_by_keyboard(li
         expect(page.locator("#flags")).to_contain_text("A query waits")
         expect(flags).to_have_text(["0:01Foul Top: Q♥ does not go on Q♣."])
         expect(page.locator("#rounds table")).to_have_count(0)
+        unclear = page.locator("#moves li").filter(has_text="(unclear)")
+        expect(unclear.get_by_label("9 of clubs")).to_be_visible()
+        expect(unclear).to_have_count(1)
 
         flags.press("Enter")
         button(page, "We allow that").press("Enter")

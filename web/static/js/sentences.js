@@ -29,7 +29,7 @@ export const flagBadge = ({ certainty }) =>
   certainty === "sure" ? h("span", { class: "badge foul" }, "Foul") : h("span", { class: "badge query" }, "Query");
 
 const pile = (event) => (event.pile ? ` the ${event.pile} pile` : " a pile");
-const chip = (event) => cardChip(event.card ?? null);
+const chip = (event) => [cardChip(event.card ?? null), event.card && event.rank_sure === false ? " (unclear)" : ""];
 
 const DOINGS = {
   deal: () => " deals",
