@@ -241,9 +241,9 @@ def scripted_desk(library, *scripts):
     desk = Desk(library, eyesight)
     desk.watchers = eyesight.made
 
-    def patient_recorder(game_id, give_way):
+    def patient_recorder(game_id, **options):
         """Scripted frames come in bursts, which a live recorder would rather drop than queue."""
-        recorder = Library.recorder(library, game_id, give_way)
+        recorder = Library.recorder(library, game_id, **options)
         recorder._late_s = math.inf
         return recorder
 
