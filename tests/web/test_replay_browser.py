@@ -20,6 +20,7 @@ from support.scripted import (
     picture,
     play_to,
     scripted_desk,
+    wait_for,
     write_film,
 )
 
@@ -50,17 +51,67 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=isinstance(name, str))
 
 
-def test_stepping_reaches_the_very_frame_that_the_verdict_names(desk):
+def reach_the_photo_finish(desk, page, url):
     camera = ScriptedCamera(sound=True)
     desk.change_settings({"rules": {"spit": {"who_may_slap": "either"}}})
-    with served(desk) as server, open_page() as page:
-        desk.start(camera)
-        play_to(desk, camera, SLAP_T - 0.5)
-        page.goto(server.url)
-        expect(page.get_by_text(ANN).first).to_be_visible()
-        play_to(desk, camera, END_T)
+    desk.start(camera)
+    play_to(desk, camera, SLAP_T - 0.5)
+    page.goto(url)
+    expect(page.get_by_text(ANN).first).to_be_visible()
+    play_to(desk, camera, END_T)
+    return page.get_by_role("dialog", name="Photo finish")
 
-        finish = page.get_by_role("dialog", name="Photo finish")
+
+class HeldPicture:
+    """Keeps one frame's picture from the page, as a slow connection would."""
+
+    def __init__(self, page, number):
+        self._page, self._routes = page, []
+        self._address = re.compile(rf"/frames/{number}\.jpg")
+        page.route(self._address, lambda route: self._routes.append(route))
+
+    def wait_until_asked_for(self):
+        wait_for(lambda: self._page.wait_for_timeout(20) or self._routes)
+
+    def release(self):
+        with self._page.expect_request_finished(lambda asked: self._address.search(asked.url)):
+            self._routes.pop().continue_()
+
+
+@pytest.mark.parametrize(("key", "lands_on"), [("Home", 138), ("ArrowRight", 139)])
+def test_a_key_stops_the_loop_at_the_frame_on_show(desk, key, lands_on):
+    with served(desk) as server, open_page() as page:
+        second = HeldPicture(page, 139)
+        finish = reach_the_photo_finish(desk, page, server.url)
+        counter = finish.locator("output")
+        expect(counter).to_contain_text("Frame 138 ")
+        second.wait_until_asked_for()
+        # Long enough for the loop to have come to the second frame, and to be waiting for it.
+        page.wait_for_timeout(800)
+
+        finish.get_by_role("slider").press(key)
+        expect(button(finish, "Play")).to_be_visible()
+        second.release()
+        page.wait_for_timeout(300)
+        expect(counter).to_contain_text(f"Frame {lands_on} ")
+
+
+def test_the_loop_does_not_start_under_someone_who_is_already_stepping(desk):
+    with served(desk) as server, open_page() as page:
+        contact = HeldPicture(page, VERDICT["contacts"][0]["frame"])
+        finish = reach_the_photo_finish(desk, page, server.url)
+        contact.wait_until_asked_for()
+        finish.get_by_role("slider").press("End")
+        expect(finish.locator("output")).to_contain_text("Frame")
+        contact.release()
+        expect(finish.locator(".contact canvas").first).not_to_have_attribute("width", "16")
+        page.wait_for_timeout(300)
+        expect(button(finish, "Play")).to_be_visible()
+
+
+def test_stepping_reaches_the_very_frame_that_the_verdict_names(desk):
+    with served(desk) as server, open_page() as page:
+        finish = reach_the_photo_finish(desk, page, server.url)
         counter, stage = finish.locator("output"), finish.locator(".theatre canvas")
         expect(finish).to_contain_text("Bob was first by 100 ± 14 ms")
         expect(counter).to_contain_text("Frame")

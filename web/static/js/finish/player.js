@@ -25,6 +25,7 @@ export class Player {
   #playing = null;
   #queue = Promise.resolve();
   #sought;
+  #handled = false;
 
   /** `loop` is the part of the film that repeats. `onTap` is told where the picture was tapped. */
   constructor(film, { loop, speed, contacts = [], onTap }) {
@@ -55,8 +56,9 @@ export class Player {
     event.preventDefault();
   }
 
-  /** Play, or for those who want less motion, stand at `t`. */
+  /** Play, or for those who want less motion, stand at `t`. Someone already stepping is left to it. */
   start(t = this.loop[0]) {
+    if (this.#handled) return this.frame && this.#count();
     return matchMedia("(prefers-reduced-motion: reduce)").matches ? this.seek(t) : this.play(true);
   }
 
@@ -81,12 +83,14 @@ export class Player {
 
   async play(on) {
     const run = (this.#playing = on ? {} : null);
+    const wanted = () => run === this.#playing || !this.frame;
+    this.#handled = true;
     this.#toggle.textContent = on ? "Pause" : "Play";
     const [start, end] = this.loop;
     let t = this.frame && this.frame.t < end - SAME_S ? this.frame.t : start;
     let last = performance.now();
     while (run && run === this.#playing && this.element.isConnected) {
-      await this.#show(() => run === this.#playing && this.film.at(Math.min(t, end)));
+      await this.#show(() => wanted() && this.film.at(Math.min(t, end)), wanted);
       if (!this.frame) return this.play(false);
       const now = await nextPaint();
       t += Math.min(Math.max(0, now - last) / 1000, LONGEST_TICK_S) * this.speed.value;
@@ -95,15 +99,16 @@ export class Player {
     }
   }
 
-  // One after another, so that five quick presses are five frames.
-  #show(find) {
+  // One after another, so that five quick presses are five frames. A picture that comes after a
+  // pause is no longer `wanted`: the next step counts from the frame that was on show.
+  #show(find, wanted = () => true) {
     return (this.#queue = this.#queue.then(async () => {
       try {
         const { film } = this;
         const frame = await find();
         if (frame === undefined && !this.frame) this.#note.textContent = "No video was kept of this moment.";
         const image = frame && frame !== this.frame && (await film.picture(frame));
-        if (image && film === this.film) this.#draw(frame, image);
+        if (image && film === this.film && wanted()) this.#draw(frame, image);
       } catch (error) {
         if (!(error instanceof ApiError)) throw error;
         Object.assign(this.#note, { hidden: false, textContent: error.message });
@@ -116,10 +121,15 @@ export class Player {
     this.frame = frame;
     this.#note.hidden = true;
     this.#stage.show(image, this.film.zoom, this.contacts.filter((contact) => isDown(contact, frame)));
-    const words = `Frame ${frame.number + this.numberShift} at ${clock(frame.t, 3)}`;
-    this.#counter.textContent = words;
-    this.timeline.moveTo(frame.t, words);
+    this.#count();
     this.film.warm(frame.t);
+  }
+
+  #count() {
+    const { number, t } = this.frame;
+    const words = `Frame ${number + this.numberShift} at ${clock(t, 3)}`;
+    this.#counter.textContent = words;
+    this.timeline.moveTo(t, words);
   }
 
   #followDrags(surface, onTap) {

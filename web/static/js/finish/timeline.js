@@ -11,7 +11,11 @@ export class Timeline {
   constructor([start, end], onSeek) {
     this.share = (t) => (t - start) / (end - start);
     this.slider = h("input", { type: "range", min: start, max: end, step: "any", "aria-label": "Time" });
-    this.slider.addEventListener("input", () => onSeek(this.slider.valueAsNumber));
+    // A slider that is taken hold of, or sent to the end where it already is, reports no input.
+    for (const type of ["input", "pointerdown"]) this.slider.addEventListener(type, () => onSeek(this.slider.valueAsNumber));
+    this.slider.addEventListener("keydown", ({ key }) => {
+      if (key === "Home" || key === "End") onSeek(key === "Home" ? start : end);
+    });
     this.element = h("div", { class: "finish-timeline" }, this.#lanes, this.#head, this.slider);
   }
 
