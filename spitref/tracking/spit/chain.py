@@ -25,6 +25,8 @@ ONE_PLAY_S = 0.22
 """Arms over the pile for less than this cannot have put down one more card."""
 SHOWS_WITHIN_S = 0.15
 """A card is usually read this soon after it lands; any longer and a hand was in the way."""
+ONE_READING = 0.6
+"""A lesser weight is one faint reading, as a blurred card gives."""
 _FOUL = -6.0
 _UNKNOWN_CARD = -4.0
 _UNDER_A_WHOLE_CARD = -4.0
@@ -162,7 +164,7 @@ class Mender:
             if spare.latest < window[0] or spare.earliest > window[1]:
                 continue
             returning = above is None and now - spare.earliest < _MAY_COME_BACK_S
-            if at_once and self._only_peeped(spare, hidden_t):
+            if above and at_once and self._came_without(above, spare, window[0], hidden_t):
                 continue
             if (jump or spare.evidence > Evidence.BURIED) and self.could_land(spare, *window):
                 landing = self.placed(spare, *window)
@@ -180,12 +182,22 @@ class Mender:
             runs.append((_UNKNOWN_CARD - 0.5, [card]))
         return max(runs, key=lambda run: run[0])[1]
 
-    def _only_peeped(self, spare: Landing, hidden_t: float) -> bool:
-        """Whether it may be an older corner, half covered by the one card that a hand brought."""
+    def _came_without(
+        self, above: Landing, spare: Landing, after_t: float, hidden_t: float
+    ) -> bool:
+        """Whether the hand that brought `above` at once, at `hidden_t`, did not bring the spare.
+
+        A card in the air that would not make `above` fit is on its way somewhere else. A corner
+        that only peeped is an older card's, and one faint reading is of `above` as it moved.
+        """
+        in_the_air = spare.evidence < Evidence.RESTED and not self.follows(spare, above)
+        if in_the_air and not self.could_land(spare, after_t, hidden_t - _AT_ONCE_S):
+            return True
         rest, player = spare.rest, spare.player
         if rest is None or spare.left_layout or rest.first_t < hidden_t:
             return False
-        return rest.only_peeped and not (player and self.holds_cards(player, hidden_t))
+        faint = rest.only_peeped or rest.weight < ONE_READING
+        return faint and not (player and self.holds_cards(player, hidden_t))
 
     def _runs(
         self, chain: Chain, weight: float, weights: dict[Landing, float], above: Landing | None

@@ -4,7 +4,7 @@ import math
 from statistics import median
 
 from spitref.referee.spit.rules import fits
-from spitref.tracking.spit.chain import ONE_PLAY_S, Chain, Mender, one_card_apart
+from spitref.tracking.spit.chain import ONE_PLAY_S, ONE_READING, Chain, Mender, one_card_apart
 from spitref.tracking.spit.corners import look_alike
 from spitref.tracking.spit.landings import Evidence, Landing
 from spitref.tracking.spit.rests import Rest
@@ -15,7 +15,7 @@ _RACE_S = 0.8
 _FLIP_S = 0.7
 _LONG_HIDDEN_S = 0.75
 """Long enough for a card that no layout ever showed to be turned and played."""
-_ONE_READING, _PLAIN_READING = 0.6, 0.85
+_PLAIN_READING = 0.85
 _PEEPS_S = 0.4
 """What comes to light this soon after a card lands is an older one, peeping out."""
 _OUTLASTS_S = 0.4
@@ -263,6 +263,6 @@ def _shows_between(
     if at_once and not on_top:
         return False
     together = start_t <= rest.first_t <= landing.latest + ONE_PLAY_S
-    if not (together and rest.weight >= _ONE_READING and below.card and landing.card):
+    if not (together and rest.weight >= ONE_READING and below.card and landing.card):
         return False
     return fits(rest.card, below.card, mender.rules) and fits(landing.card, rest.card, mender.rules)

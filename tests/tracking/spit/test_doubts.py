@@ -45,16 +45,45 @@ def test_a_card_that_shows_as_the_hands_first_do_had_none_laid_before_it():
     assert doubt("6C", hand_since=3.0, depth=0.8) is None
 
 
-@pytest.mark.parametrize("on_top, cards", [(0.0, ["4H", "6C"]), (0.9, ["4H", "5S", "6C"])])
-def test_a_corner_that_only_peeps_out_does_not_excuse_a_card_that_came_at_once(on_top, cards):
+def mended(wrong, spare, visits=(0.9, 2.95)):
+    """The cards of a pile on which `wrong` shows at 3 s, after a 4♥."""
     arms = Arms(Centre(1.6))
-    arms.visits[Pile.LEFT] += [Visit(Seat.TOP, t, t + 0.1, 0.3) for t in (0.9, 2.95)]
+    arms.visits[Pile.LEFT] += [Visit(Seat.TOP, t, t + 0.1, 0.3) for t in visits]
+    mender = Mender(Pile.LEFT, Rules.parse({}), arms, [spare], [], lambda seat, t: False)
+    chain = mender.mend([landing("4H", 0.9, 1.0), landing(wrong, 2.9, 3.0)], now=3.3)
+    return " ".join(str(each.card) for each in chain)
+
+
+@pytest.mark.parametrize("on_top, cards", [(0.0, "4H 6C"), (0.9, "4H 5S 6C")])
+def test_a_corner_that_only_peeps_out_does_not_excuse_a_card_that_came_at_once(on_top, cards):
     between = landing("5S", 2.9, 3.0, Evidence.RESTED)
     between.rest = lain("5S", 3.0, 3.2, (-0.8, 0), corners=1, on_top=on_top)
     between.rest.weight *= 0.6
-    mender = Mender(Pile.LEFT, Rules.parse({}), arms, [between], [], lambda seat, t: False)
-    chain = mender.mend([landing("4H", 0.9, 1.0), landing("6C", 2.9, 3.0)], now=3.3)
-    assert [str(each.card) for each in chain] == cards
+    assert mended("6C", between) == cards
+
+
+@pytest.mark.parametrize("weight, cards", [(0.5, "4H 6C"), (0.9, "4H 5S 6C")])
+def test_one_faint_reading_does_not_excuse_a_card_that_came_at_once(weight, cards):
+    blur = landing("5S", 2.9, 3.2, Evidence.GLIMPSED)
+    blur.rest = lain("5S", 2.97, 2.97, (-0.8, 0), corners=1)
+    blur.rest.weight = weight
+    blur.source = lain("5S", 0.0, 0.5, (0, -1.6))
+    blur.source.gone_t = 0.6
+    assert mended("6C", blur) == cards
+
+
+@pytest.mark.parametrize(
+    "wrong, visits, cards",
+    [
+        ("9C", (0.9, 2.95), "4H 9C"),
+        ("6C", (0.9, 2.95), "4H 5S 6C"),
+        ("9C", (0.9, 2.7, 2.85), "4H 5S 9C"),
+    ],
+)
+def test_a_card_in_the_air_lies_under_one_that_came_at_once_only_if_it_fits(wrong, visits, cards):
+    carried = landing("5S", 2.7, 3.3, Evidence.CARRIED)
+    carried.pile, carried.source = Pile.RIGHT, lain("5S", 0.0, 2.7, (0, -1.6))
+    assert mended(wrong, carried, visits) == cards
 
 
 @pytest.mark.parametrize(
