@@ -144,7 +144,7 @@ def test_stepping_reaches_the_very_frame_that_the_verdict_names(desk):
         before = counts.inner_text()
         button(finish, re.compile("Overrule")).click()
         expect(finish).to_contain_text(f"You have ruled that {ANN} was first")
-        assert counts.inner_text() != before
+        expect(counts).not_to_have_text(before, use_inner_text=True)
         button(finish, re.compile("Overrule")).click()
         expect(counts).to_have_text(before, use_inner_text=True)
         button(finish, "Accept").click()
