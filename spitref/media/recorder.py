@@ -1,7 +1,6 @@
 """The recorder: writes what a source gives, in its own thread, so that a crash loses little."""
 
 import errno
-import math
 import shutil
 import threading
 import time
@@ -15,18 +14,15 @@ import av
 from spitref.errors import SpitrefError
 from spitref.media.encoding import LIVE, LIVE_ECONOMY, Mp4Writer, Quality
 from spitref.media.frames import Frame, Gap, Sound
+from spitref.media.thinning import Thinner
 
 RESERVE_BYTES = 200 << 20
 """Video stops with this much disk left, so that the log, and everything else, can go on."""
 _LATE_S = 0.7
-"""A crash loses whatever is waiting, so an encoder further behind than this skips frames."""
+"""An encoder that stays further behind than this skips frames. Twice this and the file's open
+fragment are within the 2 s that a crash may lose."""
 _GIVE_WAY_S = 0.3
 """How long a frame may wait for more urgent work. The rest of `_LATE_S` is left for catching up."""
-_BACKLOG_S = 6.0
-"""A recording begins with frames from the past, all at once. This is the time to work them off
-while new frames come. Meanwhile they may wait twice as long."""
-_SPARSE_S = 0.25
-"""While it catches up it writes frames this far apart: a jerky picture, but no hole."""
 _STUCK = 4
 """At this many times late it is stuck, on a slow disk perhaps, and frames would fill the memory."""
 _LISTEN_S = 0.3
@@ -67,7 +63,7 @@ class Recorder:
         self._held: list[Frame | Sound] = []
         self._path = Path()
         self._checked_t = 0.0
-        self._taken_t, self._begun_at = -math.inf, time.monotonic()
+        self._thinner = Thinner(late_s, time.monotonic())
         self._thread = threading.Thread(target=self._run, name="recorder", daemon=True)
         self._thread.start()
 
@@ -109,10 +105,11 @@ class Recorder:
                     if not self._queue:
                         break
                     added, item = self._queue.popleft()
-                    if isinstance(item, Frame) and self._skips(item, time.monotonic() - added):
+                    now = time.monotonic()
+                    if isinstance(item, Frame) and self._thinner.skips(item.t, added, now):
                         self.dropped += 1
                         continue
-                spare_s = added + _GIVE_WAY_S - time.monotonic()
+                spare_s = added + _GIVE_WAY_S - now
                 if isinstance(item, Frame) and spare_s > 0 and not self._closing:
                     self._give_way(spare_s)
                 self._take(item)
@@ -126,13 +123,6 @@ class Recorder:
             self._held.clear()
             with suppress(av.FFmpegError, OSError, SpitrefError):
                 self._end_segment()
-
-    def _skips(self, frame: Frame, waited_s: float) -> bool:
-        late_s = self._late_s * (2 if time.monotonic() - self._begun_at < _BACKLOG_S else 1)
-        if waited_s > late_s and frame.t - self._taken_t < _SPARSE_S:
-            return True
-        self._taken_t = frame.t
-        return False
 
     def _take(self, item: Frame | Sound | None) -> None:
         if item is None:

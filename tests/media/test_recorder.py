@@ -144,18 +144,17 @@ def test_a_late_encoder_thins_the_frames_and_leaves_no_hole(tmp_path):
     assert np.diff([*times, 119 / 30]).max() < 0.3
 
 
-@pytest.mark.parametrize(
-    ("added_at", "waited_s", "whole"), [(0, 1.2, True), (0, 1.6, False), (10, 1.2, False)]
-)
-def test_a_backlog_may_wait_longer_but_not_much_and_only_at_first(
-    tmp_path, monkeypatch, added_at, waited_s, whole
-):
-    clock, go = SimpleNamespace(monotonic=lambda: 0), threading.Event()
+@pytest.mark.parametrize("added_at", [0, 10])
+@pytest.mark.parametrize(("waited_s", "whole"), [(1.2, True), (1.6, False)])
+def test_a_backlog_may_wait_longer_but_not_much(tmp_path, monkeypatch, added_at, waited_s, whole):
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    stalled, go = threading.Event(), threading.Event()
     monkeypatch.setattr("spitref.media.recorder.time", clock)
-    recorder = Recorder(lambda t: go.wait() and tmp_path / "a.mp4")
+    recorder = Recorder(lambda t: stalled.set() or (go.wait() and tmp_path / "a.mp4"))
     clock.monotonic = lambda: added_at
     for frame in numbered(45):
         recorder.add(frame)
+    stalled.wait()
     clock.monotonic = lambda: added_at + waited_s
     go.set()
     recorder.close()
