@@ -28,6 +28,7 @@ from spitref.media.planes import retimed
 from spitref.media.video import VideoFile
 from spitref.pipeline.clock import Clock
 from spitref.pipeline.desk import Desk
+from spitref.pipeline.feed import NoticeWriter
 from spitref.pipeline.umpire import Umpire
 from spitref.referee.cards import Card
 
@@ -113,11 +114,11 @@ class Figures:
                 serial = picture.serial
 
     def consume_feed(self, desk: Desk) -> None:
-        after = None
+        after, writer = None, NoticeWriter()
         while not desk.feed.closed:
             for notice in desk.feed.read(after, 0.5):
                 after = notice.id
-                json.dumps(notice.data)
+                writer.text(notice)
 
     @contextmanager
     def in_chromium(self, desk: Desk) -> Iterator[None]:

@@ -1,12 +1,11 @@
 """The live game: its state, its stream of events, its picture and its controls."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
 from flask import Blueprint, Response, request
 
-from spitref.pipeline.feed import Feed
+from spitref.pipeline.feed import Feed, NoticeWriter
 from spitref.web.context import RequestError, body, desk
 from spitref.web.streams import event_stream
 
@@ -31,11 +30,12 @@ def events() -> Response:
 
 def _notices(feed: Feed, after: int | None) -> Iterator[str]:
     yield ": connected\n\n"
+    writer = NoticeWriter()
     while not feed.closed:
         notices = feed.read(after, _HEARTBEAT_S)
         for notice in notices:
             after = notice.id
-            yield f"id: {notice.id}\nevent: {notice.topic}\ndata: {json.dumps(notice.data)}\n\n"
+            yield f"id: {notice.id}\nevent: {notice.topic}\ndata: {writer.text(notice)}\n\n"
         if not notices:
             yield ":\n\n"
 

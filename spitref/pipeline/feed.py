@@ -1,9 +1,10 @@
 """What has happened, numbered, so that a browser that reconnects misses nothing."""
 
+import json
 import threading
 import time
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -27,6 +28,31 @@ class Notice:
     topic: Topic
     data: Mapping[str, Any]
     """Plain JSON values, shared by all readers: never write to it."""
+
+
+class NoticeWriter:
+    """Writes one reader's notices as JSON.
+
+    Each state repeats the rulings of the whole game, so an event's text is kept for the next.
+    """
+
+    def __init__(self) -> None:
+        # By `id`. The event is held too, so that no other can be given the same one.
+        self._written: dict[int, tuple[object, str]] = {}
+
+    def text(self, notice: Notice) -> str:
+        if notice.topic is not Topic.STATE:
+            return json.dumps(notice.data)
+        fields = (
+            f"{json.dumps(name)}: {self._events(value) if name == 'events' else json.dumps(value)}"
+            for name, value in notice.data.items()
+        )
+        return "{" + ", ".join(fields) + "}"
+
+    def _events(self, events: Sequence[object]) -> str:
+        written = [self._written.get(id(event)) or (event, json.dumps(event)) for event in events]
+        self._written = {id(pair[0]): pair for pair in written}
+        return "[" + ", ".join(text for _, text in written) + "]"
 
 
 class Feed:

@@ -1,9 +1,11 @@
 """The event feed and the shared preview."""
 
+import json
+
 import numpy as np
 
 from spitref.media.frames import ArrayFrame
-from spitref.pipeline.feed import Feed, Topic
+from spitref.pipeline.feed import Feed, Notice, NoticeWriter, Topic
 from spitref.pipeline.preview import Preview
 
 
@@ -18,6 +20,29 @@ def test_a_reader_that_comes_back_gets_every_call_and_the_newest_state():
     missed = feed.read(seen.id, 0)
     assert [(m.topic, m.data["n"]) for m in missed] == [("call", 1), ("state", 2), ("call", 2)]
     assert feed.read(missed[-1].id, 0) == []
+
+
+def test_notices_are_written_as_json_while_events_come_change_and_go():
+    writer, kept = NoticeWriter(), {"type": "flag", "reason": '6♦ is "wrong".\n'}
+    for n in range(20):
+        state = {"players": {"top": "events"}, "events": [kept, {"n": n}][: n % 3], "t": None}
+        assert writer.text(Notice(n, Topic.STATE, state)) == json.dumps(state)
+        assert writer.text(Notice(n, Topic.CALL, kept)) == json.dumps(kept)
+
+
+def test_an_event_that_every_state_repeats_is_written_once():
+    class Counted(dict):
+        reads = 0
+
+        def items(self):
+            self.reads += 1
+            return super().items()
+
+    writer, old = NoticeWriter(), Counted(type="verdict")
+    for n in range(3):
+        writer.text(Notice(n, Topic.STATE, {"events": [old, {"n": n}]}))
+        writer.text(Notice(n, Topic.VIEW, {"t": n}))
+    assert old.reads == 1
 
 
 def test_a_new_reader_or_one_from_another_run_gets_the_state_and_no_old_calls():
