@@ -4,6 +4,7 @@ import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -13,6 +14,11 @@ from spitref.media.errors import VideoError
 
 MAX_PIXELS = 8192 * 4320
 """8K. A header that claims more would only exhaust the memory."""
+
+ANY_TAGS: dict[str, Any] = (
+    {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
+)
+"""av 18 refuses a video whose tags are not UTF-8 unless told this. Later ones need no telling."""
 
 # Playlists (HLS, DASH, concat, SDP) name other files and addresses, so only self-contained
 # formats are let in; and with no protocol allowed, those cannot open anything either.
@@ -40,7 +46,7 @@ def open_video(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
         raise VideoError(f"{path} cannot be read: {error.strerror}") from None
     with file:
         try:
-            container = av.open(file, "r", container_options=_CONFINED, metadata_errors="replace")
+            container = av.open(file, "r", container_options=_CONFINED, **ANY_TAGS)
         except (av.FFmpegError, OSError):
             file.seek(4)
             if file.read(4) == b"ftyp" and file.read(3) not in (b"hei", b"mif", b"avi"):
@@ -60,10 +66,13 @@ def main_picture(container: InputContainer, name: str) -> av.VideoStream:
     known = [track for track in tracks if track.codec_context]
     if not known:
         raise VideoError(f"{name} uses a video codec that cannot be decoded")
-    track = max(known, key=lambda s: (s.frames != 1, s.width * s.height))
-    if track.width * track.height > MAX_PIXELS:
-        raise VideoError(f"{name} is {track.width}×{track.height}, above the limit of 8K")
-    track.codec_context.options = {"max_pixels": str(MAX_PIXELS)}
+    track = max(
+        known, key=lambda s: (s.frames != 1, s.codec_context.width * s.codec_context.height)
+    )
+    codec = track.codec_context
+    if codec.width * codec.height > MAX_PIXELS:
+        raise VideoError(f"{name} is {codec.width}×{codec.height}, above the limit of 8K")
+    codec.options = {"max_pixels": str(MAX_PIXELS)}
     return track
 
 

@@ -81,8 +81,8 @@ class SoundTrack:
     def __init__(self, container: OutputContainer, start_t: float) -> None:
         self._container, self._start_t = container, start_t
         self._track = container.add_stream("aac", rate=_RATE_HZ, layout="mono")
-        self._track.bit_rate = 96_000
-        self._track.options = {"aac_coder": "fast"}
+        self._track.codec_context.bit_rate = 96_000
+        self._track.codec_context.options = {"aac_coder": "fast"}
         self._resamplers: dict[int, av.AudioResampler] = {}
         self._position = _AAC_DELAY
 
@@ -189,7 +189,7 @@ class Mp4Writer:
             self._sound.pad(item.t - _SOUND_LATE_S)
 
     def _picture(self, frame: Frame) -> av.VideoFrame:
-        width, height = self._track.width, self._track.height
+        width, height = self._track.codec_context.width, self._track.codec_context.height
         planes = planes_of(frame)
         if planes.colour.hdr:
             planes = Planes.of_bgr(planes.scaled((width, height)))

@@ -1,6 +1,7 @@
 """The recorder: writes what a source gives, in its own thread, so that a crash loses little."""
 
 import errno
+import logging
 import shutil
 import threading
 import time
@@ -32,6 +33,8 @@ _BREAK_S = 3.0
 _ECONOMY_S = 30.0
 """Lowered quality is kept at least this long, so that a game does not fall into many files."""
 _DISK_CHECK_S = 1.0
+
+_log = logging.getLogger(__name__)
 
 
 class Recorder:
@@ -114,14 +117,12 @@ class Recorder:
                     self._give_way(spare_s)
                 self._take(item)
             self._take(None)
-        except (av.FFmpegError, OSError, SpitrefError) as error:
-            full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
-            cause = "the disk is full" if full else getattr(error, "strerror", None) or error
-            self.warning = f"Video is no longer being recorded: {cause}. Refereeing goes on"
+        except Exception as error:
+            self.warning = f"Video is no longer being recorded: {_cause(error)}. Refereeing goes on"
             with self._changed:
                 self._queue.clear()
             self._held.clear()
-            with suppress(av.FFmpegError, OSError, SpitrefError):
+            with suppress(Exception):
                 self._end_segment()
 
     def _take(self, item: Frame | Sound | None) -> None:
@@ -181,3 +182,12 @@ class Recorder:
                 writer.close()
             finally:
                 self._on_closed(self._path)
+
+
+def _cause(error: Exception) -> str:
+    if not isinstance(error, av.FFmpegError | OSError | SpitrefError):
+        _log.error("The recorder failed", exc_info=error)
+        return f"the recorder failed with {error!r}"
+    if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+        return "the disk is full"
+    return str(getattr(error, "strerror", None) or error)

@@ -7,7 +7,7 @@ import av
 from av.container import InputContainer
 
 from spitref.media.clips import shifted
-from spitref.media.containers import main_picture
+from spitref.media.containers import ANY_TAGS, main_picture
 from spitref.media.decoding import Decoder
 from spitref.media.errors import SourceError, VideoError
 from spitref.media.frames import Frame
@@ -50,7 +50,7 @@ class Stream(LiveSource):
     def _connect(self) -> Connection:
         try:
             with av.open(
-                self._url, "r", container_options=_OPTIONS, timeout=self._timeout_s
+                self._url, "r", container_options=_OPTIONS, timeout=self._timeout_s, **ANY_TAGS
             ) as container:
                 track = main_picture(container, self.name)
                 if container.format.name == "mpjpeg":

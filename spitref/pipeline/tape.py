@@ -22,14 +22,15 @@ class Tape:
         self._library = library
         self._lock = threading.Lock()
         self._rolling: tuple[GameLog, Clock, Recorder] | None = None
+        self._latest: Recorder | None = None
         self._closing: list[threading.Thread] = []
         self._recorded: tuple[str, float] = ("", 0.0)
         self._dropped = 0
 
     @property
     def warning(self) -> str | None:
-        rolling = self._rolling
-        return rolling[2].warning if rolling else None
+        """A recorder may fail as it closes, so the last one is heard until another has begun."""
+        return self._latest.warning if self._latest else None
 
     @property
     def dropped(self) -> int:
@@ -50,7 +51,7 @@ class Tape:
         self.stop()
         with self._lock:
             recorder = self._library.recorder(log.id, give_way=self.buffer.wait_for_reader)
-            self._rolling = (log, clock, recorder)
+            self._rolling, self._latest = (log, clock, recorder), recorder
             start = t - _LEAD_IN_S
             if self._recorded[0] == log.id:
                 start = max(start, math.nextafter(self._recorded[1], math.inf))

@@ -188,3 +188,10 @@ def test_cancelled_keeping_leaves_nothing(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         keep(path, tmp_path / "kept.mp4", cancel)
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_tags_that_are_not_utf_8_do_not_matter(tmp_path):
+    path = write_video(tmp_path / "a.avi", numbered(5), **SAVED_AS["mjpeg.avi"])
+    assert b"Lavf" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(b"Lavf", "Zoë!".encode("cp1252")))
+    assert len(frames_of(VideoFile(path))) == 5

@@ -211,6 +211,20 @@ def test_a_full_disk_stops_the_video_and_not_the_game(desk, monkeypatch):
     assert desk.snapshot().table["last_round"]
 
 
+@pytest.mark.parametrize("step", ["write", "close"])
+def test_a_recorder_that_fails_for_any_reason_says_so(desk, monkeypatch, step):
+    def fail(*_):
+        raise TypeError("something nobody foresaw")
+
+    monkeypatch.setattr(f"spitref.media.recorder.Mp4Writer.{step}", fail)
+    camera = ScriptedCamera()
+    desk.start(camera)
+    play_to(desk, camera, 1.5)
+    if step == "close":
+        desk.new_game()
+    assert "nobody foresaw" in wait_for(lambda: troubles(desk).get(Trouble.VIDEO_STOPPED))
+
+
 def test_a_poor_view_is_shown_in_the_watcher_s_words(library, monkeypatch):
     monkeypatch.setattr(live, "_SILENT_S", 60)
     watcher, camera = ScriptedWatcher([]), ScriptedCamera()
