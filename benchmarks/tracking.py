@@ -20,7 +20,7 @@ from pathlib import Path
 
 from stopwatch import spread_ms
 
-from spitref.referee.spit.flags import Kind
+from spitref.referee.centre.flags import Kind
 from spitref.simulator.spit.camera import Camera
 from spitref.simulator.spit.film import Film
 from spitref.simulator.spit.plan import PACES, Plan

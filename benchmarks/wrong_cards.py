@@ -15,7 +15,7 @@ import click
 from spitref.media.encoding import KEPT, Mp4Writer
 from spitref.media.frames import Frame
 from spitref.media.planes import retimed
-from spitref.referee.spit.flags import Kind
+from spitref.referee.centre.flags import Kind
 from spitref.simulator.spit.camera import Camera
 from spitref.simulator.spit.film import Film
 from spitref.simulator.spit.plan import PACES, Plan

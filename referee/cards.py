@@ -51,3 +51,4 @@ class Card:
 
 
 DECK = tuple(Card(rank, suit) for rank in range(1, 14) for suit in SUITS)
+DECK_SIZE = len(DECK)

@@ -4,15 +4,16 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 
+from spitref.referee.cards import DECK_SIZE
+from spitref.referee.centre.counts import Count
+from spitref.referee.centre.moves import STATED, Act, Move
+from spitref.referee.centre.timeline import COUNTS, Note, Step, Timeline
 from spitref.referee.log import GAP, RULE
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit import flips, layout, plays, slaps
-from spitref.referee.spit.counts import Count
 from spitref.referee.spit.match import Bookmark, Match
-from spitref.referee.spit.moves import STATED, Act, Move
-from spitref.referee.spit.rules import DECK_SIZE, LAYOUT_SIZE, Rules
+from spitref.referee.spit.rules import LAYOUT_SIZE, Rules
 from spitref.referee.spit.table import Phase, Round
-from spitref.referee.spit.timeline import COUNTS, Note, Step, Timeline
 
 FASTEST_PLAYS_PER_S = 5
 FASTEST_FLIPS_PER_S = 1

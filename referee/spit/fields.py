@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import Any
 
-from spitref.referee.cards import Card
+from spitref.referee.cards import DECK_SIZE, Card
+from spitref.referee.centre.moves import ACTS, STATED, Act, Origin
+from spitref.referee.centre.timeline import COUNTS, TOO_CLOSE
 from spitref.referee.fields import FieldError, choice, keyed, seconds, shown, text, truth, whole
 from spitref.referee.log import GAP, VERDICT
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.moves import ACTS, STATED, Act, Origin
-from spitref.referee.spit.rules import DECK_SIZE, LAYOUT_SIZE
-from spitref.referee.spit.timeline import COUNTS, TOO_CLOSE
+from spitref.referee.spit.rules import LAYOUT_SIZE
 
 _MOST_ROUNDS = 100_000
 _UNKNOWN_CARD = ("", "?", "??")

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from spitref.referee.centre.counts import NONE
+from spitref.referee.centre.flags import Kind
+from spitref.referee.centre.moves import Act, Move
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.counts import NONE
-from spitref.referee.spit.flags import Kind
 from spitref.referee.spit.layout import check_duplicate
 from spitref.referee.spit.match import Match
-from spitref.referee.spit.moves import Act, Move
 from spitref.referee.spit.table import Phase, Round
 
 FLIP_GRACE_S = 0.3

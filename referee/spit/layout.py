@@ -1,9 +1,9 @@
 """Moves within a player's own layout."""
 
-from spitref.referee.spit.counts import Count
-from spitref.referee.spit.flags import Kind, name_of, rank_doubt
+from spitref.referee.centre.counts import Count
+from spitref.referee.centre.flags import Kind, name_of, rank_doubt
+from spitref.referee.centre.moves import Move
 from spitref.referee.spit.match import Match
-from spitref.referee.spit.moves import Move
 from spitref.referee.spit.rules import LAYOUT_PILES, LAYOUT_SIZE
 from spitref.referee.spit.table import Phase, Side
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from spitref.referee.centre.flags import Flag, Kind
+from spitref.referee.centre.moves import Move
+from spitref.referee.centre.timeline import Timeline
 from spitref.referee.seats import Seat
-from spitref.referee.spit.flags import Flag, Kind
-from spitref.referee.spit.moves import Move
 from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.table import Round
-from spitref.referee.spit.timeline import Timeline
 
 Event = dict[str, Any]
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
 
+from spitref.referee.centre.timeline import COUNTS, step_of
 from spitref.referee.log import CALL, DISMISS, RULE, UNDO, Author, Entry, Header, standing
 from spitref.referee.spit.engine import opening, referee, settled_point
 from spitref.referee.spit.fields import start_cards
 from spitref.referee.spit.match import Bookmark, Event, Match
 from spitref.referee.spit.rules import Rules
-from spitref.referee.spit.timeline import COUNTS, step_of
 
 _REACHING_BACK = (UNDO, RULE, COUNTS)
 

@@ -3,15 +3,15 @@
 from collections import deque
 from itertools import pairwise
 
+from spitref.referee.centre.flags import Kind, name_of, rank_doubt
+from spitref.referee.centre.moves import Act, Move, Origin
+from spitref.referee.centre.timeline import PHOTO_FINISH_S, Step
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.flags import Kind, name_of, rank_doubt
 from spitref.referee.spit.flips import FLIP_GRACE_S, check_waited
 from spitref.referee.spit.layout import check_duplicate
 from spitref.referee.spit.match import Match
-from spitref.referee.spit.moves import Act, Move, Origin
 from spitref.referee.spit.rules import fits
 from spitref.referee.spit.table import Centre, Phase, Round
-from spitref.referee.spit.timeline import PHOTO_FINISH_S, Step
 
 RACE_S = 1.0
 """A hand already on its way cannot stop for a card that landed this recently."""

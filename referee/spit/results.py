@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from spitref.referee.cards import DECK_SIZE
+from spitref.referee.centre.counts import NONE, Count
+from spitref.referee.centre.moves import Act, Move
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.counts import NONE, Count
 from spitref.referee.spit.match import Match
-from spitref.referee.spit.moves import Act, Move
-from spitref.referee.spit.rules import DECK_SIZE
 from spitref.referee.spit.table import Phase, Round
 
 

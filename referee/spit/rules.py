@@ -7,7 +7,6 @@ from typing import Any
 from spitref.referee.cards import Card
 from spitref.referee.options import one_of, parse_rules
 
-DECK_SIZE = 52
 LAYOUT_SIZE = 15
 LAYOUT_PILES = 5
 

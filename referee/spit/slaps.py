@@ -1,13 +1,13 @@
 """How a round ends: a slap, a stalemate, or the players gathering the piles."""
 
+from spitref.referee.centre.counts import NONE, Count
+from spitref.referee.centre.flags import Kind
+from spitref.referee.centre.moves import Act, Move
+from spitref.referee.centre.timeline import PHOTO_FINISH_S
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.counts import NONE, Count
-from spitref.referee.spit.flags import Kind
 from spitref.referee.spit.match import Match
-from spitref.referee.spit.moves import Act, Move
 from spitref.referee.spit.results import Ending, end_round, retake
 from spitref.referee.spit.table import Centre, Phase, Round
-from spitref.referee.spit.timeline import PHOTO_FINISH_S
 
 LAST_CARD_S = 0.5
 """A last card logged this soon after the slap may really have landed before it."""

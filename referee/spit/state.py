@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from spitref.referee.centre.counts import Count
+from spitref.referee.centre.timeline import Step
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.counts import Count
 from spitref.referee.spit.engine import opening, referee, settled_point
 from spitref.referee.spit.fields import start_cards
 from spitref.referee.spit.match import Bookmark
 from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.table import Phase
-from spitref.referee.spit.timeline import Step
 
 
 @dataclass(frozen=True, kw_only=True)

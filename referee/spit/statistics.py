@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from statistics import median
 
+from spitref.referee.centre.timeline import PHOTO_FINISH_S
 from spitref.referee.games import Json
 from spitref.referee.log import Entry, Header
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.record import record_of
-from spitref.referee.spit.timeline import PHOTO_FINISH_S
 
 RUN_PAUSE_S = 2.0
 """A longer pause between one player's cards ends their run."""

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from spitref.referee.cards import Card
+from spitref.referee.cards import DECK_SIZE, Card
+from spitref.referee.centre.counts import NONE, Count
+from spitref.referee.centre.moves import Act, Move
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.counts import NONE, Count
-from spitref.referee.spit.moves import Act, Move
-from spitref.referee.spit.rules import DECK_SIZE, LAYOUT_PILES, LAYOUT_SIZE, Rules, fits
+from spitref.referee.spit.rules import LAYOUT_PILES, LAYOUT_SIZE, Rules, fits
 
 
 class Phase(StrEnum):

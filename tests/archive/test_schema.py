@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
+from spitref.referee.centre.flags import Kind
 from spitref.referee.games import GAMES
-from spitref.referee.spit.flags import Kind
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
 from support.poker import Table

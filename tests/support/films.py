@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from spitref.referee.cards import Card
-from spitref.referee.spit.flags import Kind
+from spitref.referee.centre.flags import Kind
 from spitref.simulator.spit.camera import Camera
 from spitref.simulator.spit.film import Film
 from spitref.simulator.spit.plan import Plan

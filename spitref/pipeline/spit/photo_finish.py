@@ -7,9 +7,9 @@ from itertools import combinations
 
 from spitref.media.frames import Sound
 from spitref.pipeline.watching import Recall
+from spitref.referee.centre.moves import Act, Move
 from spitref.referee.log import VERDICT, Draft
 from spitref.referee.seats import Pile
-from spitref.referee.spit.moves import Act, Move
 from spitref.tracking.sightings import Point
 from spitref.vision.hands import HandFinder
 from spitref.vision.slaps import Attempt, heard_shout, judge_finish

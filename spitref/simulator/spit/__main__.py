@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from spitref.errors import SpitrefError
-from spitref.referee.spit.flags import Kind
+from spitref.referee.centre.flags import Kind
 from spitref.simulator.card_art import FOUR_CORNER, JUMBO, STANDARD
 from spitref.simulator.spit.camera import Camera
 from spitref.simulator.spit.film import Film

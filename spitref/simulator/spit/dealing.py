@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from spitref.referee.centre.flags import Kind
+from spitref.referee.centre.moves import Act
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.flags import Kind
-from spitref.referee.spit.moves import Act
 from spitref.simulator.spit.script import Gesture
 from spitref.simulator.spit.tabletop import CENTRE, HAND, LAYOUT, RESERVE, STOCK, Tabletop
 

@@ -10,8 +10,8 @@ from typing import Any
 
 from spitref.media.encoding import KEPT, Mp4Writer
 from spitref.media.frames import ArrayFrame, Frame, Gap, Sound
-from spitref.referee.spit.flags import Kind
-from spitref.referee.spit.moves import Act, Move
+from spitref.referee.centre.flags import Kind
+from spitref.referee.centre.moves import Act, Move
 from spitref.simulator.sounds import sound_track
 from spitref.simulator.spit.camera import Camera
 from spitref.simulator.spit.painter import Painter

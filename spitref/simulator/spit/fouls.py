@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from spitref.referee.centre.flags import Kind
+from spitref.referee.centre.moves import Act, Move
 from spitref.referee.seats import Pile
-from spitref.referee.spit.flags import Kind
-from spitref.referee.spit.moves import Act, Move
 from spitref.simulator.spit.players import Player
 from spitref.simulator.spit.tabletop import CENTRE, LAYOUT, OWN_PILE, RESERVE
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from spitref.referee.cards import Card
-from spitref.referee.spit.flags import Kind
+from spitref.referee.centre.flags import Kind
 
 
 @dataclass(frozen=True)

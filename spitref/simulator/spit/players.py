@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from spitref.referee.cards import Card
+from spitref.referee.centre.moves import Act, Move
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.moves import Act, Move
 from spitref.simulator.spit.script import RIGHT_HAND, Area, Gesture, Place
 from spitref.simulator.spit.tabletop import CENTRE, HAND, LAYOUT, Tabletop
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import partial
 
 from spitref.referee.cards import DECK
+from spitref.referee.centre.flags import Kind
+from spitref.referee.centre.moves import Act
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.flags import Kind
-from spitref.referee.spit.moves import Act
 from spitref.simulator.spit.dealing import deal, gather
 from spitref.simulator.spit.fouls import IN_PLAY
 from spitref.simulator.spit.plan import Plan

@@ -5,9 +5,9 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from spitref.referee.cards import Card
+from spitref.referee.centre.moves import Move
 from spitref.referee.log import Entry, Header
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.moves import Move
 from spitref.simulator.spit.plan import Plan
 
 LEFT_HAND, RIGHT_HAND = 0, 1

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from spitref.referee.cards import Card
+from spitref.referee.centre.flags import Kind
+from spitref.referee.centre.moves import Act, Move, Origin
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.flags import Kind
-from spitref.referee.spit.moves import Act, Move, Origin
 from spitref.referee.spit.rules import Rules
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.script import LEFT_HAND, RIGHT_HAND, Area, Gesture, Place, Script

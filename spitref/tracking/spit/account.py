@@ -3,8 +3,8 @@
 import math
 from dataclasses import replace
 
+from spitref.referee.centre.moves import Act, Move, Origin
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.moves import Act, Move, Origin
 from spitref.referee.spit.rules import LAYOUT_PILES
 from spitref.tracking.spit.counts import MOST_MISSED
 from spitref.tracking.spit.inference import Inference

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from spitref.referee.centre.moves import Act, Origin
 from spitref.referee.seats import Seat
-from spitref.referee.spit.moves import Act, Origin
 from spitref.referee.spit.rules import Rules
 from spitref.tracking.spit.landings import Evidence, Landing
 from spitref.tracking.spit.layout import Layout, twinned_suits

@@ -7,8 +7,8 @@ from functools import cached_property
 from itertools import pairwise
 
 from spitref.referee.cards import Card, Suit
+from spitref.referee.centre.moves import Act, Move
 from spitref.referee.seats import Seat
-from spitref.referee.spit.moves import Act, Move
 from spitref.referee.spit.rules import LAYOUT_PILES
 from spitref.tracking.spit.landings import Landing
 from spitref.tracking.spit.rests import Rest

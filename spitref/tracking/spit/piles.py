@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from spitref.referee.cards import Card
+from spitref.referee.centre.moves import Act, Move
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.moves import Act, Move
 from spitref.referee.spit.rules import Rules, fits
 from spitref.tracking.spit.arms import Arms
 from spitref.tracking.spit.centre import SQUARELY, Centre

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 from spitref.referee.cards import Card
+from spitref.referee.centre.moves import Act, Move
 from spitref.referee.seats import Seat
-from spitref.referee.spit.moves import Act, Move
 from spitref.referee.spit.rules import LAYOUT_PILES
 from spitref.tracking.spit.corners import look_alike
 from spitref.tracking.spit.landings import Landing

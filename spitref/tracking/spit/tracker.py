@@ -5,20 +5,20 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 
 from spitref.referee.cards import Card
+from spitref.referee.centre.moves import Act, Move
+from spitref.referee.centre.timeline import Note, Step, step_of
 from spitref.referee.log import Author, Draft, Entry, Header, standing
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.match import Bookmark
-from spitref.referee.spit.moves import Act, Move
 from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.state import state_of
 from spitref.referee.spit.table import Phase
-from spitref.referee.spit.timeline import Note, Step, step_of
+from spitref.tracking.report import MoveDiffer
 from spitref.tracking.sightings import Look, Point, SecondLook, Sighting
 from spitref.tracking.spit.account import Account
 from spitref.tracking.spit.counts import Opening
 from spitref.tracking.spit.evidence import RoundEvidence
 from spitref.tracking.spit.inference import Inference
-from spitref.tracking.spit.ledger import Ledger
 from spitref.tracking.spit.piles import Told
 
 _THINK_SOON_S = 0.12
@@ -42,7 +42,7 @@ class SpitTracker:
         """What stands from before the present evidence began, and since `_bookmark`."""
         self._bookmark: Bookmark | None = None
         self._told = Told()
-        self._ledger = Ledger()
+        self._ledger = MoveDiffer()
         self._evidence: RoundEvidence | None = None
         self._opening: Opening | None = None
         self._inference: Inference | None = None
@@ -105,7 +105,7 @@ class SpitTracker:
             overruled = {move.id for move in self._told.overruled}
             own = (move for move in self._ledger.moves if move.id not in overruled)
             self._earlier += [*own, *self._told.moves]
-        self._evidence, self._inference, self._ledger, self._told = None, None, Ledger(), Told()
+        self._evidence, self._inference, self._ledger, self._told = None, None, MoveDiffer(), Told()
         return drafts
 
     def wanted(self) -> SecondLook | None:

@@ -8,11 +8,11 @@ from dataclasses import replace
 import pytest
 
 from spitref.referee.cards import DECK
+from spitref.referee.centre.flags import ALWAYS_QUERIES, Kind
+from spitref.referee.centre.moves import Act
 from spitref.referee.corrections import correction, undoable
 from spitref.referee.log import Entry
 from spitref.referee.records import read_record
-from spitref.referee.spit.flags import ALWAYS_QUERIES, Kind
-from spitref.referee.spit.moves import Act
 from spitref.referee.spit.state import state_of
 from spitref.simulator.spit.plan import PACES, Plan
 from spitref.simulator.spit.playing import play

@@ -1,7 +1,7 @@
 import pytest
 
+from spitref.referee.centre.timeline import step_of
 from spitref.referee.spit.state import state_of
-from spitref.referee.spit.timeline import step_of
 from support.spit_games import FLIPS, played, unseen_plays
 
 ONE_TO_GO = (*FLIPS, *unseen_plays("bottom", 14))

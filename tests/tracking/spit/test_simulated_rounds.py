@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from spitref.referee.spit.flags import Kind
+from spitref.referee.centre.flags import Kind
 from spitref.simulator.spit.plan import PACES, Plan
 from spitref.simulator.spit.playing import play
 from spitref.simulator.spit.sighted import Eyesight, Sighted

@@ -1,13 +1,13 @@
-"""A Spit log as the steps that are refereed, in the order in which they count."""
+"""A log as the steps that are refereed, in the order in which they count."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from spitref.referee.centre.moves import ACTS, Act, Move
 from spitref.referee.log import GAP, VERDICT, Author, Entry
 from spitref.referee.seats import Seat
-from spitref.referee.spit.moves import ACTS, Act, Move
 
 COUNTS = "counts"
 """A person's word on `cards` (held at the round's start), `left`, `reserve` or `piles`."""

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from dataclasses import replace
 from itertools import pairwise
 
+from spitref.referee.centre.moves import Act, Move
 from spitref.referee.log import RETRACT, Draft
-from spitref.referee.spit.moves import Act, Move
 
 _SAME_MOVE_S = 0.35
 _SAME_CARD_S = 3.0
@@ -14,7 +14,7 @@ _WORTH_RETIMING_S = 0.25
 _LANDINGS = (Act.FLIP, Act.PLAY)
 
 
-class Ledger:
+class MoveDiffer:
     """The camera's moves of one round, as the log has them."""
 
     def __init__(self) -> None:
@@ -47,7 +47,7 @@ class Ledger:
 
 def _kept(old: Move | None, move: Move) -> Move:
     if old is None:
-        # Not a counter: an interrupted game goes on with a new ledger in the same log.
+        # Not a counter: an interrupted game goes on with a new differ in the same log.
         return replace(move, id=f"m{secrets.token_hex(4)}")
     return replace(move, id=old.id, t=old.t if abs(old.t - move.t) < _WORTH_RETIMING_S else move.t)
 

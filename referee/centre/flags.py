@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from spitref.referee.spit.moves import Move
+from spitref.referee.centre.moves import Move
 
 EVIDENCE_MARGIN_S = 0.7
 """Shown either side of the moves that a flag rests on: about one reach of the hand."""

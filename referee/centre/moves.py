@@ -1,4 +1,4 @@
-"""What the players of Spit can be seen to do."""
+"""What the players of Spit and Speed can be seen to do."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,43 +1,43 @@
 from dataclasses import replace
 
 from spitref.referee.cards import Card
+from spitref.referee.centre.moves import Act, Move
 from spitref.referee.log import RETRACT
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.moves import Act, Move
-from spitref.tracking.spit.ledger import Ledger
+from spitref.tracking.report import MoveDiffer
 
 PLAY = Move(t=3.0, act=Act.PLAY, player=Seat.TOP, card=Card.parse("5S"), pile=Pile.LEFT)
 
 
 def test_a_move_is_logged_once_however_its_time_wavers():
-    ledger = Ledger()
+    ledger = MoveDiffer()
     assert len(ledger.update([PLAY], ())) == 1
     assert ledger.update([replace(PLAY, t=3.1)], ()) == []
 
 
 def test_a_second_thought_revises_the_move_under_its_old_id():
-    ledger = Ledger()
+    ledger = MoveDiffer()
     [first] = ledger.update([PLAY], ())
     [second] = ledger.update([replace(PLAY, card=Card.parse("5C"))], ())
     assert (second.move_id, second.data["card"]) == (first.move_id, "5C")
 
 
 def test_a_move_that_did_not_happen_is_retracted_unless_a_person_has_ruled_on_it():
-    ledger = Ledger()
+    ledger = MoveDiffer()
     [first] = ledger.update([PLAY], ())
     assert ledger.update([], {first.move_id}) == []
     assert [(d.type, d.move_id) for d in ledger.update([], ())] == [(RETRACT, first.move_id)]
 
 
 def test_moves_that_swap_places_are_retimed_however_slightly():
-    ledger, next_one = Ledger(), replace(PLAY, t=3.1, card=Card.parse("6S"))
+    ledger, next_one = MoveDiffer(), replace(PLAY, t=3.1, card=Card.parse("6S"))
     ledger.update([PLAY, next_one], ())
     ledger.update([replace(next_one, t=3.0), replace(PLAY, t=3.1)], ())
     assert [str(move.card) for move in sorted(ledger.moves, key=lambda m: m.t)] == ["6S", "5S"]
 
 
 def test_a_move_that_keeps_its_old_time_does_not_tie_with_one_that_now_comes_first():
-    ledger = Ledger()
+    ledger = MoveDiffer()
     ledger.update([Move(t=5.0, act=Act.SLAP, player=Seat.TOP)], ())
     first, answer = (
         Move(t=t, act=Act.SLAP, player=seat) for t, seat in ((5.0, Seat.BOTTOM), (5.001, Seat.TOP))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from spitref.referee.spit.rules import DECK_SIZE
+from spitref.referee.cards import DECK_SIZE
 
 
 @dataclass(frozen=True, slots=True)

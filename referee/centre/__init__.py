@@ -1,0 +1,1 @@
+"""What Spit and Speed share: two players, and cards raced onto two centre piles."""
