@@ -44,6 +44,8 @@ class View:
     """Whether any card has been read so far."""
     face_up: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
     """By seat, the cards that show, from left to right; None is a face-down or unread one."""
+    other_game: str | None = None
+    """The game that the table plainly shows, if it is not the one being refereed."""
 
 
 class Watcher(Protocol):

@@ -4,13 +4,13 @@ Positions are in card lengths from the table's centre; the top seat is at negati
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 import numpy as np
 
 from spitref.referee.cards import DECK, SUITS, Card
-from spitref.referee.seats import Seat
+from spitref.referee.seats import Pile, Seat
 
 Point = tuple[float, float]
 
@@ -96,6 +96,34 @@ class Look:
     sightings: Sequence[Sighting]
     cover: Cover
     palms: Mapping[Seat, Sequence[Point]]
+
+
+@dataclass(frozen=True)
+class TableFound:
+    """From `t` on, positions are on this table."""
+
+    t: float
+    row_y: float
+    """Each player's own cards lie about this far from the middle line."""
+    spots: Mapping[Pile, Point] = field(default_factory=dict)
+    """The middles of the centre piles, if the table was found from them."""
+
+
+@dataclass(frozen=True)
+class TableLost:
+    t: float
+
+
+@dataclass(frozen=True)
+class Rereading:
+    """The answer, at `t`, to a `SecondLook`: each sighting with its frame's time."""
+
+    t: float
+    readings: Sequence[tuple[float, Sighting]]
+
+
+Observation = TableFound | Look | Rereading | TableLost
+"""All that a tracker is ever told of the picture."""
 
 
 @dataclass(frozen=True)
