@@ -14,7 +14,8 @@ from spitref.archive.library import Library
 from spitref.archive.logbook import ID_PATTERN
 from spitref.archive.manifest import Manifest, read_manifest
 from spitref.archive.moves_csv import moves_csv
-from spitref.archive.unpacking import MANIFEST, Archive, open_archive
+from spitref.archive.observations import pack
+from spitref.archive.unpacking import MANIFEST, OBSERVATIONS, Archive, open_archive
 from spitref.errors import SpitrefError
 from spitref.media.clips import Segment
 from spitref.media.containers import open_video
@@ -50,6 +51,8 @@ def export_game(library: Library, game_id: str, path: Path) -> None:
         out.writestr(MANIFEST, manifest.model_dump_json())
         out.writestr("record.json", json.dumps(record, indent=1))
         out.writestr("moves.csv", moves_csv(record).encode("utf-8-sig", "replace"))
+        if observations := library.observations(game_id):
+            out.writestr(OBSERVATIONS, pack(observations))
         for name, segment in video.items():
             with (
                 segment.path.open("rb") as file,
@@ -79,7 +82,9 @@ def _import(library: Library, archive: Archive) -> str:
     header = Header(**dict(manifest.header))
     entries = [Entry(**dict(entry)) for entry in manifest.entries]
     _check_rules(header, entries)
+    observations = archive.observations()
     size = archive.unpacked_bytes([part.file for part in manifest.video])
+    size += sum(map(len, observations))
     if size and size + RESERVE_BYTES > shutil.disk_usage(library.path).free:
         raise BadExportError(f"needs {(size + RESERVE_BYTES) >> 20} MB of free disk space")
     # In the library's own folder, so that the files can be moved into place and not copied.
@@ -97,6 +102,7 @@ def _import(library: Library, archive: Archive) -> str:
             header,
             entries,
             video,
+            observations,
             title=manifest.title,
             started=manifest.started,
             starred=manifest.starred,

@@ -2,7 +2,7 @@
 
 import math
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING
 from spitref.archive import catalogue
 from spitref.archive.catalogue import Game, Rivalry, Search, Status, one_line, stamp
 from spitref.archive.errors import GameInUseError, LibraryError
+from spitref.archive.files import size_of
 from spitref.archive.logbook import MAX_TITLE, Logbook
+from spitref.archive.observations import Observations
 from spitref.archive.preferences import Decks, Settings
 from spitref.archive.videos import DiskUse, Videos
 from spitref.referee.log import Entry, Header
@@ -25,6 +27,7 @@ UNDO_DAYS = 30
 STORAGE_LIMIT = "storage_limit_bytes"
 """The setting that bounds the video kept. While it is unset, no video is ever removed."""
 
+_FOLDERS = ("videos", "observations", "live")
 _LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 _ROWS = """SELECT *,
     (SELECT coalesce(sum(bytes), 0) FROM segments WHERE game_id = id) AS video_bytes,
@@ -38,6 +41,7 @@ class Library(Logbook):
     def __init__(self, path: Path | str) -> None:
         super().__init__(path)
         self._videos = Videos(self._db, self.path / "videos")
+        self._observations = Observations(self.path / "observations")
         self.decks = Decks(self._db)
         self.settings = Settings(self._db)
         self.setting, self.set_setting = self.settings.get, self.settings.set
@@ -56,6 +60,7 @@ class Library(Logbook):
         header: Header,
         log: list[Entry],
         video: "list[Segment]",
+        observations: Sequence[bytes] = (),
         *,
         title: str,
         started: datetime,
@@ -70,7 +75,12 @@ class Library(Logbook):
                 "UPDATE games SET starred = ?, finished = ? WHERE id = ?",
                 *(starred, finished, header.id),
             )
-            self._videos.adopt(header.id, video)
+            try:
+                self._observations.add(header.id, observations)
+                self._videos.adopt(header.id, video)
+            except BaseException:
+                self._observations.remove(header.id)
+                raise
 
     def game(self, game_id: str) -> Game:
         self._row(game_id)
@@ -164,14 +174,25 @@ class Library(Logbook):
         self._check_free(to_id)
         self._videos.copy(self.segments(from_id), to_id)
 
+    def add_observations(self, game_id: str, chunk: bytes) -> None:
+        """Keep a chunk of what the camera saw, after those that the game has."""
+        self._check_free(game_id)
+        self._observations.add(game_id, [chunk])
+
+    def observations(self, game_id: str) -> list[bytes]:
+        """The chunks, in the order they were added."""
+        self._row(game_id)
+        return self._observations.read(game_id)
+
     def owns(self, file: Path) -> bool:
         """Whether writing this file would damage the library."""
         root = self.path.resolve()
         inside = file.resolve().relative_to(root).parts if root in file.resolve().parents else ("",)
-        return inside[0] in ("videos", "live") or inside[0].startswith("library.sqlite")
+        return inside[0] in _FOLDERS or inside[0].startswith("library.sqlite")
 
     def disk_use(self) -> DiskUse:
-        return self._videos.use()
+        database = sum(map(size_of, self.path.glob("library.sqlite*")))
+        return self._videos.use(database + self._observations.total_bytes())
 
     def tidy(self) -> list[str]:
         """Purge long-deleted games and apply the storage limit; gives those that lost video."""
@@ -188,7 +209,7 @@ class Library(Logbook):
         self._db.write("UPDATE games SET deleted = ? WHERE id = ?", stamp(_LONG_AGO), game_id)
         self._journal.forget(game_id)
         self._holds.drop(game_id, for_good=True)
-        if self._videos.remove(game_id):
+        if self._videos.remove(game_id) and self._observations.remove(game_id):
             self._db.write("DELETE FROM games WHERE id = ?", game_id)
 
     def _game(self, row: sqlite3.Row) -> Game:

@@ -9,8 +9,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from spitref.archive.errors import BadExportError
+from spitref.archive.observations import MAX_BYTES, pack, unpack
 
 MANIFEST = "game.json"
+OBSERVATIONS = "observations.bin"
 MAX_MANIFEST_BYTES = 32 << 20
 _MAX_INDEX_BYTES = 1 << 20
 """The list of members: room for ten times the most video files that a game may have."""
@@ -37,6 +39,18 @@ class Archive:
         if self._member(MANIFEST).file_size > MAX_MANIFEST_BYTES:
             raise BadExportError(f"has a log above the limit of {MAX_MANIFEST_BYTES >> 20} MB")
         return b"".join(self._chunks(MANIFEST))
+
+    def observations(self) -> list[bytes]:
+        """None are no fault: not every game has them."""
+        if self._prefix + OBSERVATIONS not in self._zip.namelist():
+            return []
+        if self._member(OBSERVATIONS).file_size > MAX_BYTES:
+            raise BadExportError(f"has observations above the limit of {MAX_BYTES >> 20} MB")
+        packed = b"".join(self._chunks(OBSERVATIONS))
+        chunks = unpack(packed)
+        if len(pack(chunks)) != len(packed):
+            raise BadExportError(f"is damaged: {OBSERVATIONS} is not a row of whole chunks")
+        return chunks
 
     def unpacked_bytes(self, names: list[str]) -> int:
         total = sum(self._member(name).file_size for name in names)

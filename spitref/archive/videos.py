@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from spitref.archive.database import Database
 from spitref.archive.errors import LibraryError
+from spitref.archive.files import size_of
 from spitref.errors import SpitrefError
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ class DiskUse:
 
     video: int
     logs: int
+    """All else that is kept with games, their observations included."""
     deleted: int
     """The part of `video` that belongs to deleted games."""
     free: int
@@ -122,13 +124,13 @@ class Videos:
         with suppress(LibraryError):
             self._db.write(
                 f"UPDATE segments SET duration_s = ?, bytes = ? WHERE {_KEY}",
-                *(duration_s, _size(path), path.parent.name, int(path.stem)),
+                *(duration_s, size_of(path), path.parent.name, int(path.stem)),
             )
         return duration_s
 
     def unmeasured_bytes(self, game_id: str) -> int:
         rows = self._db.read("SELECT * FROM segments WHERE game_id = ? AND bytes IS NULL", game_id)
-        return sum(_size(self.path(game_id, row["number"])) for row in rows)
+        return sum(size_of(self.path(game_id, row["number"])) for row in rows)
 
     def remove(self, game_id: str) -> bool:
         """Whether all of it went: Windows refuses while a file is being played."""
@@ -138,11 +140,11 @@ class Videos:
         self._db.write("DELETE FROM segments WHERE game_id = ?", game_id)
         return True
 
-    def use(self) -> DiskUse:
+    def use(self, other_bytes: int) -> DiskUse:
         rows = self._by_game()
         return DiskUse(
             video=sum(size for _, size in rows),
-            logs=sum(_size(path) for path in self._folder.parent.glob("library.sqlite*")),
+            logs=other_bytes,
             deleted=sum(size for row, size in rows if row["deleted"]),
             free=shutil.disk_usage(self._folder.parent).free,
         )
@@ -179,10 +181,3 @@ def _duration_s(path: Path) -> float | None:
         return Reel(path).duration_s
     except SpitrefError:
         return None
-
-
-def _size(path: Path) -> int:
-    try:
-        return path.stat().st_size
-    except OSError:
-        return 0

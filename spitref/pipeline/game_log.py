@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from spitref.archive.errors import LibraryError
 from spitref.archive.library import Library
 from spitref.referee.corrections import undoable
 from spitref.referee.games import GAMES, Json, Reckoning
@@ -96,6 +97,17 @@ class GameLog:
             if drafts and self.open:
                 self._commit(drafts)
                 self._announce(_ruling(self.header, self._entries, self.ruling, by_camera=True))
+
+    def store_observations(self, chunk: bytes) -> bool:
+        """Whether it was kept: not while the game is out of the library, nor on a full disk."""
+        with self._lock:
+            if not self.saved:
+                return False
+            try:
+                self._library.add_observations(self.id, chunk)
+            except LibraryError:
+                return False
+            return True
 
     def write(self, writer: Writer) -> Json:
         """Take a person's word if the rules can read it, or else raise and change nothing."""
