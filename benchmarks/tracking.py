@@ -21,11 +21,12 @@ from pathlib import Path
 from stopwatch import spread_ms
 
 from spitref.referee.centre.flags import Kind
-from spitref.simulator.spit.camera import Camera
-from spitref.simulator.spit.film import Film
+from spitref.simulator.camera import Camera
+from spitref.simulator.eyesight import Eyesight
+from spitref.simulator.film import Film
+from spitref.simulator.sighted import Sighted
 from spitref.simulator.spit.plan import PACES, Plan
 from spitref.simulator.spit.playing import play
-from spitref.simulator.spit.sighted import Eyesight, Sighted
 from spitref.simulator.table_art import Surface
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))

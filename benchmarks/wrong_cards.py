@@ -16,11 +16,11 @@ from spitref.media.encoding import KEPT, Mp4Writer
 from spitref.media.frames import Frame
 from spitref.media.planes import retimed
 from spitref.referee.centre.flags import Kind
-from spitref.simulator.spit.camera import Camera
-from spitref.simulator.spit.film import Film
+from spitref.simulator.camera import Camera
+from spitref.simulator.film import Film
+from spitref.simulator.script import Script
 from spitref.simulator.spit.plan import PACES, Plan
 from spitref.simulator.spit.playing import play
-from spitref.simulator.spit.script import Script
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.following import uncovered_fouls

@@ -19,7 +19,7 @@ _Demo = tuple["Source", dict[str, Any]]
 
 
 def _spit(_desk: "Desk") -> _Demo:
-    from spitref.simulator.spit.film import demo_film
+    from spitref.simulator.spit.demo import demo_film
 
     return demo_film(), {"players": {"top": "Robo", "bottom": "Otto"}}
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from spitref.referee.cards import Card
 from spitref.referee.centre.flags import Kind
-from spitref.simulator.spit.camera import Camera
-from spitref.simulator.spit.film import Film
+from spitref.simulator.camera import Camera
+from spitref.simulator.film import Film
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
 

@@ -7,7 +7,7 @@ from spitref.referee.cards import Card
 from spitref.referee.centre.moves import Act
 from spitref.referee.games import GAMES
 from spitref.referee.log import Entry
-from spitref.simulator.spit.sighted import ROW_Y, Sighted
+from spitref.simulator.sighted import ROW_Y, Sighted
 from spitref.tracking.spit.tracker import SpitTracker
 
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from spitref.referee.cards import DECK, Card
 from spitref.referee.seats import Pile, Seat
+from spitref.simulator.eyesight import Eyesight
+from spitref.simulator.script import Area, Place
+from spitref.simulator.sighted import Sighted
 from spitref.simulator.spit.plan import Plan
-from spitref.simulator.spit.script import Area, Place
-from spitref.simulator.spit.sighted import Eyesight, Sighted
 from spitref.simulator.spit.tabletop import CENTRE, HAND, LAYOUT, RESERVE, STOCK, Tabletop
 from support.following import Following
 

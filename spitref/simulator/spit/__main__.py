@@ -7,9 +7,9 @@ import click
 
 from spitref.errors import SpitrefError
 from spitref.referee.centre.flags import Kind
+from spitref.simulator.camera import Camera
 from spitref.simulator.card_art import FOUR_CORNER, JUMBO, STANDARD
-from spitref.simulator.spit.camera import Camera
-from spitref.simulator.spit.film import Film
+from spitref.simulator.film import Film
 from spitref.simulator.spit.plan import PACES, Plan
 from spitref.simulator.spit.playing import play
 from spitref.simulator.table_art import Surface

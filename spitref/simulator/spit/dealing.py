@@ -5,7 +5,7 @@ from dataclasses import replace
 from spitref.referee.centre.flags import Kind
 from spitref.referee.centre.moves import Act
 from spitref.referee.seats import Pile, Seat
-from spitref.simulator.spit.script import Gesture
+from spitref.simulator.script import Gesture
 from spitref.simulator.spit.tabletop import CENTRE, HAND, LAYOUT, RESERVE, STOCK, Tabletop
 
 _DEALING_HASTE = 1.8

@@ -7,7 +7,7 @@ from functools import partial
 from spitref.referee.cards import Card
 from spitref.referee.centre.moves import Act, Move
 from spitref.referee.seats import Pile, Seat
-from spitref.simulator.spit.script import RIGHT_HAND, Area, Gesture, Place
+from spitref.simulator.script import RIGHT_HAND, Area, Gesture, Place
 from spitref.simulator.spit.tabletop import CENTRE, HAND, LAYOUT, Tabletop
 
 _RACE_S = 0.4

@@ -7,11 +7,11 @@ from spitref.referee.cards import DECK
 from spitref.referee.centre.flags import Kind
 from spitref.referee.centre.moves import Act
 from spitref.referee.seats import Pile, Seat
+from spitref.simulator.script import Gesture, Script
 from spitref.simulator.spit.dealing import deal, gather
 from spitref.simulator.spit.fouls import IN_PLAY
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.players import Intent, Player
-from spitref.simulator.spit.script import Gesture, Script
 from spitref.simulator.spit.tabletop import CENTRE, OWN_PILE, RESERVE, STOCK, Tabletop
 
 _MOST_TURNS_TO_A_FOUL = 20

@@ -13,8 +13,8 @@ from spitref.referee.centre.flags import Kind
 from spitref.referee.centre.moves import Act, Move, Origin
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.rules import Rules
+from spitref.simulator.script import LEFT_HAND, RIGHT_HAND, Area, Gesture, Place, Script
 from spitref.simulator.spit.plan import Plan
-from spitref.simulator.spit.script import LEFT_HAND, RIGHT_HAND, Area, Gesture, Place, Script
 
 OWN_PILE = {Seat.TOP: Pile.LEFT, Seat.BOTTOM: Pile.RIGHT}
 CENTRE = {pile: Place(Area.CENTRE, pile) for pile in Pile}

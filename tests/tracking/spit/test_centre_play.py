@@ -5,8 +5,8 @@ import pytest
 
 from spitref.referee.corrections import correction
 from spitref.referee.seats import Pile, Seat
-from spitref.simulator.spit.script import LEFT_HAND, RIGHT_HAND
-from spitref.simulator.spit.sighted import Sighted
+from spitref.simulator.script import LEFT_HAND, RIGHT_HAND
+from spitref.simulator.sighted import Sighted
 from spitref.simulator.spit.tabletop import RESERVE
 from support.following import Following, of_type
 from support.staging import PERFECT, Stage, flags, plays

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from spitref.simulator.spit.script import LEFT_HAND, RIGHT_HAND
+from spitref.simulator.script import LEFT_HAND, RIGHT_HAND
 from spitref.tracking.sightings import likeliest
 from support.following import Following, of_type
 from support.staging import Stage, flags

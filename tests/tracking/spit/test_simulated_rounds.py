@@ -4,9 +4,10 @@ from dataclasses import replace
 import pytest
 
 from spitref.referee.centre.flags import Kind
+from spitref.simulator.eyesight import Eyesight
+from spitref.simulator.sighted import Sighted
 from spitref.simulator.spit.plan import PACES, Plan
 from spitref.simulator.spit.playing import play
-from spitref.simulator.spit.sighted import Eyesight, Sighted
 from support.following import Following, tally, wrongly_shown
 
 

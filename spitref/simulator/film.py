@@ -10,21 +10,17 @@ from typing import Any
 
 from spitref.media.encoding import KEPT, Mp4Writer
 from spitref.media.frames import ArrayFrame, Frame, Gap, Sound
-from spitref.referee.centre.flags import Kind
 from spitref.referee.centre.moves import Act, Move
+from spitref.simulator.camera import Camera
+from spitref.simulator.painter import Painter
+from spitref.simulator.script import Script
 from spitref.simulator.sounds import sound_track
-from spitref.simulator.spit.camera import Camera
-from spitref.simulator.spit.painter import Painter
-from spitref.simulator.spit.plan import Plan
-from spitref.simulator.spit.playing import play
-from spitref.simulator.spit.script import Script
 
 _LINGER_S = 2.0
 _SHOUT_LEAD_S = 0.3
 _COVERING_S = 0.1
 """A card on its way hides the pile for about this long before it lands."""
 _LISTED = (Act.FLIP, Act.PLAY, Act.TAKE_BACK, Act.SLAP, Act.STALEMATE)
-_DEMO = Plan(seed=76, fouls=(Kind.WRONG_RANK,), already_dealt=True)
 
 
 class Film:
@@ -114,8 +110,3 @@ class Film:
         slaps = [move for move in self.script.moves if move.act is Act.SLAP]
         shouts = [slap.t - _SHOUT_LEAD_S for slap in slaps if slap.shout]
         return sound_track(self._end_t, [slap.t for slap in slaps], shouts, self.script.plan.seed)
-
-
-def demo_film(*, paced: bool = True) -> Film:
-    """A whole game of three rounds in under two minutes, with a wrong card in each."""
-    return Film(play(_DEMO), paced=paced)

@@ -10,12 +10,12 @@ import numpy as np
 from spitref.media.frames import Box
 from spitref.referee.cards import Card
 from spitref.referee.seats import Seat
+from spitref.simulator.camera import Camera, moved, project
 from spitref.simulator.card_art import CARD_WH, draw_back, draw_face
 from spitref.simulator.hand_art import Arm, Look, Pose, draw_arm
-from spitref.simulator.spit.camera import Camera, moved, project
-from spitref.simulator.spit.motion import Lie, Motion, Reach
-from spitref.simulator.spit.script import LEFT_HAND, Area, Script
-from spitref.simulator.spit.sprites import Shade, around, bounds, draw, overlap, prepared
+from spitref.simulator.motion import Lie, Motion, Reach
+from spitref.simulator.script import LEFT_HAND, Area, Script
+from spitref.simulator.sprites import Shade, around, bounds, draw, overlap, prepared
 from spitref.simulator.table_art import draw_table
 
 _CLOTH_WH = (12, 8)

@@ -3,7 +3,6 @@
 import math
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 
 import cv2
@@ -11,8 +10,9 @@ import numpy as np
 
 from spitref.referee.cards import SUITS, Card, Suit
 from spitref.referee.seats import Seat
-from spitref.simulator.spit.motion import Flight, Lie, Motion, Reach
-from spitref.simulator.spit.script import Script
+from spitref.simulator.eyesight import Eyesight
+from spitref.simulator.motion import Flight, Lie, Motion, Reach
+from spitref.simulator.script import Script
 from spitref.tracking.sightings import ARM, CARD_WIDTH, Cover, Look, Point, Sighting, Surface
 
 ROW_Y = 1.62
@@ -27,21 +27,6 @@ _GLYPH_POINTS = _RANK_GLYPH + np.array([(0, 0), (-0.03, -0.04), (0.03, 0.04), (0
 _PALM_TO_CARD = 0.85
 _BLURRED = 4.0
 """Card lengths a second."""
-
-
-@dataclass(frozen=True)
-class Eyesight:
-    """Chances are for each reading."""
-
-    dropouts: float = 0.08
-    wrong_ranks: float = 0.01
-    wrong_suits: float = 0.02
-    half_hidden_misreads: float = 0.1
-    """That a half-hidden index is taken for another rank, for as long as it stays so."""
-    wrong_overlaps: float = 0.05
-    """That a card on top seems covered from one corner, or the reverse, while it stays so."""
-    clubs_as_spades: bool = False
-    looks_per_s: float = 15
 
 
 class Sighted:

@@ -10,7 +10,7 @@ import numpy as np
 
 from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
-from spitref.simulator.spit.script import LEFT_HAND, RIGHT_HAND, Area, Gesture, Place, Script
+from spitref.simulator.script import LEFT_HAND, RIGHT_HAND, Area, Gesture, Place, Script
 
 # As the bottom player has them; the top player's are turned half round.
 _LAYOUT_Y, _LAYOUT_PITCH, _PILE_X = 1.62, 1.08, 0.85

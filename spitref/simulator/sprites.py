@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from spitref.media.frames import Box
-from spitref.simulator.spit.camera import project
+from spitref.simulator.camera import project
 
 _SHADOW_SHRINK = 4
 """Shadows are soft, so they are worked out at this fraction of the size."""
