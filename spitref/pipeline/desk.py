@@ -24,6 +24,7 @@ from spitref.pipeline.preview import Picture, Preview
 from spitref.pipeline.series import Series, successor
 from spitref.pipeline.snapshot import Snapshot
 from spitref.pipeline.tape import Tape
+from spitref.pipeline.tonight import Tonight
 from spitref.referee.corrections import JUST_AFTER_S, correction
 from spitref.referee.games import GAMES, Json
 from spitref.referee.log import Entry, Header
@@ -48,6 +49,7 @@ class Desk:
         self.settings = settings.recalled(library)
         self.feed = Feed()
         self.phone = PhoneLink()
+        self.tonight = Tonight(library)
         self._eyesight = eyesight or Eyesight(library)
         self.jobs = Jobs(library, self._eyesight, lambda: self.settings)
         self._lock = threading.RLock()
@@ -282,4 +284,6 @@ class Desk:
             settings.remember(self.library, self.settings)
 
     def _changed(self, log: GameLog, calls: Sequence[Json]) -> None:
+        if log.saved:
+            self.tonight.add(log.id)
         self._bulletin.publish(log, calls)
