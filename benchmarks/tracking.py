@@ -20,6 +20,8 @@ from pathlib import Path
 
 from stopwatch import spread_ms
 
+from spitref.evaluation.scoring import flag_delays
+from spitref.evaluation.watching import Watching
 from spitref.referee.centre.flags import Kind
 from spitref.simulator.camera import Camera
 from spitref.simulator.eyesight import Eyesight
@@ -30,8 +32,8 @@ from spitref.simulator.spit.playing import play
 from spitref.simulator.table_art import Surface
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support.following import Following, flag_delays, tally, wrongly_shown
-from support.watching import Watching
+from support.following import Following, truth_of, uncovered_fouls
+from support.misreading import with_clubs_as_spades
 
 _CENTRE_FOULS = (Kind.WRONG_RANK, Kind.EARLY_SLAP)
 _LAYOUT_FOULS = (
@@ -55,15 +57,14 @@ def score_round(seed: int, options: argparse.Namespace) -> tuple[Counter[str], l
     )
     script = play(plan)
     logged = (Following if options.level == "sightings" else Watching)(script.header)
-    logged.shown = []
     if options.level == "sightings":
         logged.see(Sighted(script, Eyesight(clubs_as_spades=options.clubs_as_spades))).end()
     else:
         logged.watcher.economise(options.behind)
         logged.watch(Film(script, _camera(seed, options.tilt)))
-    counts = tally(script, logged.events)
-    counts["shown_wrongly"] = wrongly_shown(script, logged.shown)
-    return counts, flag_delays(script, logged.shown)
+    truth = truth_of(script)
+    counts = logged.score(with_clubs_as_spades(truth) if options.clubs_as_spades else truth)
+    return counts, flag_delays(uncovered_fouls(script), logged.shown())
 
 
 def _camera(seed: int, tilt_deg: float) -> Camera:

@@ -14,7 +14,16 @@ from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.state import state_of
 from spitref.referee.spit.table import Phase
 from spitref.tracking.report import MoveDiffer
-from spitref.tracking.sightings import Look, Point, SecondLook, Sighting
+from spitref.tracking.sightings import (
+    Look,
+    Observation,
+    Point,
+    Rereading,
+    SecondLook,
+    Sighting,
+    TableFound,
+    TableLost,
+)
 from spitref.tracking.spit.account import Account
 from spitref.tracking.spit.counts import Opening
 from spitref.tracking.spit.evidence import RoundEvidence
@@ -32,7 +41,7 @@ _LONGEST_SECOND_LOOK_S = 1.2
 
 
 class SpitTracker:
-    """Call `begin` when a table has been found, then `see` until `following` turns false."""
+    """Give it `TableFound`, then looks until `following` turns false."""
 
     def __init__(
         self, header: Header, heard_shout: Callable[[float], bool | None] = lambda t: None
@@ -77,6 +86,19 @@ class SpitTracker:
     def showing(self, seat: Seat) -> list[Card]:
         """The top cards of a layout, from left to right."""
         return self._inference.layouts[seat].showing() if self._inference else []
+
+    def observe(self, observation: Observation) -> list[Draft]:
+        match observation:
+            case TableFound():
+                drafts = self.end()
+                self.begin(observation.row_y, observation.t)
+                return drafts
+            case Look():
+                return self.see(observation)
+            case Rereading():
+                return self.see_again(observation.readings)
+            case TableLost():
+                return self.end()
 
     def begin(self, row_y: float, t: float) -> None:
         """The layouts lie at y = ±`row_y`. Any round being followed must have been ended."""

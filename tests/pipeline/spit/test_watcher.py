@@ -3,17 +3,18 @@
 import numpy as np
 import pytest
 
+from spitref.evaluation.scoring import compare, of_type
+from spitref.evaluation.watching import Watching
 from spitref.media.frames import ArrayFrame, Frame
 from spitref.pipeline.watching import Sight
 from support.films import last_round_film, short_film
-from support.following import of_type, tally
-from support.watching import Watching
+from support.following import truth_of
 
 
 def test_a_short_game_is_refereed_to_its_winner():
     film = last_round_film(fps=15)
     events = Watching(film.script.header).watch(film).events
-    counts = tally(film.script, events)
+    counts = compare(truth_of(film.script), {"events": events})
     assert counts["moves_right"] == counts["moves"]
     assert (counts["fouls_called"], counts["false_accusations"], counts["moves_wrong"]) == (1, 0, 0)
     assert [event["winner"] for event in of_type(events, "game_end")] == ["bottom"]
@@ -70,4 +71,4 @@ def test_a_contested_slap_gets_a_verdict():
     film = short_film()
     events = Watching(film.script.header).watch(film).events
     assert [event["first"] for event in of_type(events, "verdict")] == ["bottom"]
-    assert tally(film.script, events)["results_right"] == 1
+    assert compare(truth_of(film.script), {"events": events})["results_right"] == 1

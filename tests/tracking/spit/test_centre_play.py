@@ -3,12 +3,13 @@ from functools import cache
 
 import pytest
 
+from spitref.evaluation.scoring import of_type
 from spitref.referee.corrections import correction
 from spitref.referee.seats import Pile, Seat
 from spitref.simulator.script import LEFT_HAND, RIGHT_HAND
 from spitref.simulator.sighted import Sighted
 from spitref.simulator.spit.tabletop import RESERVE
-from support.following import Following, of_type
+from support.following import Following
 from support.staging import PERFECT, Stage, flags, plays
 
 
@@ -186,10 +187,9 @@ def test_a_wrong_card_is_flagged_as_soon_as_the_hand_has_left_it(stage):
     stage.play("9C", "left", after_s=1.5)
     script = stage.table.script
     game = Following(script.header)
-    game.shown = []
     game.see(stage.looks())
     uncovered_t = Sighted(script).uncovered_t(stage.last.cards[0], stage.last.t)
-    assert 0 <= game.shown[0]["at"] - stage.last.t <= uncovered_t - stage.last.t + 0.2
+    assert 0 <= game.shown()[0]["at"] - stage.last.t <= uncovered_t - stage.last.t + 0.2
 
 
 @pytest.mark.parametrize("after_s", [1.5, 1.57, 1.63, 1.7])
@@ -197,11 +197,10 @@ def test_a_wrong_card_is_sure_by_the_second_look_after_the_hand_has_left_it(stag
     stage.play("9C", "left", after_s=after_s)
     script = stage.table.script
     game = Following(script.header)
-    game.shown = []
     looks = list(stage.looks())
     game.see(looks)
     uncovered_t = Sighted(script).uncovered_t(stage.last.cards[0], stage.last.t)
-    [sure] = [flag for flag in game.shown if flag["certainty"] == "sure"]
+    [sure] = [flag for flag in game.shown() if flag["certainty"] == "sure"]
     assert sum(uncovered_t < look.t <= sure["at"] for look in looks) <= 2
 
 

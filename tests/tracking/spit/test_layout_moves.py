@@ -1,8 +1,9 @@
 from dataclasses import replace
 
+from spitref.evaluation.scoring import of_type
 from spitref.simulator.script import LEFT_HAND, RIGHT_HAND
 from spitref.tracking.sightings import likeliest
-from support.following import Following, of_type
+from support.following import Following
 from support.staging import Stage, flags
 
 TOP = "5S 6H 9C JD KS"

@@ -1,36 +1,39 @@
+"""Rounds that once went wrong, kept as observations with their truth. See fixtures/README.md."""
+
+import json
 from collections import Counter
-from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
-from spitref.referee.centre.flags import Kind
-from spitref.simulator.eyesight import Eyesight
-from spitref.simulator.sighted import Sighted
-from spitref.simulator.spit.plan import PACES, Plan
-from spitref.simulator.spit.playing import play
-from support.following import Following, tally, wrongly_shown
+from spitref.evaluation.scoring import compare
+from spitref.evaluation.tracking import Tracking
+from spitref.referee.log import Header
+from spitref.tracking.storage import unpack
+from support.misreading import with_clubs_as_spades
+
+ROUNDS = Path(__file__).parent / "fixtures" / "rounds"
 
 
-def fouled(seed):
-    pace = PACES["frantic" if seed % 2 else "brisk"]
-    fouls = (Kind.WRONG_RANK, Kind.EARLY_SLAP)
-    return play(Plan(seed=seed, rounds=1, pace=pace, fouls=fouls, hidden=0.15, already_dealt=True))
+def truth(seed):
+    return json.loads((ROUNDS / f"{seed}.json").read_text(encoding="utf-8"))
+
+
+def followed(seed):
+    true = truth(seed)
+    header = Header(id=str(seed), rules=true["rules"], setup={"start_cards": true["start_cards"]})
+    return Tracking(header).see(unpack((ROUNDS / f"{seed}.observations").read_bytes()))
+
+
+def tally(seed):
+    return compare(truth(seed), followed(seed).record)
 
 
 @pytest.mark.slow
 def test_rounds_with_dropouts_and_misreads_are_followed_with_no_false_accusation():
     total = Counter()
-    for seed, pace in enumerate([PACES["brisk"], PACES["frantic"]] * 3):
-        plan = Plan(
-            seed=seed,
-            rounds=1,
-            pace=pace,
-            fouls=(Kind.WRONG_RANK,),
-            hidden=0.15,
-            already_dealt=True,
-        )
-        script = play(plan)
-        total.update(tally(script, Following(script.header).see(Sighted(script)).end().events))
+    for seed in range(6):
+        total.update(tally(seed))
     assert total["false_accusations"] == 0
     assert total["moves_right"] >= 0.95 * total["moves"]
     assert total["fouls_called"] > total["fouls"] / 2
@@ -56,12 +59,8 @@ def test_rounds_with_dropouts_and_misreads_are_followed_with_no_false_accusation
     ],
 )
 def test_nobody_is_accused_even_for_a_moment(seed):
-    script = fouled(seed)
-    game = Following(script.header)
-    game.shown = []
-    game.see(Sighted(script)).end()
-    assert wrongly_shown(script, game.shown) == 0
-    assert tally(script, game.events)["fouls_called"] > 0
+    counts = followed(seed).score(truth(seed))
+    assert counts["shown_wrongly"] == 0 < counts["fouls_called"]
 
 
 @pytest.mark.slow
@@ -75,8 +74,7 @@ def test_nobody_is_accused_even_for_a_moment(seed):
     ],
 )
 def test_every_play_is_logged_once(seed):
-    script = fouled(seed)
-    counts = tally(script, Following(script.header).see(Sighted(script)).end().events)
+    counts = tally(seed)
     assert (counts["moves_right"], counts["moves_wrong"]) == (counts["moves"], 0)
 
 
@@ -96,16 +94,13 @@ def test_every_play_is_logged_once(seed):
     ],
 )
 def test_reading_clubs_as_spades_accuses_nobody(seed):
-    script = fouled(seed)
-    game = Following(script.header).see(Sighted(script, Eyesight(clubs_as_spades=True))).end()
-    counts = tally(script, game.events)
+    counts = compare(with_clubs_as_spades(truth(seed)), followed(seed).record)
     assert counts["false_accusations"] == 0 < counts["fouls_called"]
 
 
 @pytest.mark.slow
 def test_a_suit_that_has_twins_raises_no_query_about_duplicates():
-    script = fouled(97199)
-    game = Following(script.header).see(Sighted(script, Eyesight(clubs_as_spades=True))).end()
+    game = followed(97199)
     spades = [e["card"] for e in game.events if e["type"] == "play" and "S" in (e["card"] or "")]
     assert len(set(spades)) < len(spades)
     assert "duplicate_card" not in {e.get("kind") for e in game.events}
@@ -121,15 +116,11 @@ def test_a_suit_that_has_twins_raises_no_query_about_duplicates():
     ],
 )
 def test_the_result_is_right(seed):
-    script = fouled(seed)
-    counts = tally(script, Following(script.header).see(Sighted(script)).end().events)
+    counts = tally(seed)
     assert counts["results_right"] == 1
 
 
 @pytest.mark.slow
 def test_a_card_that_the_winner_is_owed_is_taken_from_the_opponent_who_only_tidied_it():
-    kinds = "illegal_stack illegal_fill too_many_piles early_pickup reserve_play"
-    fouls, rules = tuple(map(Kind, kinds.split())), {"fill_space": "face_down"}
-    script = play(replace(fouled(20030).plan, fouls=fouls, rules=rules))
-    counts = tally(script, Following(script.header).see(Sighted(script)).end().events)
+    counts = tally(20030)
     assert (counts["results_right"], counts["moves_wrong"]) == (1, 0)

@@ -1,0 +1,37 @@
+"""Runs a game's tracker over observations, with no pixels."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Protocol, Self
+
+from spitref.evaluation.runs import Run
+from spitref.referee.log import Draft, Header
+from spitref.tracking.sightings import Observation, TableLost
+from spitref.tracking.spit.tracker import SpitTracker
+
+
+class Tracker(Protocol):
+    def observe(self, observation: Observation) -> list[Draft]:
+        """New, revised and retracted moves. `TableLost` settles whatever was waiting."""
+
+
+TRACKERS: Mapping[str, Callable[[Header], Tracker]] = {
+    "spit": SpitTracker,
+}
+
+
+class Tracking(Run):
+    """`Tracking(header).see(observations).end().score(truth)`."""
+
+    def __init__(self, header: Header, tracker: Tracker | None = None) -> None:
+        super().__init__(header)
+        self.tracker = tracker or TRACKERS[header.game](header)
+        self._now = 0.0
+
+    def see(self, observations: Iterable[Observation]) -> Self:
+        for observation in observations:
+            self._now = observation.t
+            self.log(self.tracker.observe(observation), observation.t)
+        return self
+
+    def end(self) -> Self:
+        return self.see([TableLost(self._now)])

@@ -1,0 +1,9 @@
+"""What is true of a game, as far as eyes with a fixed fault can tell."""
+
+
+def with_clubs_as_spades(truth):
+    events = [
+        event | {"card": event["card"].replace("C", "S")} if event.get("card") else event
+        for event in truth["events"]
+    ]
+    return truth | {"events": events}
