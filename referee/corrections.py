@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from spitref.errors import SpitrefError
+from spitref.referee.centre.timeline import race_near, step_of
 from spitref.referee.fields import choice, keyed, seconds, shown, text, whole
 from spitref.referee.games import GAMES, Game, Json
 from spitref.referee.log import (
     CALL,
     DISMISS,
+    RESULT,
     RETRACT,
     RULE,
     UNDO,
@@ -173,6 +175,8 @@ def _counts(request: _Request) -> Draft:
 def _overrule(request: _Request) -> Draft:
     """With no `move` or `t`, it is the latest slap that is meant."""
     current = standing(request.entries)
+    if request.game.races:
+        return _overrule_race(request, current)
     slaps = [entry.t for entry in current if entry.type == "slap"]
     t = request.move().t if "move" in request.fields else request.time(max(slaps, default=0.0))
     contest = [slap_t for slap_t in slaps if abs(slap_t - t) <= SAME_CONTEST_S]
@@ -181,6 +185,37 @@ def _overrule(request: _Request) -> Draft:
     data = request.checked(VERDICT, {"first": request.fields.get("first")})
     verdicts = [e for e in current if e.type == VERDICT and abs(e.t - t) <= SAME_CONTEST_S]
     return request.draft(VERDICT, min(contest), data, revising=verdicts[-1] if verdicts else None)
+
+
+def _overrule_race(request: _Request, current: list[Entry]) -> Draft:
+    """`move` is a verdict or either card. With no `move` or `t`, the latest race is meant."""
+    verdicts = [entry for entry in current if entry.type == VERDICT]
+    if "move" in request.fields:
+        t = request.move().t
+        verdicts = [v for v in verdicts if request.fields["move"] in (v.move_id, *_raced(v))]
+    else:
+        latest = verdicts or [entry for entry in current if entry.type == "play"]
+        t = request.time(latest[-1].t if latest else 0.0)
+        verdicts = [v for v in verdicts if abs(v.t - t) <= SAME_CONTEST_S]
+    verdict = min(verdicts, key=lambda v: abs(v.t - t), default=None)
+    race = race_near([step_of(entry) for entry in current], t)
+    if not (moves := (verdict and _raced(verdict)) or [card.id for card in race]):
+        raise CorrectionError(f"there is no race to rule on at {t:.1f} s")
+    data = request.checked(VERDICT, {"first": request.fields.get("first"), "moves": moves})
+    return request.draft(VERDICT, verdict.t if verdict else race[0].t, data, revising=verdict)
+
+
+def _raced(verdict: Entry) -> list[str]:
+    return list(verdict.data.get("moves") or ())
+
+
+def _winner(request: _Request) -> Draft:
+    """Ends the game now, unless it has ended already."""
+    data = request.checked(RESULT, request.data())
+    said = [entry for entry in standing(request.entries) if entry.type == RESULT]
+    events = request.game.record_of(request.header, request.entries)["events"]
+    t = next((e["t"] + JUST_AFTER_S for e in events if e["type"] == "game_end"), request.now)
+    return request.draft(RESULT, said[-1].t if said else t, data, said[-1] if said else None)
 
 
 def _undo(request: _Request) -> Draft:
@@ -202,5 +237,6 @@ _ACTIONS: dict[str, Callable[[_Request], Draft]] = {
     "rule": _rule,
     "counts": _counts,
     "overrule": _overrule,
+    "winner": _winner,
     "undo": _undo,
 }

@@ -17,6 +17,7 @@ RECORD_FORMAT = 1
 # Each module holds a `GAME`, and is imported only when that game is asked for.
 _MODULES = {
     "spit": "spitref.referee.spit.game",
+    "speed": "spitref.referee.speed.game",
     "super_spit": "spitref.referee.super_spit.game",
 }
 
@@ -61,12 +62,16 @@ class Game:
     """A few figures by seat, to be added up across games."""
     check_setup: Callable[[Mapping[str, Any]], Json] = dict
     """A header's `setup` as it should be stored; raises if it cannot be."""
+    implied_rules: Callable[[Mapping[str, Any]], Json] = lambda _setup: {}
+    """The house rules that a `setup`, as it was given, stands for."""
     check_entry: Callable[[str, Mapping[str, Any]], Json] | None = None
-    """The same for the `data` of an entry of some type that a person wrote."""
+    """The `data` of an entry of some type that a person wrote, as it should be stored."""
     describe: Callable[[Json, Mapping[str, str]], str] | None = None
     """An event of the record as a sentence, given the names by seat."""
     disclosed: Callable[[Header, Sequence[Entry]], list[Entry]] = _everything
     """The log without what is still secret."""
+    races: bool = False
+    """Its photo finishes are between two cards, not two slaps."""
     rulings: frozenset[str] | None = None
     """The types of event that are worked out; None if a record cannot be refereed afresh."""
 

@@ -1,5 +1,6 @@
 """A game as an append-only log. Nothing here assumes a game or a number of players."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -17,6 +18,8 @@ VERDICT = "verdict"
 """A photo finish: who was first, and the evidence."""
 DISMISS = "dismiss"
 """The players set aside the flag whose id is `data["flag"]`."""
+RESULT = "result"
+"""The players say that `data["winner"]` won the game; null if nobody did."""
 RULE = "rule"
 """From `t` on, the option `data["name"]` is `data["value"]`; may dismiss `data["flag"]` too."""
 
@@ -74,3 +77,26 @@ def standing(entries: Iterable[Entry]) -> list[Entry]:
         if held is None or entry.author is Author.PERSON or held.author is Author.CAMERA:
             latest[entry.move_id] = entry
     return sorted((e for e in latest.values() if e.type != RETRACT), key=lambda entry: entry.t)
+
+
+def in_force(current: list[Entry]) -> list[Entry]:
+    """What is refereed: a rule set later for an earlier time replaces what was set before."""
+    earliest: dict[str, float] = {}
+    replaced = set()
+    for change in sorted((e for e in current if e.type == RULE), key=lambda entry: -entry.seq):
+        if change.t >= earliest.get(change.data["name"], math.inf):
+            replaced.add(change.seq)
+        else:
+            earliest[change.data["name"]] = change.t
+    return [entry for entry in current if entry.type != DISMISS and entry.seq not in replaced]
+
+
+def waived_flags(current: list[Entry]) -> set[object]:
+    """The ids of the flags that the players have set aside."""
+    return {entry.data.get("flag") for entry in current if entry.type in (DISMISS, RULE)}
+
+
+def marked(events: list[dict[str, Any]], current: list[Entry]) -> list[dict[str, Any]]:
+    """The events, with `corrected` on those that a person wrote."""
+    by_people = {entry.move_id for entry in current if entry.author is Author.PERSON}
+    return [event | {"corrected": True} if event["id"] in by_people else event for event in events]

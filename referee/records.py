@@ -42,7 +42,7 @@ def read_record(
     header = Header(
         id=text("id", str(record.get("id") or "")),
         game=game.name,
-        rules=game.rules(agreed | imposed),
+        rules=game.rules(game.implied_rules(record) | agreed | imposed),
         players={text("a seat", seat): text("a name", name) for seat, name in names.items()},
         setup=game.check_setup(record) | {"complete": True},
     )

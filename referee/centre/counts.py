@@ -4,6 +4,12 @@ from dataclasses import dataclass
 
 from spitref.referee.cards import DECK_SIZE
 
+FASTEST_PLAYS_PER_S = 5
+FASTEST_FLIPS_PER_S = 1
+"""The most that one player can do while the camera sees nothing."""
+SHORTEST_RESTART_S = 8.0
+"""A gap this long may hide a round's end and the next deal."""
+
 
 @dataclass(frozen=True, slots=True)
 class Count:

@@ -40,15 +40,27 @@ def step_of(entry: Entry) -> Step:
     return Note(entry.t, entry.type, entry.move_id, entry.data, entry.seq, by_person)
 
 
+def race_near(steps: Sequence[Step], t: float) -> list[Move]:
+    """The card played nearest to `t` and the opponent's nearest to that, in order; or none."""
+    cards = [s for s in steps if isinstance(s, Move) and s.act in (Act.PLAY, Act.WITHDRAW)]
+    one = min(cards, key=lambda card: abs(card.t - t), default=None)
+    if one is None or abs(one.t - t) > PHOTO_FINISH_S:
+        return []
+    rivals = [c for c in cards if c.player is not one.player and abs(c.t - one.t) <= PHOTO_FINISH_S]
+    other = min(rivals, key=lambda card: abs(card.t - one.t), default=None)
+    return sorted((one, other), key=lambda card: card.t) if other else []
+
+
 class Timeline:
     """Steps with a cursor. A ruling may look ahead, since it is worked out afresh each time."""
 
-    def __init__(self, steps: Sequence[Step], *, complete: bool) -> None:
+    def __init__(self, steps: Sequence[Step], *, complete: bool, races: bool = False) -> None:
+        """With `races`, verdicts are about two cards; without, about two slaps."""
         self.steps = list(steps)
         self._undecided: set[str] = set()
         verdicts = [step for step in steps if isinstance(step, Note) and step.type == VERDICT]
         for verdict in sorted(verdicts, key=lambda verdict: (verdict.by_person, verdict.seq)):
-            self._follow(verdict)
+            (self._follow_race if races else self._follow)(verdict)
         last_t = max((step.t for step in steps), default=0.0)
         self.known_until = float("inf") if complete else last_t
         """Moves after this time may be yet to come."""
@@ -81,8 +93,20 @@ class Timeline:
                 return True
         return False
 
-    def too_close(self, slap: Move) -> bool:
-        return slap.id in self._undecided
+    def too_close(self, move: Move) -> bool:
+        return move.id in self._undecided
+
+    def _follow_race(self, verdict: Note) -> None:
+        """Put the card of whoever was first before the other."""
+        ids = verdict.data.get("moves") or [m.id for m in race_near(self.steps, verdict.t)]
+        cards = {i: s for i, s in enumerate(self.steps) if isinstance(s, Move) and s.id in ids}
+        self._undecided.difference_update(ids)
+        if len(cards) == 2 and verdict.data.get("first") == TOO_CLOSE:
+            self._undecided.update(ids)
+        for at, card in cards.items():
+            if card.player and card.player == verdict.data.get("first"):
+                self.steps.insert(min(cards), self.steps.pop(at))
+                return
 
     def _follow(self, verdict: Note) -> None:
         """Put the slap of whoever was first before the other."""

@@ -5,8 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
 
 from spitref.referee.cards import DECK_SIZE
-from spitref.referee.centre.counts import Count
-from spitref.referee.centre.moves import STATED, Act, Move
+from spitref.referee.centre.counts import (
+    FASTEST_FLIPS_PER_S,
+    FASTEST_PLAYS_PER_S,
+    SHORTEST_RESTART_S,
+    Count,
+)
+from spitref.referee.centre.moves import Act, Move
 from spitref.referee.centre.timeline import COUNTS, Note, Step, Timeline
 from spitref.referee.log import GAP, RULE
 from spitref.referee.seats import Pile, Seat
@@ -15,13 +20,8 @@ from spitref.referee.spit.match import Bookmark, Match
 from spitref.referee.spit.rules import LAYOUT_SIZE, Rules
 from spitref.referee.spit.table import Phase, Round
 
-FASTEST_PLAYS_PER_S = 5
-FASTEST_FLIPS_PER_S = 1
-"""The most that one player can do while the camera sees nothing."""
 SHORTEST_DEAL_S = 3.0
 """No new round can be ready sooner than this after a slap."""
-SHORTEST_RESTART_S = 8.0
-"""A gap this long may hide a round's end and the next deal."""
 SHORTEST_ROUND_S = 30.0
 """A gap this long between rounds may hide a whole one."""
 
@@ -85,7 +85,6 @@ def _run(steps: Sequence[Step], start: Bookmark, complete: bool) -> Match:
     if 1 in told and all(told[1].values()):
         start = opening(start.rules, told[1])
     match = Match(start, Timeline(steps, complete=complete), told)
-    match.taken_back = plays.pair_take_backs(match.timeline.steps)
     for step in match.timeline:
         if isinstance(step, Note):
             _note(match, step)
@@ -101,10 +100,7 @@ def _move(match: Match, move: Move) -> None:
         slaps.gather(match, move)
     if match.round.phase is not Phase.OVER and move.act in (Act.DEAL, Act.FLIP, Act.JOIN):
         match.round.begun = True
-    stated = dict.fromkeys(STATED.get(move.act, ())) | move.as_data()
-    if id(move) in match.taken_back:
-        stated["taken_back"] = True
-    match.say({"t": move.t, "type": str(move.act), **stated, "id": move.id})
+    match.state(move)
     if match.round.phase is Phase.OVER:
         if move.act is Act.FLIP:
             match.impossible(move, "A card was flipped after the game had ended")
@@ -169,11 +165,10 @@ def _gap(match: Match, t: float, until: float) -> None:
 
 def _lose_sight(match: Match, until: float) -> None:
     round_ = match.round
-    round_.unseen_until, round_.unanswered_flip, round_.cleared = until, None, True
+    round_.lose_sight(until)
+    round_.cleared = True
     for side in round_.sides.values():
         side.showing = []
-    for centre in round_.piles.values():
-        centre.lose_sight(until)
 
 
 def _lose_count(match: Match, until: float) -> None:

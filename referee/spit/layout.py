@@ -3,6 +3,7 @@
 from spitref.referee.centre.counts import Count
 from spitref.referee.centre.flags import Kind, name_of, rank_doubt
 from spitref.referee.centre.moves import Move
+from spitref.referee.centre.plays import check_duplicate
 from spitref.referee.spit.match import Match
 from spitref.referee.spit.rules import LAYOUT_PILES, LAYOUT_SIZE
 from spitref.referee.spit.table import Phase, Side
@@ -100,17 +101,3 @@ def pick_up(match: Match, move: Move) -> None:
     enough = next((size for size in HAND_SIZES if size >= left.best), None)
     allow = ("hand_size", enough) if enough else None
     match.flag(Kind.EARLY_PICKUP, move, reason, doubt=doubt, allow=allow)
-
-
-def check_duplicate(match: Match, move: Move) -> None:
-    """Each card exists once, so one that lies in the centre is nowhere else."""
-    if move.card is None or not (move.rank_sure and move.suit_sure):
-        return
-    rank = move.card.rank
-    for pile, centre in match.round.piles.items():
-        for other in centre.moves:
-            same = other.card and other.card.rank == rank and other.card == move.card
-            if same and other.rank_sure and other.suit_sure and id(other) not in match.taken_back:
-                reason = f"{move.card.pretty} is already in the {pile} pile"
-                match.flag(Kind.DUPLICATE_CARD, move, reason, since=other)
-                return

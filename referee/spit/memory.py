@@ -5,11 +5,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import itemgetter
 
+from spitref.referee.centre.match import Event
 from spitref.referee.centre.timeline import COUNTS, step_of
-from spitref.referee.log import CALL, DISMISS, RULE, UNDO, Author, Entry, Header, standing
+from spitref.referee.log import (
+    CALL,
+    DISMISS,
+    RULE,
+    UNDO,
+    Author,
+    Entry,
+    Header,
+    in_force,
+    marked,
+    standing,
+    waived_flags,
+)
 from spitref.referee.spit.engine import opening, referee, settled_point
 from spitref.referee.spit.fields import start_cards
-from spitref.referee.spit.match import Bookmark, Event, Match
+from spitref.referee.spit.match import Bookmark, Match
 from spitref.referee.spit.rules import Rules
 
 _REACHING_BACK = (UNDO, RULE, COUNTS)
@@ -67,12 +80,10 @@ def work_out(header: Header, entries: Sequence[Entry], last: Worked | None = Non
     footholds = _going_on(header, entries, last)
     settled, unsettled = footholds[0].settled, footholds[0].unsettled
     current = standing(unsettled)
-    log = [entry for entry in _in_force(current) if entry.move_id not in settled.ids]
+    log = [entry for entry in in_force(current) if entry.move_id not in settled.ids]
     steps = [step_of(entry) for entry in log]
     match = referee(steps, settled.start, complete=bool(header.setup.get("complete")))
-    by_people = {entry.move_id for entry in current if entry.author is Author.PERSON}
-    waived = {entry.data.get("flag") for entry in current if entry.type in (DISMISS, RULE)}
-    said = [e | {"corrected": True} if e["id"] in by_people else e for e in match.events]
+    said, waived = marked(match.events, current), waived_flags(current)
     events, dismissed, landmarks = _added(settled, said, waived)
     unchanged = len(settled.events)
     if point := settled_point(match, steps):
@@ -118,15 +129,3 @@ def _added(
         settled.dismissed + [event for event in said if event["id"] in waived],
         settled.landmarks + [event for event in kept if event["type"] in ("round_end", COUNTS)],
     )
-
-
-def _in_force(current: list[Entry]) -> list[Entry]:
-    """A rule set later for an earlier time replaces what was set before."""
-    earliest: dict[str, float] = {}
-    replaced = set()
-    for change in sorted((e for e in current if e.type == RULE), key=lambda entry: -entry.seq):
-        if change.t >= earliest.get(change.data["name"], math.inf):
-            replaced.add(change.seq)
-        else:
-            earliest[change.data["name"]] = change.t
-    return [entry for entry in current if entry.type != DISMISS and entry.seq not in replaced]

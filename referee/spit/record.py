@@ -58,9 +58,7 @@ def _table(worked: Worked) -> Json:
     piles = {}
     for pile, centre in round_.piles.items():
         owner = round_.owner(pile)
-        piles[str(pile)] = {
-            "top": str(centre.top.card) if centre.top and centre.top.card else None,
-            "empty": centre.top is None,
+        piles[str(pile)] = centre.as_json() | {
             "owner": owner and str(owner),
             "closed_to": str(owner) if owner and round_.is_closed(pile, owner, rules) else None,
         }

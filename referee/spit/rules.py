@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from spitref.referee.cards import Card
+from spitref.referee.centre.ranks import SAME_RANK
+from spitref.referee.centre.ranks import fits as fits
 from spitref.referee.options import one_of, parse_rules
 
 LAYOUT_SIZE = 15
@@ -35,11 +36,7 @@ OPTIONS = (
         },
         steers_play=True,
     ),
-    one_of(
-        "same_rank",
-        "Playing a card on one of the same rank",
-        {"no": "Not allowed", "yes": "Allowed"},
-    ),
+    SAME_RANK,
     one_of(
         "spent_pile",
         "When your reserve is gone and your opponent flips alone",
@@ -75,9 +72,3 @@ class Rules:
     def parse(cls, given: Mapping[str, object]) -> "Rules":
         values: dict[str, Any] = parse_rules(OPTIONS, given)
         return cls(**values)
-
-
-def fits(card: Card, top: Card, rules: Rules) -> bool:
-    """Whether `card` may be played on `top`; ace follows king."""
-    gap = abs(card.rank - top.rank)
-    return gap in (1, 12) or (gap == 0 and rules.same_rank == "yes")

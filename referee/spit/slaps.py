@@ -3,11 +3,12 @@
 from spitref.referee.centre.counts import NONE, Count
 from spitref.referee.centre.flags import Kind
 from spitref.referee.centre.moves import Act, Move
+from spitref.referee.centre.table import Centre
 from spitref.referee.centre.timeline import PHOTO_FINISH_S
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.match import Match
 from spitref.referee.spit.results import Ending, end_round, retake
-from spitref.referee.spit.table import Centre, Phase, Round
+from spitref.referee.spit.table import Phase, Round
 
 LAST_CARD_S = 0.5
 """A last card logged this soon after the slap may really have landed before it."""
@@ -167,6 +168,7 @@ def _turn_over(round_: Round, t: float) -> None:
     for side in round_.sides.values():
         if side.pile:
             side.reserve = round_.piles[side.pile].size
-        side.closed_since, side.flips_owed = None, 0
+        side.closed_since = None
+    round_.flips_owed.clear()
     round_.piles = {pile: Centre() for pile in Pile}
     round_.turned_over_at, round_.unanswered_flip, round_.early_slap = t, None, None

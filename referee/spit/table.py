@@ -1,13 +1,13 @@
 """Where the cards are in one round, as far as the log tells."""
 
-from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from spitref.referee.cards import DECK_SIZE, Card
-from spitref.referee.centre.counts import NONE, Count
-from spitref.referee.centre.moves import Act, Move
+from spitref.referee.cards import Card
+from spitref.referee.centre.counts import Count
+from spitref.referee.centre.moves import Move
+from spitref.referee.centre.table import Centre, CentreRound
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.rules import LAYOUT_PILES, LAYOUT_SIZE, Rules, fits
 
@@ -31,8 +31,6 @@ class Side:
     pile: Pile | None = None
     dealt: bool = False
     flips: int = 0
-    flips_owed: int = 0
-    """How many the opponent is ahead by flipping early."""
     closed_since: Move | None = None
     """The opponent's lone flip, once there has been one."""
     picked_up: bool = False
@@ -61,40 +59,18 @@ class Side:
 
 
 @dataclass
-class Centre:
-    """One centre pile: the moves that put cards on it, the top one last."""
-
-    moves: deque[Move] = field(default_factory=lambda: deque(maxlen=DECK_SIZE))
-    size: Count = NONE
-
-    @property
-    def top(self) -> Move | None:
-        return self.moves[-1] if self.moves else None
-
-    def lose_sight(self, t: float) -> None:
-        self.moves.append(Move(t=t, act=Act.JOIN, doubt="the pile was out of view"))
-
-
-@dataclass
-class Round:
+class Round(CentreRound):
     number: int
     sides: dict[Seat, Side]
-    piles: dict[Pile, Centre] = field(default_factory=lambda: {pile: Centre() for pile in Pile})
     phase: Phase = Phase.DEALING
     begun: bool = False
     """False from the previous round's end until this one's cards are dealt."""
     cleared: bool = False
     """The previous round's piles are known to be gone."""
-    unseen_until: float | None = None
-    """When the last stretch of this round that the camera missed ended."""
-    last_play_t: float | None = None
-    unanswered_flip: Move | None = None
-    early_flip_called: bool = False
     early_slap: Move | None = None
     """The slap that ends the round after all if the piles are gathered next."""
     turned_over_at: float | None = None
     missed: list[tuple[float, Seat, Card, Pile]] = field(default_factory=list)
-    queried: set[str] = field(default_factory=set)
 
     @classmethod
     def dealt_from(cls, number: int, cards: Mapping[Seat, Count]) -> "Round":
@@ -116,6 +92,7 @@ class Round:
             },
             piles={pile: Centre(c.moves.copy(), c.size) for pile, c in self.piles.items()},
             missed=list(self.missed),
+            flips_owed=self.flips_owed.copy(),
             queried=set(self.queried),
         )
 

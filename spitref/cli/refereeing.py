@@ -27,13 +27,13 @@ def _setup(_ctx: click.Context, _param: object, text: str | None) -> dict[str, A
     return {"start_cards": {"top": int(counts[0]), "bottom": int(counts[1])}}
 
 
-game_option = click.option("--game", metavar="NAME", help="spit or super-spit.")
+game_option = click.option("--game", metavar="NAME", help="spit, speed or super-spit.")
 start_cards_option = click.option(
     "--start-cards",
     "setup",
     metavar="TOP,BOTTOM",
     callback=_setup,
-    help="The cards each player of Spit starts with. Default: 26,26.",
+    help="The cards each player starts with. Spit: 26,26 by default. Speed: 20,20 or 15,15.",
 )
 
 

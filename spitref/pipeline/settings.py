@@ -91,13 +91,18 @@ class Settings(BaseModel):
     ) -> Header:
         """A new game's header, checked. `rules` are laid over the remembered ones."""
         chosen = GAMES[game or self.game]
+        implied = chosen.implied_rules(setup or {})
+        agreed = chosen.rules({**self.rules.get(chosen.name, {}), **implied, **(rules or {})})
+        for name, value in implied.items():
+            if agreed[name] != value:
+                raise SettingError(f"the start cards make {name} {value}, not {agreed[name]}")
         return Header(
             id=Library.new_id(),
             game=chosen.name,
             players=checked_names(
                 self.players.get(chosen.name, {}) if players is None else players
             ),
-            rules=chosen.rules({**self.rules.get(chosen.name, {}), **(rules or {})}),
+            rules=agreed,
             setup=chosen.check_setup(setup or {}),
         )
 

@@ -9,6 +9,7 @@ from spitref.referee.games import GAMES
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
 from support.poker import Table
+from support.speed_games import down_to_one
 
 SCHEMA = json.loads((Path(__file__).parents[2] / "referee" / "record.schema.json").read_bytes())
 
@@ -23,11 +24,12 @@ def spit_record(seed):
     return GAMES["spit"].record_of(script.header, script.entries())
 
 
-def test_records_of_both_games_fit_the_schema():
+def test_records_of_every_game_fit_the_schema():
     Draft202012Validator.check_schema(SCHEMA)
     records = [*map(spit_record, range(3)), Table().record]
+    records += [down_to_one(last).record for last in ("top plays 9S left", "gathers")]
     assert {"flag", "round_end", "game_end"} <= {e["type"] for r in records for e in r["events"]}
-    assert [faults(record) for record in records] == [[]] * 4
+    assert [faults(record) for record in records] == [[]] * 6
 
 
 @pytest.mark.parametrize("change", [{"card": "10h"}, {"player": "Ann"}, {"type": "flag"}])

@@ -132,3 +132,13 @@ def test_the_true_moves_of_the_footage_give_its_flags_and_results(check, shared)
         given = truth | {"start_cards": truth["about"].get("start_cards")}
         record = json.loads(check(json.dumps(given), "--json")[1])
         assert calls(record["events"]) == calls(truth["events"])
+
+
+def test_speeds_start_cards_are_its_cards_each(check):
+    def speed(top, bottom):
+        cards = {"top": top, "bottom": bottom}
+        return check(json.dumps({"game": "speed", "start_cards": cards, "events": MOVES}), "--json")
+
+    assert json.loads(speed(15, 15)[1])["rules"]["cards_each"] == 15
+    status, _, error = speed(26, 26)
+    assert (status, "cards_each=any" in error) == (2, True)

@@ -1,4 +1,4 @@
-"""Games of Spit written as people would tell them.
+"""Games of Spit and Speed written as people would tell them.
 
 A line is `[+SECONDS] [SEAT] VERB [CARD] [on CARD] [PILE] [FIELD=VALUE...]`. Without `+SECONDS`
 a move comes two seconds after the last. `?` is a card that was not seen.
@@ -62,11 +62,11 @@ class Game:
 
     @property
     def record(self):
-        return SPIT.record_of(self.header, self.entries)
+        return GAMES[self.header.game].record_of(self.header, self.entries)
 
     @property
     def table(self):
-        return SPIT.table_of(self.header, self.entries)
+        return GAMES[self.header.game].table_of(self.header, self.entries)
 
     def events(self, type_):
         return [event for event in self.record["events"] if event["type"] == type_]
@@ -90,6 +90,10 @@ class Game:
 def played(*lines, bottom_cards=26, **rules):
     setup = {"start_cards": {"top": 52 - bottom_cards, "bottom": bottom_cards}}
     return Game(Header(id="test", rules=rules, setup=setup)).then(*lines)
+
+
+def played_speed(*lines, **rules):
+    return Game(Header(id="test", game="speed", rules=rules)).then(*lines)
 
 
 def unseen_plays(seat, number, pile="left"):

@@ -1,0 +1,62 @@
+"""Checks what people write about moves, gaps and verdicts, and spells it as the log does."""
+
+from collections.abc import Callable, Mapping
+from enum import StrEnum
+from typing import Any
+
+from spitref.referee.cards import DECK_SIZE, Card
+from spitref.referee.centre.moves import ACTS, STATED, Act, Origin
+from spitref.referee.centre.timeline import TOO_CLOSE
+from spitref.referee.fields import FieldError, choice, keyed, seconds, shown, text, truth, whole
+from spitref.referee.log import GAP
+from spitref.referee.seats import Pile, Seat
+
+_UNKNOWN_CARD = ("", "?", "??")
+
+
+def _card(name: str, value: object) -> str | None:
+    if not isinstance(value, str):
+        raise FieldError(f"{name} must be a card such as QH, not {shown(value)}")
+    return None if value.strip() in _UNKNOWN_CARD else str(Card.parse(value))
+
+
+_MOVE_FIELDS: dict[str, Callable[[str, object], object]] = {
+    "player": lambda name, value: choice(name, value, Seat),
+    "card": _card,
+    "pile": lambda name, value: choice(name, value, Pile),
+    "onto": _card,
+    "origin": lambda name, value: choice(name, value, Origin),
+    "count": lambda name, value: whole(name, value, 0, DECK_SIZE),
+    "face_up": truth,
+    "shout": truth,
+    "doubt": text,
+    "rank_sure": truth,
+    "suit_sure": truth,
+}
+
+
+def check_seen(type_: str, data: Mapping[str, Any]) -> dict[str, Any]:
+    """The data of a move, a gap or else a verdict."""
+    if type_ in ACTS:
+        required = STATED.get(Act(type_), ())
+        if missing := [name for name in required if name not in data]:
+            raise FieldError(f"a {type_} needs its {missing[0]}")
+        return {
+            name: None if data[name] is None else check(name, data[name])
+            for name, check in _MOVE_FIELDS.items()
+            if data.get(name) is not None or name in required
+        }
+    if type_ == GAP:
+        reason = text("reason", data.get("reason") or "")
+        return {"until": seconds("until", data.get("until")), "reason": reason}
+    timing = {name: data.get(name) for name in ("margin_ms", "uncertainty_ms")}
+    return {"first": choice("first", data.get("first"), (*Seat, TOO_CLOSE))} | {
+        name: ms for name, ms in timing.items() if isinstance(ms, int | float)
+    }
+
+
+def numbers_by(name: str, given: object, keys: type[StrEnum], most: int) -> dict[str, int]:
+    return {
+        choice(f"each key of {name}", key, keys): whole(f"{name} for {key}", number, 0, most)
+        for key, number in keyed(name, given).items()
+    }

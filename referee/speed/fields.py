@@ -1,0 +1,55 @@
+"""Checks what people write about a game of Speed, and spells it as the log does."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from spitref.referee.cards import DECK_SIZE
+from spitref.referee.centre.fields import check_seen, numbers_by
+from spitref.referee.centre.moves import Act
+from spitref.referee.centre.timeline import COUNTS
+from spitref.referee.fields import FieldError, choice, shown, text
+from spitref.referee.log import GAP, RESULT, VERDICT
+from spitref.referee.seats import Seat
+from spitref.referee.speed.rules import DEALS
+
+_ACTS = (Act.FLIP, Act.PLAY, Act.TAKE_BACK, Act.WITHDRAW, Act.TIDY, Act.JOIN, Act.GATHER)
+
+
+def check_entry(type_: str, data: Mapping[str, Any]) -> dict[str, Any]:
+    """Null stands for "not seen", or in a result for "nobody"."""
+    if type_ in (*_ACTS, GAP):
+        return check_seen(type_, data)
+    if type_ == VERDICT:
+        return check_seen(type_, data) | _raced(data.get("moves"))
+    if type_ == COUNTS:
+        if not data.get("left"):
+            raise FieldError("counts need left: the cards that a player has still to play")
+        return {"left": numbers_by("left", data["left"], Seat, max(DEALS))}
+    if type_ == RESULT:
+        if "winner" not in data:
+            raise FieldError("a result needs its winner: top, bottom or null")
+        return {
+            "winner": None if data["winner"] is None else choice("winner", data["winner"], Seat)
+        }
+    raise FieldError(f"Speed has no event {shown(type_)}: choose {', '.join(_ACTS)}")
+
+
+def _raced(moves: object) -> dict[str, list[str]]:
+    if moves is None:
+        return {}
+    if not isinstance(moves, list) or len(moves) != 2:
+        raise FieldError(f"moves must be the ids of the two cards that raced, not {shown(moves)}")
+    return {"moves": [text("a move's id", move) for move in moves]}
+
+
+def implied_rules(setup: Mapping[str, Any]) -> dict[str, Any]:
+    """Speed has no set-up of its own: `start_cards` is another way to give `cards_each`."""
+    if not setup.get("start_cards"):
+        return {}
+    cards = set(numbers_by("start_cards", setup["start_cards"], Seat, DECK_SIZE).values())
+    if len(cards) > 1 or not cards <= set(DEALS):
+        raise FieldError(
+            "in Speed both players start with 20 cards, or both with 15: "
+            "for any other deal, set the rule cards_each=any"
+        )
+    return {"cards_each": cards.pop()}

@@ -1,0 +1,21 @@
+"""Speed's line in `GAMES`."""
+
+from spitref.referee.games import Game
+from spitref.referee.speed import fields, record, rules, statistics, wording
+
+GAME = Game(
+    name="speed",
+    title="Speed",
+    options=rules.OPTIONS,
+    record_of=record.record_of,
+    table_of=record.table_of,
+    reckon_on=record.reckon,
+    statistics_of=statistics.statistics_of,
+    summary_of=statistics.summary_of,
+    check_setup=lambda _setup: {},
+    implied_rules=fields.implied_rules,
+    check_entry=fields.check_entry,
+    describe=wording.describe,
+    races=True,
+    rulings=frozenset(("flag", "game_end")),
+)
