@@ -92,7 +92,10 @@ def correction(
     fields = keyed("a correction", request)
     last_t = max((entry.t for entry in entries), default=0.0)
     build = _ACTIONS[choice("action", fields.get("action"), _ACTIONS)]
-    return build(_Request(header, entries, fields, max(now or 0.0, last_t + JUST_AFTER_S)))
+    draft = build(_Request(header, entries, fields, max(now or 0.0, last_t + JUST_AFTER_S)))
+    if check := GAMES[header.game].check_correction:
+        check(header, entries, draft)
+    return draft
 
 
 def undoable(entries: Sequence[Entry]) -> list[Entry]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from spitref.errors import SpitrefError
-from spitref.referee.log import Entry, Header
+from spitref.referee.log import Draft, Entry, Header
 from spitref.referee.options import Option, Value, keyword, parse_rules
 
 Json = dict[str, Any]
@@ -66,6 +66,8 @@ class Game:
     """The house rules that a `setup`, as it was given, stands for."""
     check_entry: Callable[[str, Mapping[str, Any]], Json] | None = None
     """The `data` of an entry of some type that a person wrote, as it should be stored."""
+    check_correction: Callable[[Header, Sequence[Entry], Draft], None] | None = None
+    """Raises if this correction must not be added to this log."""
     describe: Callable[[Json, Mapping[str, str]], str] | None = None
     """An event of the record as a sentence, given the names by seat."""
     disclosed: Callable[[Header, Sequence[Entry]], list[Entry]] = _everything
