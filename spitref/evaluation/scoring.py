@@ -27,7 +27,7 @@ def compare(truth: Json, record: Json) -> Counter[str]:
     slaps, said_slaps = of_type(true, "slap"), of_type(said, "slap")
     results, said_results = of_type(true, *_RESULTS), of_type(said, *_RESULTS)
     fouls, flags = of_type(true, "flag"), of_type(said, "flag")
-    sure = _sure(flags)
+    sure = list(filter(is_sure, flags))
     right = sum(
         _in_order(_on(pile, moves), _on(pile, said_moves))
         for pile in {move.get("pile") for move in moves}
@@ -53,9 +53,8 @@ def compare(truth: Json, record: Json) -> Counter[str]:
 def wrongly_shown(truth: Json, shown: Iterable[Json]) -> int:
     """How many flags were sure at some moment, though that player had made no such foul."""
     fouls = of_type(truth["events"], "flag")
-    return sum(
-        not _paired(fouls, [flag], ("player", "kind"), RULING_WITHIN_S) for flag in _sure(shown)
-    )
+    sure = filter(is_sure, shown)
+    return sum(not _paired(fouls, [flag], ("player", "kind"), RULING_WITHIN_S) for flag in sure)
 
 
 def flag_delays(in_view: Iterable[tuple[float, str]], shown: Sequence[Json]) -> list[float]:
@@ -71,8 +70,8 @@ def same_flag(one: Json, other: Json) -> bool:
     return _agree(one, other, ("kind", "player", "card", "certainty"), RULING_WITHIN_S)
 
 
-def _sure(flags: Iterable[Json]) -> list[Json]:
-    return [flag for flag in flags if flag.get("certainty") != "query"]
+def is_sure(flag: Json) -> bool:
+    return flag.get("certainty") != "query"
 
 
 def _on(pile: str | None, moves: Iterable[Json]) -> list[Json]:

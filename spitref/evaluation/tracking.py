@@ -1,17 +1,20 @@
 """Runs a game's tracker over observations, with no pixels."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol, Self
 
 from spitref.evaluation.runs import Run
-from spitref.referee.log import Draft, Header
+from spitref.referee.log import Draft, Entry, Header
 from spitref.tracking.sightings import Observation, TableLost
 from spitref.tracking.spit.tracker import SpitTracker
 
 
 class Tracker(Protocol):
     def observe(self, observation: Observation) -> list[Draft]:
-        """New, revised and retracted moves. `TableLost` settles whatever was waiting."""
+        """New, revised and retracted moves. A table found or lost settles whatever was waiting."""
+
+    def corrected(self, header: Header, entries: Sequence[Entry]) -> None:
+        """A person changed the log or the rules."""
 
 
 TRACKERS: Mapping[str, Callable[[Header], Tracker]] = {

@@ -9,6 +9,7 @@ from spitref.evaluation.runs import Run
 from spitref.media.frames import Frame, Gap, Sound
 from spitref.pipeline.watchers import WATCHERS
 from spitref.referee.log import Header
+from spitref.tracking.sightings import Observation
 from spitref.vision.reader import CardReader
 
 _RECALL_S = 3.0
@@ -22,6 +23,7 @@ class Watching(Run):
 
     def __init__(self, header: Header) -> None:
         super().__init__(header)
+        self.observations: list[Observation] = []
         self._frames: deque[Frame] = deque()
         self.watcher = WATCHERS[header.game](header, _reader(), self._recall)
 
@@ -31,11 +33,13 @@ class Watching(Run):
             while self._frames[0].t < seen.t - _RECALL_S:
                 self._frames.popleft()
         self.log(self.watcher.watch(seen), seen.t)
+        self.observations += self.watcher.take_observations()
 
     def watch(self, source: Iterable[Frame | Sound | Gap]) -> Self:
         for seen in source:
             self.see(seen)
         self.log(self.watcher.finish())
+        self.observations += self.watcher.take_observations()
         return self
 
     def _recall(self, start_t: float, end_t: float) -> list[Frame]:

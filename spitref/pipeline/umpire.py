@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from spitref.media.frames import Frame, Gap, Sound
 from spitref.pipeline.clock import Clock
 from spitref.pipeline.game_log import GameLog
+from spitref.pipeline.observations import ObservationRecorder
 from spitref.pipeline.series import Series
 from spitref.pipeline.watching import Outline, Recall, View, Watcher
 from spitref.referee.log import GAP, Draft, Header
@@ -30,6 +31,7 @@ class Umpire:
         self._own_clocks = own_clocks
         self.following: tuple[GameLog, Clock] | None = None
         self._watcher: Watcher | None = None
+        self._recorder = ObservationRecorder(series.watched)
         self._edits = 0
         self._won_at: float | None = None
         self._zones: dict[str, Mapping[str, Outline]] = {}
@@ -48,7 +50,9 @@ class Umpire:
             _log_gap(log, seen)
         elif isinstance(seen, Frame):
             log.tick(seen.t)
-        log.observe(self._watcher_of(log, clock).watch(seen))
+        watcher = self._watcher_of(log, clock)
+        log.observe(watcher.watch(seen))
+        self._recorder.add(watcher.take_observations())
         if not log.ruling.over:
             self._won_at = None
         elif self._won_at is None:
@@ -63,6 +67,8 @@ class Umpire:
         watcher, self._watcher = self._watcher, None
         if watcher and self.following:
             self.following[0].observe(watcher.finish())
+            self._recorder.add(watcher.take_observations())
+        self._recorder.flush()
 
     def replace_watcher(self) -> None:
         """Go on in the same game with fresh eyes."""
@@ -89,6 +95,8 @@ class Umpire:
             _log_gap(log, Gap(left_off, start, "the game was interrupted"))
         else:
             start = 0.0 if self._own_clocks else first.t
+        self._recorder.flush()
+        self._recorder = ObservationRecorder(log)
         clock = Clock(start - first.t, since=start)
         self.following, self._watcher, self._won_at = (log, clock), None, None
         return clock

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from spitref.media.frames import Frame, Gap, Sound
 from spitref.referee.log import Draft, Entry, Header
+from spitref.tracking.sightings import Observation
 
 if TYPE_CHECKING:
     from spitref.vision.reader import CardReader
@@ -56,6 +57,9 @@ class Watcher(Protocol):
 
     def finish(self) -> list[Draft]:
         """The source has ended: settle whatever was waiting for more evidence."""
+
+    def take_observations(self) -> Sequence[Observation]:
+        """What its tracker has been told since the last call, to be stored with the game."""
 
     def view(self) -> View: ...
 

@@ -11,7 +11,6 @@ from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field, TypeAdapter
-from scipy.special import expit, logit
 
 from spitref.errors import SpitrefError
 from spitref.referee.seats import Pile, Seat
@@ -203,14 +202,16 @@ def _difference(cells: np.ndarray, last: Look | None) -> np.ndarray:
 def _reading(sighting: Sighting) -> _Reading:
     (x, y), (centre_x, centre_y) = _steps(sighting.xy), _steps(sighting.centre)
     p = np.array([*sighting.rank_p, *sighting.suit_p, sighting.presence, sighting.on_top], float)
-    odds = np.rint(logit(p.clip(_LEAST_P, 1 - _LEAST_P)) * _STEPS_PER_LOG_ODDS).astype(int)
+    p = p.clip(_LEAST_P, 1 - _LEAST_P)
+    odds = np.rint(np.log(p / (1 - p)) * _STEPS_PER_LOG_ODDS).astype(int)
     heading = round(sighting.heading * _STEPS_PER_RADIAN)
     return (x, y), heading, (centre_x - x, centre_y - y), tuple(odds.tolist())
 
 
 def _sighting(reading: _Reading) -> Sighting:
     (x, y), heading, (dx, dy), odds = reading
-    p = expit(np.array(odds) / _STEPS_PER_LOG_ODDS).clip(_LEAST_P, 1 - _LEAST_P)
+    p = (1 + np.tanh(np.array(odds) / _STEPS_PER_LOG_ODDS / 2)) / 2
+    p = p.clip(_LEAST_P, 1 - _LEAST_P)
     return Sighting(
         xy=_point((x, y)),
         heading=heading / _STEPS_PER_RADIAN,

@@ -1,4 +1,8 @@
+import json
 import math
+import random
+import runpy
+from pathlib import Path
 
 import pytest
 
@@ -73,3 +77,21 @@ def test_an_accusation_that_was_withdrawn_was_still_shown():
     assert (innocent["false_accusations"], innocent["shown_wrongly"]) == (0, 1)
     assert run.score({"events": [flag(5)]})["shown_wrongly"] == 0
     assert flag_delays([(5.1, "9C"), (20, "9C")], run.shown()) == [pytest.approx(0.2), math.inf]
+
+
+def test_the_counts_are_those_of_the_script_that_scores_the_footage(shared):
+    reference = runpy.run_path(str(shared / "score.py"))["compare"]
+    luck = random.Random(0)
+
+    def spoilt(event):
+        key = luck.choice(["card", "player", "pile", "certainty", "winner", *["nothing"] * 10])
+        wrong = luck.choice([None, "top", "left", "query", "4H"])
+        return event | {key: wrong, "t": event["t"] + luck.gauss(0, 0.7)}
+
+    truths = sorted((Path(__file__).parents[1] / "tracking/spit/fixtures/rounds").glob("*.json"))
+    assert truths
+    for path in truths:
+        truth = json.loads(path.read_text(encoding="utf-8"))
+        said = [spoilt(e) for e in truth["events"] for _ in range(luck.choice([0, 1, 1, 1, 2]))]
+        record = {"events": sorted(said, key=lambda event: event["t"])}
+        assert compare(truth, record) == reference(truth, record)

@@ -124,6 +124,9 @@ class ScriptedWatcher:
     def finish(self):
         return []
 
+    def take_observations(self):
+        return []
+
     def view(self):
         zones = {pile: box(x, 0.5) for pile, x in _PILES_X.items()}
         zones |= {"top": box(0.5, 0.16, 0.4, 0.14), "bottom": box(0.5, 0.84, 0.4, 0.14)}

@@ -13,7 +13,15 @@ from spitref.pipeline.spit.sight import DARKEST, SightCheck
 from spitref.pipeline.watching import Mark, Outline, Recall, Sight, View
 from spitref.referee.log import GAP, Draft, Entry, Header
 from spitref.referee.seats import Seat
-from spitref.tracking.sightings import Look, Sighting, likeliest
+from spitref.tracking.sightings import (
+    Look,
+    Observation,
+    Rereading,
+    Sighting,
+    TableFound,
+    TableLost,
+    likeliest,
+)
 from spitref.tracking.spit.tracker import SpitTracker
 from spitref.vision.hands import HandFinder
 from spitref.vision.reader import CardReader
@@ -56,6 +64,7 @@ class SpitWatcher:
         self._blind: tuple[float, str] | None = None
         self._cards_seen = self._economising = False
         self._pending: list[Draft] = []
+        self._observed: list[Observation] = []
 
     def watch(self, seen: Frame | Sound | Gap) -> list[Draft]:
         drafts, self._pending = self._pending, []
@@ -73,6 +82,10 @@ class SpitWatcher:
 
     def finish(self) -> list[Draft]:
         return self._pending + self._let_go()
+
+    def take_observations(self) -> list[Observation]:
+        taken, self._observed = self._observed, []
+        return taken
 
     def corrected(self, header: Header, entries: Sequence[Entry]) -> None:
         self._tracker.corrected(header, entries)
@@ -114,10 +127,15 @@ class SpitWatcher:
         outline = zones.outline_of(mapped(table.to_frame, corners), self._size_wh)
         return Mark(str(likeliest(sighting.rank_p, sighting.suit_p)), outline)
 
+    def _tell(self, observation: Observation) -> list[Draft]:
+        drafts = self._tracker.observe(observation)
+        self._observed.append(observation)
+        return drafts
+
     def _let_go(self) -> list[Draft]:
-        self._eyes, self._look, self._row_cards = None, None, 0
+        held, self._eyes, self._look, self._row_cards = self._eyes, None, None, 0
         self._searched_t = -math.inf
-        return self._tracker.end()
+        return self._tell(TableLost(self._looked_t)) if held else []
 
     def _find(self, frame: Frame) -> list[Draft]:
         """Until the first flip, fit the table again whenever more of the deal shows."""
@@ -153,7 +171,7 @@ class SpitWatcher:
         return bool(glance[..., 1].max() >= DARKEST)
 
     def _hold(self, table: Table, cards: int, t: float) -> list[Draft]:
-        drafts = self._tracker.end()
+        drafts = self._tell(TableFound(t, table.row_y))
         if self._blind:
             since_t, reason = self._blind
             gap = {"until": t, "reason": reason}
@@ -162,12 +180,11 @@ class SpitWatcher:
         self._sight, self._blind, self._looked_t = SightCheck(t), None, -math.inf
         self._layouts_t = -math.inf
         self._second_looks.clear()
-        self._tracker.begin(table.row_y, t)
         return drafts
 
     def _follow(self, frame: Frame, eyes: Eyes) -> list[Draft]:
         if frame.t - self._looked_t < _SLACK * _LOOK_EVERY_S:
-            return self._take_in(self._second_looks.go_on(eyes))
+            return self._take_in(frame.t, self._second_looks.go_on(eyes))
         every_s = _LAYOUTS_WHEN_BEHIND_S if self._economising else _LAYOUTS_EVERY_S
         layouts = frame.t - self._layouts_t >= _SLACK * every_s
         self._looked_t, self._layouts_t = frame.t, frame.t if layouts else self._layouts_t
@@ -181,14 +198,14 @@ class SpitWatcher:
             return self._let_go()
         if in_play and self._sight.failing:
             return []
-        drafts = tracker.see(look)
+        drafts = self._tell(look)
         if not tracker.following:
             return drafts + self._let_go()
         if wanted := tracker.wanted():
-            drafts += self._take_in(self._second_looks.ask(wanted, eyes))
+            drafts += self._take_in(frame.t, self._second_looks.ask(wanted, eyes))
         else:
-            drafts += self._take_in(self._second_looks.go_on(eyes))
+            drafts += self._take_in(frame.t, self._second_looks.go_on(eyes))
         return drafts + self._finish.verdicts(tracker.moves, look.t, eyes.table, tracker.spots())
 
-    def _take_in(self, readings: Readings) -> list[Draft]:
-        return self._tracker.see_again(readings) if readings else []
+    def _take_in(self, t: float, readings: Readings) -> list[Draft]:
+        return self._tell(Rereading(t, readings)) if readings else []

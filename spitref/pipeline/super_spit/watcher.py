@@ -54,6 +54,10 @@ class SuperSpitWatcher:
         """Moves are logged as soon as they are believed, so none is waiting."""
         return []
 
+    def take_observations(self) -> tuple[()]:
+        """None: its tracker takes looks of another kind, which have no stored form."""
+        return ()
+
     def view(self) -> View:
         survey, hand = self._survey, self._tracker.hand
         if survey is None:
