@@ -17,7 +17,6 @@ from pathlib import Path
 
 import click
 import cv2
-import onnxruntime
 from stopwatch import Stopwatch, peak_mb, spread_ms, stolen_s
 
 from spitref.archive.library import Library
@@ -28,6 +27,7 @@ from spitref.pipeline.eyesight import Eyesight
 from spitref.pipeline.game_log import GameLog
 from spitref.pipeline.settings import Settings
 from spitref.referee.games import Json
+from spitref.vision.runtime import onnxruntime
 
 _BASELINE_PX = 1280
 _BASELINE_STRIDE_PX = 32

@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 
 from spitref.archive.library import Library
 from spitref.media.encoding import Mp4Writer
@@ -22,6 +21,7 @@ from spitref.media.video import VideoFile
 from spitref.pipeline import preview
 from spitref.pipeline.game_log import GameLog
 from spitref.pipeline.umpire import Umpire
+from spitref.vision.runtime import onnxruntime
 
 
 class Stopwatch:

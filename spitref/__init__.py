@@ -1,4 +1,9 @@
 """A camera referee for Spit and Super Spit."""
 
+import os
+
+# ONNX Runtime writes a device id and queues telemetry as it is imported, unless this is set.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 # The commands, routes and stored formats are the public interface; every module is private.
 __all__: list[str] = []

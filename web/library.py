@@ -5,8 +5,8 @@ from typing import Any
 from flask import Blueprint, Response, current_app, jsonify, render_template, request, url_for
 from werkzeug.exceptions import NotFound
 
-from spitref.archive.catalogue import Game
-from spitref.archive.errors import NoSuchGameError
+from spitref.archive.catalogue import Game, Status
+from spitref.archive.errors import MissingVideoError, NoSuchGameError
 from spitref.archive.exchange import export_game, import_game
 from spitref.archive.library import STORAGE_LIMIT, UNDO_DAYS
 from spitref.archive.moves_csv import moves_csv
@@ -47,6 +47,15 @@ def title_of(game: Game) -> str:
     return game.title or (" v " if len(names) == 2 else ", ").join(names) or f"A game of {kind}"
 
 
+@blueprint.app_template_global()
+def lacks_video(game: Game) -> bool:
+    try:
+        desk().library.check_video(game.id)
+    except MissingVideoError:
+        return True
+    return False
+
+
 @blueprint.get("/library")
 def page() -> str:
     library, args = desk().library, request.args
@@ -71,6 +80,8 @@ def page() -> str:
         pages=pages,
         page_url=lambda number: url_for(".page", **kept, page=number),
         use=library.disk_use(),
+        full=library.is_full,
+        unlisted=len(library.unlisted_videos()),
         limit_gb=f"{limit / _GB:g}" if limit else "",
         undo_days=UNDO_DAYS,
     )
@@ -115,7 +126,9 @@ def restore(game_id: str) -> dict[str, Any]:
 def discard(game_id: str) -> dict[str, Any]:
     library = desk().library
     # The library would also discard a game that this process is refereeing.
-    if all(game.id != game_id for game in library.games(deleted=True)):
+    for_room = library.games() if library.is_full else []
+    removable = (*library.games(deleted=True), *for_room)
+    if all(game.id != game_id or game.status is Status.LIVE for game in removable):
         raise RequestError("Only a deleted game can be removed for good.")
     library.discard(game_id)
     return {}
@@ -131,7 +144,8 @@ def carry_on(game_id: str) -> dict[str, Any]:
 def export(game_id: str) -> Response:
     library = desk().library
     name = f"{library.game(game_id).id}.spitref"
-    return transfers.download(name, lambda out: export_game(library, game_id, out))
+    with_video = request.args.get("video") != "no"
+    return transfers.download(name, lambda out: export_game(library, game_id, out, with_video))
 
 
 @blueprint.get("/api/games/<game_id>/moves.csv")

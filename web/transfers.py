@@ -1,10 +1,8 @@
 """Files on their way in and out. They pass through the library's disk, never through memory."""
 
-import secrets
 import shutil
-import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from flask import Response, request, send_file
@@ -14,14 +12,12 @@ from spitref.errors import SpitrefError
 from spitref.web.context import RequestError, desk
 
 GIB = 2**30
-_KEEP_S = 24 * 3600
-"""Whatever has lain here so long was left by a crash, or is a dispute that is over."""
 _CHUNK_BYTES = 2**20
 _LONGEST_NAME = 120
 
 
 def folder() -> Path:
-    return desk().library.path / "transfers"
+    return desk().library.scratch.path().parent
 
 
 def receive(limit_bytes: int) -> Path:
@@ -34,7 +30,7 @@ def receive(limit_bytes: int) -> Path:
     if size > limit_bytes:
         raise RequestEntityTooLarge(f"That file is larger than {limit_bytes // GIB} GiB.")
     request.max_content_length = limit_bytes
-    path = _fresh_path()
+    path = desk().library.scratch.path()
     # The library keeps a copy of its own before this one goes.
     if 2 * size > shutil.disk_usage(path.parent).free:
         raise RequestError("The computer's disk has no room for that file.")
@@ -66,7 +62,7 @@ def named(path: Path) -> Iterator[None]:
 
 def download(name: str, write: Callable[[Path], object]) -> Response:
     """Send the file that `write` makes, to be saved as `name`; it is removed afterwards."""
-    path = _fresh_path().with_suffix(Path(name).suffix)
+    path = desk().library.scratch.path(Path(name).suffix)
     try:
         write(path)
         response = send_file(path, as_attachment=True, download_name=name, conditional=False)
@@ -77,13 +73,3 @@ def download(name: str, write: Callable[[Path], object]) -> Response:
     response.direct_passthrough = False
     response.call_on_close(lambda: path.unlink(missing_ok=True))
     return response
-
-
-def _fresh_path() -> Path:
-    place = folder().absolute()
-    place.mkdir(exist_ok=True)
-    for old in place.iterdir():
-        with suppress(OSError):
-            if time.time() - old.stat().st_mtime > _KEEP_S:
-                old.unlink()
-    return place / secrets.token_hex(8)

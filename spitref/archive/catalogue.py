@@ -10,13 +10,18 @@ from enum import StrEnum
 from typing import Any
 
 from spitref.archive.database import Database
+from spitref.archive.errors import DamagedGameError
+from spitref.archive.rows import header_of, started_of
 from spitref.referee.log import Entry, Header
+
+_UNKNOWN_START = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 class Status(StrEnum):
     LIVE = "live"
     FINISHED = "finished"
     INTERRUPTED = "interrupted"
+    DAMAGED = "damaged"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,34 +103,54 @@ def search_text(header: Header, title: str) -> str:
     return "\n".join(map(_loosely, (title, *header.players.values())))
 
 
-def game_of(row: sqlite3.Row, status: Status, video_bytes: int) -> Game:
+def game_of(row: sqlite3.Row, status: Status, video_bytes: int, summary: Summary | None) -> Game:
+    """A game with no `summary` is damaged, and is shown as far as it can be read."""
+    players: Mapping[str, str] = {}
+    started = _UNKNOWN_START
+    try:
+        started = started_of(row)
+        players = header_of(row).players
+    except DamagedGameError:
+        summary = None
     return Game(
-        id=row["id"],
-        status=status,
-        game=row["game"],
-        title=row["title"],
-        started=datetime.fromisoformat(row["started"]).astimezone(),
-        players=json.loads(row["header"])["players"],
+        id=one_line(str(row["id"])),
+        status=status if summary else Status.DAMAGED,
+        game=one_line(str(row["game"])),
+        title=one_line(str(row["title"])),
+        started=started,
+        players=players,
         starred=bool(row["starred"]),
         deleted=row["deleted"] is not None,
         video_bytes=video_bytes,
-        summary=Summary(**json.loads(row["summary"] or "{}")),
+        summary=summary or Summary(),
     )
 
 
-def store_summary(
-    db: Database, header: Header, entries: Sequence[Entry], figures: Mapping[str, Any]
-) -> None:
-    """Keep what listing and head-to-head records need; `figures` is the game's `summary_of`."""
+def stored_summary(row: sqlite3.Row) -> Summary | None:
+    try:
+        return Summary(**json.loads(row["summary"]))
+    except (TypeError, ValueError):
+        return None
+
+
+def summary_of(entries: Sequence[Entry], figures: Mapping[str, Any]) -> Summary:
+    """`figures` is the game's own `summary_of`."""
     by_seat = figures.get("players", {})
     times = [entry.t for entry in entries] or [0.0]
-    summary = Summary(
+    return Summary(
         winner=figures.get("winner"),
         rounds=figures.get("rounds", 0),
         plays=sum(own.get("plays", 0) for own in by_seat.values()),
         fouls=sum(own.get("fouls", 0) for own in by_seat.values()),
         duration_s=round(max(times) - min(times), 1),
     )
+
+
+def store_summary(
+    db: Database, header: Header, summary: Summary, figures: Mapping[str, Any]
+) -> None:
+    """Keep what listing and head-to-head records need."""
+    by_seat = figures.get("players", {})
     db.write("UPDATE games SET summary = ? WHERE id = ?", json.dumps(asdict(summary)), header.id)
     db.write("DELETE FROM seats WHERE game_id = ?", header.id)
     for seat, given in header.players.items():

@@ -1,5 +1,8 @@
 """The SQLite file: its layout, its format version, and transactions on it."""
 
+import errno
+import os
+import shutil
 import sqlite3
 import threading
 import time
@@ -7,12 +10,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from spitref.archive.errors import LibraryError
+from spitref.archive.errors import DamagedLibraryError, DiskFullError, LibraryError
+from spitref.archive.files import LATEST_BACKUP, size_of, video_folders
 
 FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"Spit", "big")
 _BUSY_S = 10.0
 """How long to wait for another process; its transactions take milliseconds."""
+_FULL_BYTES = 256 << 10
+"""With less than this free, a failure to write is put down to the disk being full."""
 
 _SCHEMA = """
 CREATE TABLE games (
@@ -68,20 +74,26 @@ CREATE TABLE decks (name TEXT PRIMARY KEY, version INTEGER NOT NULL, profile BLO
 class Database:
     """One connection, shared by the threads of a process. Other processes have their own."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, anew: bool = False) -> None:
+        """Unless `anew`, an empty database is never begun in a library that has had games."""
         self._path = path
         self._lock = threading.RLock()
+        self.read_only = self._alone = self.was_written = False
         with self._explained():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._db = sqlite3.connect(
-                path, timeout=_BUSY_S, isolation_level=None, check_same_thread=False
+            folder = path.parent
+            folder.mkdir(parents=True, exist_ok=True)
+            if not (anew or size_of(path)) and (
+                video_folders(folder) or (folder / LATEST_BACKUP).exists()
+            ):
+                raise DamagedLibraryError(f"the library's database {path} is empty or missing")
+            self.read_only = path.exists() and not all(
+                os.access(p, os.W_OK) for p in (path, folder)
             )
-            self._db.row_factory = sqlite3.Row
-            try:
-                self._prepare()
-            except BaseException:
-                self._db.close()
-                raise
+            self._open()
+
+    @property
+    def is_full(self) -> bool:
+        return not self.read_only and shutil.disk_usage(self._path.parent).free < _FULL_BYTES
 
     def read(self, sql: str, *values: object) -> Sequence[sqlite3.Row]:
         with self._lock, self._explained():
@@ -99,10 +111,14 @@ class Database:
             if self._db.in_transaction:
                 yield
                 return
+            if self._alone and not self.is_full:
+                self._db.close()
+                self._open()
             self._db.execute("BEGIN IMMEDIATE")
             try:
                 yield
                 self._db.commit()
+                self.was_written = True
             except BaseException:
                 self._db.rollback()
                 raise
@@ -111,10 +127,33 @@ class Database:
         with self._lock:
             self._db.close()
 
+    def _open(self) -> None:
+        try:
+            self._connect(alone=False)
+        except sqlite3.OperationalError as error:
+            if self.read_only or error.sqlite_errorcode != sqlite3.SQLITE_IOERR_SHMSIZE:
+                raise
+            # The disk has no room for the file through which processes share a database. One
+            # that has it to itself needs none, and can show what might be deleted.
+            self._connect(alone=True)
+
+    def _connect(self, alone: bool) -> None:
+        self._db, self._alone = connect(self._path, self.read_only), alone
+        try:
+            if alone:
+                self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
+            self._prepare()
+        except BaseException:
+            self._db.close()
+            raise
+
     def _prepare(self) -> None:
         fresh = self._is_fresh()
-        self._use_wal()
+        if not self.read_only:
+            self._use_wal()
         self._db.execute("PRAGMA synchronous = FULL")
+        # Without this, macOS leaves a commit in the drive's cache.
+        self._db.execute("PRAGMA fullfsync = ON")
         self._db.execute("PRAGMA foreign_keys = ON")
         if fresh:
             with self.transaction():
@@ -157,11 +196,45 @@ class Database:
         except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
             raise
         except sqlite3.DatabaseError as error:
-            raise LibraryError(f"the library {self._path} cannot be used: {error}") from error
+            raise self._explanation(error) from error
         except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise self._no_room() from error
             raise LibraryError(
                 f"the library in {self._path.parent} cannot be used: {error.strerror}"
             ) from error
+
+    def _explanation(self, error: sqlite3.DatabaseError) -> LibraryError:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            return DamagedLibraryError(f"the library's database {self._path} is damaged")
+        if code == sqlite3.SQLITE_READONLY:
+            return LibraryError(f"the library in {self._path.parent} is read-only")
+        unwritten = code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
+        if code == sqlite3.SQLITE_FULL or (unwritten and self.is_full):
+            return self._no_room()
+        return LibraryError(f"the library {self._path} cannot be used: {error}")
+
+    def _no_room(self) -> DiskFullError:
+        return DiskFullError(
+            "the library's disk is full: free some space, or remove a game for good"
+        )
+
+
+def connect(path: Path, read_only: bool = False) -> sqlite3.Connection:
+    address = str(path)
+    if read_only:
+        # Reading a write-ahead log takes files beside it, which cannot be made here. If a crash
+        # left one, they are there already.
+        mode = "mode=ro" if size_of(Path(f"{path}-wal")) else "immutable=1"
+        address = f"{path.absolute().as_uri()}?{mode}"
+    database = sqlite3.connect(
+        address, _BUSY_S, isolation_level=None, check_same_thread=False, uri=read_only
+    )
+    database.row_factory = sqlite3.Row
+    # One damaged value must not fail the reading of every row.
+    database.text_factory = lambda stored: stored.decode(errors="replace")
+    return database
 
 
 def is_busy(error: sqlite3.Error) -> bool:

@@ -1,9 +1,7 @@
 """One game, with its video, as one file: a ZIP of `game.json`, the record and the MP4s."""
 
 import json
-import re
 import shutil
-import tempfile
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -11,10 +9,10 @@ from pathlib import Path
 from spitref.archive.catalogue import Status
 from spitref.archive.errors import BadExportError
 from spitref.archive.library import Library
-from spitref.archive.logbook import ID_PATTERN
 from spitref.archive.manifest import Manifest, read_manifest
 from spitref.archive.moves_csv import moves_csv
 from spitref.archive.observations import pack
+from spitref.archive.rows import is_id
 from spitref.archive.unpacking import MANIFEST, OBSERVATIONS, Archive, open_archive
 from spitref.errors import SpitrefError
 from spitref.media.clips import Segment
@@ -29,12 +27,15 @@ from spitref.referee.log import Entry, Header
 SUFFIX = ".spitref"
 
 
-def export_game(library: Library, game_id: str, path: Path) -> None:
+def export_game(library: Library, game_id: str, path: Path, with_video: bool = True) -> None:
     """Write the file whole or not at all. A live game is exported as far as it has got."""
     game, header = library.game(game_id), library.header(game_id)
     rules = GAMES[header.game]
     entries = rules.disclosed(header, library.entries(game_id))
-    video = {f"video/{n}.mp4": s for n, s in enumerate(library.segments(game_id), 1)}
+    if with_video:
+        library.check_video(game_id)
+    segments = library.segments(game_id) if with_video else []
+    video = {f"video/{n}.mp4": segment for n, segment in enumerate(segments, 1)}
     manifest = Manifest.model_validate(
         {
             "header": header,
@@ -47,7 +48,10 @@ def export_game(library: Library, game_id: str, path: Path) -> None:
         }
     )
     record = rules.record_of(header, entries)
-    with written_whole(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as out:
+    with (
+        written_whole(path, library.scratch.outside_draft) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as out,
+    ):
         out.writestr(MANIFEST, manifest.model_dump_json())
         out.writestr("record.json", json.dumps(record, indent=1))
         out.writestr("moves.csv", moves_csv(record).encode("utf-8-sig", "replace"))
@@ -88,15 +92,15 @@ def _import(library: Library, archive: Archive) -> str:
     if size and size + RESERVE_BYTES > shutil.disk_usage(library.path).free:
         raise BadExportError(f"needs {(size + RESERVE_BYTES) >> 20} MB of free disk space")
     # In the library's own folder, so that the files can be moved into place and not copied.
-    with tempfile.TemporaryDirectory(prefix=".import-", dir=library.path) as folder:
+    with library.scratch.folder() as folder:
         video = []
         for n, part in enumerate(manifest.video, 1):
-            file = Path(folder, f"{n}.mp4")
+            file = folder / f"{n}.mp4"
             archive.unpack(part.file, file)
             video.append(Segment(n, file, part.start_t, _duration_s(file, part.file)))
         if _already_here(library, header, entries, len(video)):
             return header.id
-        if not re.fullmatch(ID_PATTERN, header.id) or library.has(header.id):
+        if not is_id(header.id) or library.has(header.id) or header.id in library.unlisted_videos():
             header = replace(header, id=library.new_id())
         library.adopt(
             header,

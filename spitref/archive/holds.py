@@ -52,6 +52,9 @@ class Holds:
         for game_id in list(self._mine):
             self.drop(game_id)
 
+    def any_held(self) -> bool:
+        return any(self.held(path.stem) for path in self._folder.glob("*.lock"))
+
     def held(self, game_id: str) -> bool:
         if self.mine(game_id):
             return True

@@ -5,8 +5,9 @@ import threading
 from collections.abc import Iterable, Sequence
 
 from spitref.archive.database import Database
-from spitref.archive.errors import LibraryError
-from spitref.referee.log import Author, Draft, Entry
+from spitref.archive.errors import DiskFullError, LibraryError
+from spitref.archive.rows import entry_of
+from spitref.referee.log import Draft, Entry
 
 
 class Journal:
@@ -26,19 +27,12 @@ class Journal:
                 "SELECT * FROM entries WHERE game_id = ? AND seq > ? ORDER BY seq", game_id, after
             )
             waiting = [entry for entry in self._waiting.get(game_id, ()) if entry.seq > after]
-        return [
-            Entry(
-                seq=row["seq"],
-                move_id=row["move_id"],
-                type=row["type"],
-                t=row["t"],
-                frame=row["frame"],
-                author=Author(row["author"]),
-                supersedes=row["supersedes"],
-                data=json.loads(row["data"]),
-            )
-            for row in rows
-        ] + waiting
+        return [entry_of(row) for row in rows] + waiting
+
+    def waiting(self) -> dict[str, int]:
+        """How many entries of each game are not on the disk."""
+        with self._lock:
+            return {game_id: len(entries) for game_id, entries in self._waiting.items()}
 
     def append_live(self, game_id: str, drafts: Iterable[Draft]) -> list[Entry]:
         """Append to a game that this process holds; a failure to write is only a warning."""
@@ -76,8 +70,9 @@ class Journal:
                     self.insert(game_id, self._waiting[game_id])
                     del self._waiting[game_id]
             except LibraryError as error:
+                cause = "the disk is full" if isinstance(error, DiskFullError) else error.__cause__
                 self.warning = (
-                    f"Moves cannot be saved just now ({error.__cause__ or error}). "
+                    f"Moves cannot be saved just now ({cause or error}). "
                     "They are kept in memory: free some disk space before you quit"
                 )
                 return False

@@ -2,20 +2,24 @@
 
 import math
 import sqlite3
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spitref.archive import catalogue
+from spitref.archive import catalogue, files
+from spitref.archive.backups import EVERY_S, Backups
 from spitref.archive.catalogue import Game, Rivalry, Search, Status, one_line, stamp
-from spitref.archive.errors import GameInUseError, LibraryError
-from spitref.archive.files import size_of
+from spitref.archive.errors import DiskFullError, GameInUseError, LibraryError
 from spitref.archive.logbook import MAX_TITLE, Logbook
 from spitref.archive.observations import Observations
 from spitref.archive.preferences import Decks, Settings
-from spitref.archive.videos import DiskUse, Videos
+from spitref.archive.rows import is_id
+from spitref.archive.scratch import Scratch
+from spitref.archive.videos import DiskUse, Videos, link
 from spitref.referee.log import Entry, Header
 
 if TYPE_CHECKING:
@@ -27,7 +31,6 @@ UNDO_DAYS = 30
 STORAGE_LIMIT = "storage_limit_bytes"
 """The setting that bounds the video kept. While it is unset, no video is ever removed."""
 
-_FOLDERS = ("videos", "observations", "live")
 _LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 _ROWS = """SELECT *,
     (SELECT coalesce(sum(bytes), 0) FROM segments WHERE game_id = id) AS video_bytes,
@@ -40,11 +43,16 @@ class Library(Logbook):
 
     def __init__(self, path: Path | str) -> None:
         super().__init__(path)
-        self._videos = Videos(self._db, self.path / "videos")
-        self._observations = Observations(self.path / "observations")
+        self._videos = Videos(self._db, self.path / files.VIDEOS)
+        self._observations = Observations(self.path / files.OBSERVATIONS)
         self.decks = Decks(self._db)
         self.settings = Settings(self._db)
         self.setting, self.set_setting = self.settings.get, self.settings.set
+        self._backups = Backups(self.path)
+        self._backup_tried = -math.inf
+        self.scratch = Scratch(self.path / files.SCRATCH, self._holds, self._abandon)
+        self.scratch.sweep()
+        files.remove_old_drafts(self.path)
 
     def finish(self, game_id: str) -> None:
         super().finish(game_id)
@@ -52,6 +60,7 @@ class Library(Logbook):
             self.tidy()
 
     def resume(self, game_id: str) -> float:
+        self.scratch.sweep()
         logged_t = super().resume(game_id)
         return max([logged_t, *(s.end_t for s in self._videos.segments(game_id, live=False))])
 
@@ -68,7 +77,9 @@ class Library(Logbook):
         finished: bool,
     ) -> None:
         """Add a whole game and move its video files in: all of it, or none."""
-        with self._db.transaction():
+        self.scratch.sweep()
+        self._check_new(header.id)
+        with self.scratch.incomplete_game(header.id), self._db.transaction():
             self._insert(header, title, started)
             self._journal.insert(header.id, log)
             self._db.write(
@@ -98,6 +109,7 @@ class Library(Logbook):
         offset: int = 0,
     ) -> list[Game]:
         """The games that match, newest first; see `Search`."""
+        self.scratch.sweep()
         search = Search(player=player, since=since, until=until, starred=starred, deleted=deleted)
         where, values = search.sql()
         sql = f"{_ROWS} WHERE {where} ORDER BY started DESC LIMIT ? OFFSET ?"
@@ -149,6 +161,27 @@ class Library(Logbook):
         self._row(game_id)
         return self._videos.segments(game_id, live=self._holds.held(game_id))
 
+    def check_video(self, game_id: str) -> None:
+        """Raises `MissingVideoError` if some of the game's video has gone from the disk."""
+        self._videos.check(game_id)
+
+    def unlisted_videos(self) -> list[str]:
+        """The games whose video is on the disk, but which the database has lost."""
+        on_disk = filter(is_id, files.video_folders(self.path))
+        listed = {row["id"] for row in self._db.read("SELECT id FROM games")}
+        return [game_id for game_id in on_disk if game_id not in listed]
+
+    @contextmanager
+    def borrowed_video(self, game_id: str) -> "Iterator[list[Segment]]":
+        """The game's segments, in files that last meanwhile whatever becomes of the game."""
+        self.check_video(game_id)
+        with self.scratch.folder() as folder:
+            borrowed = []
+            for segment in self.segments(game_id):
+                borrowed.append(replace(segment, path=folder / segment.path.name))
+                link(segment.path, borrowed[-1].path)
+            yield borrowed
+
     def recorder(
         self, game_id: str, give_way: Callable[[float], object] = lambda _spare_s: None
     ) -> "Recorder":
@@ -169,10 +202,10 @@ class Library(Logbook):
         self._videos.keep(game_id, path, progress, start, end)
         self.tidy()
 
-    def copy_video(self, from_id: str, to_id: str) -> None:
+    def copy_video(self, segments: "list[Segment]", to_id: str) -> None:
         """Give a game another's video. Where the disk has hard links, that takes no more room."""
         self._check_free(to_id)
-        self._videos.copy(self.segments(from_id), to_id)
+        self._videos.copy(segments, to_id)
 
     def add_observations(self, game_id: str, chunk: bytes) -> None:
         """Keep a chunk of what the camera saw, after those that the game has."""
@@ -184,14 +217,9 @@ class Library(Logbook):
         self._row(game_id)
         return self._observations.read(game_id)
 
-    def owns(self, file: Path) -> bool:
-        """Whether writing this file would damage the library."""
-        root = self.path.resolve()
-        inside = file.resolve().relative_to(root).parts if root in file.resolve().parents else ("",)
-        return inside[0] in _FOLDERS or inside[0].startswith("library.sqlite")
-
     def disk_use(self) -> DiskUse:
-        database = sum(map(size_of, self.path.glob("library.sqlite*")))
+        copies = (*self.path.glob(f"{files.DATABASE}*"), *self._backups.files())
+        database = sum(map(files.size_of, copies))
         return self._videos.use(database + self._observations.total_bytes())
 
     def tidy(self) -> list[str]:
@@ -203,23 +231,61 @@ class Library(Logbook):
         return self._videos.trim(limit, self._holds.held) if limit else []
 
     def discard(self, game_id: str) -> None:
-        """Remove for good a deleted game, or one that this process holds and abandons."""
-        if not self._row(game_id, deleted_too=True)["deleted"] and not self._holds.mine(game_id):
+        """Remove for good a deleted game, or one that this process holds and abandons.
+
+        On a disk too full to note a deletion, any game that is not live may go.
+        """
+        deleted = self._row(game_id, deleted_too=True)["deleted"]
+        for_room = self.is_full and not self._holds.held(game_id)
+        if not (deleted or for_room or self._holds.mine(game_id)):
             raise LibraryError(f"game {game_id} must be deleted before it is removed for good")
-        self._db.write("UPDATE games SET deleted = ? WHERE id = ?", stamp(_LONG_AGO), game_id)
+        self._remove(game_id)
+
+    def _remove(self, game_id: str) -> None:
         self._journal.forget(game_id)
+        self._ending.pop(game_id, None)
+        hide = "UPDATE games SET deleted = ? WHERE id = ?", stamp(_LONG_AGO), game_id
+        try:
+            self._db.write(*hide)
+        except DiskFullError:
+            self._reserve.spend()
+            self._videos.remove(game_id)
+            self._db.write(*hide)
         self._holds.drop(game_id, for_good=True)
         if self._videos.remove(game_id) and self._observations.remove(game_id):
             self._db.write("DELETE FROM games WHERE id = ?", game_id)
 
+    def _abandon(self, game_id: str) -> None:
+        finished = self._db.read("SELECT 1 FROM games WHERE id = ? AND finished", game_id)
+        if is_id(game_id) and not finished and not self._holds.held(game_id):
+            self._remove(game_id)
+
+    def _upkeep_step(self) -> None:
+        super()._upkeep_step()
+        if time.monotonic() - self._backup_tried >= EVERY_S and self._backups.is_due():
+            self._backup_tried = time.monotonic()
+            self._backups.refresh(self.scratch.path)
+
+    def _shut(self) -> None:
+        wanted = not self._db.read_only and (self._db.was_written or self._backups.is_due())
+        try:
+            self._db.close()
+            if wanted:
+                self._backups.refresh(self.scratch.path)
+        finally:
+            self.scratch.close()
+            super()._shut()
+
     def _game(self, row: sqlite3.Row) -> Game:
         game_id = row["id"]
+        if not is_id(game_id):
+            return catalogue.game_of(row, Status.DAMAGED, 0, None)
         live = not row["finished"] and self._holds.held(game_id)
-        if row["summary"] is None:
-            self._summarise(game_id)
-        if row["summary"] is None or not row["finished"]:
+        summary = catalogue.stored_summary(row) or self._summarise(game_id)
+        if not row["finished"]:
             # It may have been finished between the reading of the row and the look at its lock.
             row = next(iter(self._db.read(f"{_ROWS} WHERE id = ?", game_id)), row)
         idle = Status.FINISHED if row["finished"] else Status.INTERRUPTED
         growing = self._videos.unmeasured_bytes(game_id) if row["unmeasured"] else 0
-        return catalogue.game_of(row, Status.LIVE if live else idle, row["video_bytes"] + growing)
+        video_bytes = row["video_bytes"] + growing
+        return catalogue.game_of(row, Status.LIVE if live else idle, video_bytes, summary)

@@ -14,6 +14,7 @@ from typing import BinaryIO
 
 from spitref.archive.errors import LibraryError
 from spitref.archive.files import size_of
+from spitref.drafts import sync
 
 MAX_BYTES = 256 << 20
 """Of one game. They are read into memory at once."""
@@ -40,8 +41,7 @@ class Observations:
                     raise LibraryError(f"game {game_id} has as many observations as a game may")
                 file.truncate(end)  # A crash or a full disk may have left half a chunk.
                 file.writelines(added)
-                file.flush()
-                os.fsync(file.fileno())
+                sync(file)
         except OSError as error:
             raise LibraryError(f"observations cannot be saved: {error.strerror}") from error
 

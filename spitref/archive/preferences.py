@@ -47,7 +47,10 @@ class Settings:
 
     def get(self, name: str, default: Any = None) -> Any:
         rows = self._db.read("SELECT value FROM settings WHERE name = ?", name)
-        return json.loads(rows[0]["value"]) if rows else default
+        try:
+            return json.loads(rows[0]["value"]) if rows else default
+        except (TypeError, ValueError):
+            return default  # Damaged, and as easily chosen again as mended.
 
     def set(self, name: str, value: Any) -> None:
         self._db.write("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from spitref.archive.database import Database
-from spitref.archive.errors import LibraryError
+from spitref.archive.errors import LibraryError, MissingVideoError
 from spitref.archive.files import size_of
 from spitref.errors import SpitrefError
 
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 # `spitref.media` is imported only by the methods that touch a file.
 
 _KEY = "game_id = ? AND number = ?"
+_INSERT = "INSERT INTO segments VALUES (?, ?, ?, NULL, NULL)"
+_BETWEEN_S = 1.0
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,24 @@ class Videos:
             if duration_s is not None and path.exists():
                 found.append(Segment(row["number"], path, row["start_t"], duration_s))
         return found
+
+    def check(self, game_id: str) -> None:
+        """Raises if a file that was whole when it was measured is gone, or has shrunk."""
+        sql = "SELECT * FROM segments WHERE game_id = ? AND duration_s IS NOT NULL"
+        for row in self._db.read(sql, game_id):
+            path = self.path(game_id, row["number"])
+            if size_of(path) < (row["bytes"] or 1):
+                state = "cut short" if path.exists() else "missing"
+                raise MissingVideoError(f"the video file {path} is {state}")
+
+    def relist(self, game_id: str) -> None:
+        """Note the files that the database has lost, end to end: their times are lost too."""
+        rows = self._db.read("SELECT number FROM segments WHERE game_id = ?", game_id)
+        stems = (path.stem for path in (self._folder / game_id).glob("[1-9]*.mp4"))
+        for number in sorted({int(s) for s in stems if s.isdecimal()} - {r[0] for r in rows}):
+            start_t = max((s.end_t + _BETWEEN_S for s in self.segments(game_id, False)), default=0)
+            self._db.write(_INSERT, game_id, number, start_t)
+            self.measure(self.path(game_id, number))
 
     def recorder(self, game_id: str, give_way: Callable[[float], object]) -> "Recorder":
         from spitref.media.recorder import Recorder
@@ -93,21 +113,13 @@ class Videos:
             (self._folder / game_id).mkdir(parents=True, exist_ok=True)
             last = self._db.read("SELECT max(number) FROM segments WHERE game_id = ?", game_id)
             number = (last[0][0] or 0) + 1
-            self._db.write(
-                "INSERT INTO segments VALUES (?, ?, ?, NULL, NULL)", game_id, number, start_t
-            )
+            self._db.write(_INSERT, game_id, number, start_t)
         return self.path(game_id, number)
 
     def copy(self, segments: "list[Segment]", game_id: str) -> None:
-        from spitref.media.whole import written_whole
-
         for segment in segments:
             path = self.add(game_id, segment.start_t)
-            try:
-                path.hardlink_to(segment.path)
-            except OSError:
-                with written_whole(path) as draft:
-                    shutil.copyfile(segment.path, draft)
+            link(segment.path, path)
             self.measure(path)
 
     def adopt(self, game_id: str, segments: "list[Segment]") -> None:
@@ -172,6 +184,17 @@ class Videos:
             (row, int(row["bytes"]) + (self.unmeasured_bytes(row["id"]) if row["open"] else 0))
             for row in rows
         ]
+
+
+def link(source: Path, target: Path) -> None:
+    """Give a file a second name; on a disk without hard links, copy it."""
+    from spitref.media.whole import written_whole
+
+    try:
+        target.hardlink_to(source)
+    except OSError:
+        with written_whole(target) as draft:
+            shutil.copyfile(source, draft)
 
 
 def _duration_s(path: Path) -> float | None:

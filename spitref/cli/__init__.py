@@ -7,10 +7,11 @@ import sys
 
 import click
 
+from spitref.cli.output import guarded_output
+from spitref.cli.signals import signals_as_interrupts
 from spitref.errors import SpitrefError
 
 _BAD_INPUT = 2
-_INTERRUPTED = 130
 _DEFAULT_COMMAND = "serve"
 
 
@@ -45,15 +46,20 @@ def main(args: list[str] | None = None) -> None:
     # and Windows takes minutes to open a camera with hardware transforms on.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
-    for stream in (sys.stdout, sys.stderr):
-        # A Windows pipe cannot always carry ♥.
-        if reconfigure := getattr(stream, "reconfigure", None):
-            reconfigure(errors="replace")
-    try:
-        sys.exit(_spitref.main(args, prog_name="spitref", standalone_mode=False) or 0)
-    except click.Abort:
-        sys.exit(_INTERRUPTED)
-    except (SpitrefError, click.ClickException) as error:
-        cause = error.format_message() if isinstance(error, click.ClickException) else str(error)
-        click.echo(f"spitref: {' '.join(cause.splitlines())}", err=True)
-        sys.exit(_BAD_INPUT)
+    with guarded_output() as output, signals_as_interrupts() as interruption:
+        try:
+            status = _spitref.main(args, prog_name="spitref", standalone_mode=False) or 0
+        except (click.Abort, KeyboardInterrupt):
+            status = interruption.status
+        except click.ClickException as error:
+            status = _refuse(error.format_message())
+        except SpitrefError as error:
+            status = _refuse(str(error))
+        if output.failure and not status:
+            status = _refuse(f"the output cannot be written: {output.failure.strerror}")
+    sys.exit(status)
+
+
+def _refuse(cause: str) -> int:
+    click.echo(f"spitref: {' '.join(cause.splitlines())}", err=True)
+    return _BAD_INPUT

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from spitref.cli.options import json_option
+from spitref.cli.saving import check_target, force_option
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _STEPS = 100
@@ -16,8 +17,11 @@ _STEPS = 100
 @click.argument("clip", type=click.Path(path_type=Path))
 @click.option("--picture", type=_FILE, help="Save the contact frames, as .png or .jpg.")
 @click.option("--slow-motion", type=_FILE, help="Save the finish as a slow-motion MP4.")
+@force_option
 @json_option
-def command(clip: Path, picture: Path | None, slow_motion: Path | None, as_json: bool) -> None:
+def command(
+    clip: Path, picture: Path | None, slow_motion: Path | None, force: bool, as_json: bool
+) -> None:
     """Say who slapped first in a clip of up to a minute, filmed from above."""
     import cv2
 
@@ -30,6 +34,10 @@ def command(clip: Path, picture: Path | None, slow_motion: Path | None, as_json:
         raise click.BadParameter("its name must end in .png or .jpg", param_hint="--picture")
     if any(out and out.resolve() == clip.resolve() for out in (picture, slow_motion)):
         raise click.UsageError(f"that would overwrite {clip}; choose another name")
+    if picture and slow_motion and picture.resolve() == slow_motion.resolve():
+        raise click.UsageError("--picture and --slow-motion need different names")
+    for out in filter(None, (picture, slow_motion)):
+        check_target(out, force)
 
     hidden = as_json or not sys.stderr.isatty()
     with click.progressbar(length=_STEPS, label="Judging", file=sys.stderr, hidden=hidden) as bar:

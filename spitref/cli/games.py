@@ -21,14 +21,21 @@ def command(
     player: str, since: datetime | None, until: datetime | None, library_dir: Path, as_json: bool
 ) -> None:
     """List the saved games, newest first."""
+    from spitref.archive.catalogue import Status
     from spitref.archive.library import Library
 
     with Library(library_dir) as library:
         games = library.games(player, since and since.date(), until and until.date())
+        unlisted = len(library.unlisted_videos())
+    damaged = sum(game.status is Status.DAMAGED for game in games)
+    if damaged or unlisted:
+        counts = {"damaged games": damaged, "games with video that are not listed": unlisted}
+        found = "; ".join(f"{what}: {count}" for what, count in counts.items() if count)
+        click.echo(f"spitref: warning: {found}. Run `spitref recover`", err=True)
     if as_json:
         click.echo(json.dumps([game.as_json() for game in games]))
         return
-    if not games:
+    if not games and not unlisted:
         click.echo("No games match." if player or since or until else "No games yet.")
     for game in games:
         names = {seat: name or seat for seat, name in game.players.items()}

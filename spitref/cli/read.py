@@ -92,6 +92,7 @@ def _draw(image: "np.ndarray", reading: "PhotoReading", folder: Path, name: str)
     """Save under a name that is not taken, since two photos may share a stem."""
     import cv2
 
+    from spitref.media.whole import written_whole
     from spitref.vision.annotate import annotated
 
     stem, number = Path(name).stem, 1
@@ -101,7 +102,8 @@ def _draw(image: "np.ndarray", reading: "PhotoReading", folder: Path, name: str)
         while path.exists():
             number += 1
             path = folder / f"{stem}.read-{number}.jpg"
-        path.write_bytes(cv2.imencode(".jpg", annotated(image, reading))[1].tobytes())
+        with written_whole(path) as draft:
+            draft.write_bytes(cv2.imencode(".jpg", annotated(image, reading))[1].tobytes())
     except OSError as error:
         raise SpitrefError(f"cannot write {path}: {error.strerror}") from error
     return path

@@ -4,7 +4,7 @@ import math
 import threading
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 
 from spitref.archive.library import Library
@@ -53,9 +53,10 @@ class Analysis:
         self._games: dict[GameLog, float] = {}
         """When in the video each began to be watched."""
         self._cards_seen = False
+        self._incomplete = ExitStack()
 
     def run(self, progress: Progress, keep_video: bool = True) -> Outcome:
-        """If it is cancelled or fails, the library is left as it was."""
+        """If it is cancelled, fails or is killed, the library is left as it was."""
         try:
             self._referee(lambda share: progress(share * (1 - _SAVING_SHARE)))
             outcome = self._save(
@@ -66,6 +67,7 @@ class Analysis:
                 log.discard()
             raise
         finally:
+            self._incomplete.close()
             self.preview.show(None)
         if outcome.game_ids:
             return outcome
@@ -83,7 +85,9 @@ class Analysis:
         reported_t = -math.inf
         with closing(_read_ahead(source, buffer)) as items:
             for item in items:
-                self._games.setdefault(self.series.watched, item.t if self._games else 0.0)
+                if (log := self.series.watched) not in self._games:
+                    self._incomplete.enter_context(self._library.scratch.incomplete_game(log.id))
+                    self._games[log] = item.t if self._games else 0.0
                 umpire.see(item)
                 if isinstance(item, Frame) and item.t - reported_t >= _REPORT_S:
                     reported_t = item.t

@@ -1,6 +1,7 @@
 """Video that has already been shot: a file that somebody brings, or a saved game's."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,6 +23,8 @@ class Footage:
     title: str
     keep: Callable[[str, Callable[[float], None], float, float], None]
     """Gives a game, named by its id, the stretch between two times; reports its progress."""
+    release: Callable[[], None] = lambda: None
+    """Lets go of the files, once they are no longer needed."""
 
 
 def of_file(library: Library, path: Path, name: str | None = None) -> Footage:
@@ -36,16 +39,21 @@ def of_file(library: Library, path: Path, name: str | None = None) -> Footage:
 
 
 def of_game(library: Library, game_id: str) -> Footage:
-    segments = library.segments(game_id)
+    """It is whole until it is released, even if the game is removed meanwhile."""
+    title, held = library.game(game_id).title, ExitStack()
+    segments = held.enter_context(library.borrowed_video(game_id))
     if not segments:
+        held.close()
         raise VideoError(f"game {game_id} has no video")
-    title = library.game(game_id).title
 
     def keep(new_id: str, _progress: Callable[[float], None], _start: float, _end: float) -> None:
-        library.copy_video(game_id, new_id)
+        library.copy_video(segments, new_id)
 
     return Footage(
-        _Recording(title or game_id, segments), f"{title} (refereed again)".strip(), keep
+        _Recording(title or game_id, segments),
+        f"{title} (refereed again)".strip(),
+        keep,
+        held.close,
     )
 
 

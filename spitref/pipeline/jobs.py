@@ -97,12 +97,15 @@ class Job:
     def cancel(self) -> None:
         """Nothing of a cancelled job stays in the library."""
         self._cancelled.set()
+        if self._state is JobState.WAITING:
+            self._clean_up()
 
     def run(self, keep_video: bool) -> None:
         state = JobState.FAILED
         try:
             self._advance(0)
             self._state = JobState.RUNNING
+            self._advance(0)  # If it was cancelled just then, its video is gone.
             self._outcome = self._analysis.run(self._advance, keep_video)
             state = JobState.DONE
         except _CancelledError:
@@ -155,7 +158,8 @@ class Jobs:
 
         try:
             header = self._settings().header(game, players or {}, rules, setup)
-            return self._add(footage.of_file(self._library, path, name), header, clean_up)
+            video = footage.of_file(self._library, path, name)
+            return self._add(video, header, clean_up, self._settings().record_video)
         except SpitrefError as error:
             clean_up()
             # People know an upload by its own name, not by where it was put.
@@ -165,7 +169,13 @@ class Jobs:
     def referee_again(self, game_id: str) -> Job:
         """Referee a saved game's video into a new game. The earlier one stays as it is."""
         header = replace(self._library.header(game_id), id=Library.new_id())
-        return self._add(footage.of_game(self._library, game_id), header, lambda: None)
+        video = footage.of_game(self._library, game_id)
+        try:
+            # Whatever the setting: it takes no more room, and may by then be the only copy.
+            return self._add(video, header, video.release, keep_video=True)
+        except SpitrefError:
+            video.release()
+            raise
 
     def get(self, job_id: str) -> Job:
         if (job := self._jobs.get(job_id)) is None:
@@ -182,7 +192,9 @@ class Jobs:
             job.cancel()
         self._worker.shutdown()
 
-    def _add(self, video: footage.Footage, header: Header, clean_up: Callable[[], None]) -> Job:
+    def _add(
+        self, video: footage.Footage, header: Header, clean_up: Callable[[], None], keep_video: bool
+    ) -> Job:
         eyes = partial(self._eyesight.watcher, deck=self._settings().deck)
         job = Job(video.source.name, Analysis(self._library, video, header, eyes), clean_up)
         with self._lock:
@@ -192,5 +204,5 @@ class Jobs:
             for old in ended[:-_FINISHED_KEPT]:
                 del self._jobs[old.id]
             self._jobs[job.id] = job
-        self._worker.submit(job.run, self._settings().record_video)
+        self._worker.submit(job.run, keep_video)
         return job

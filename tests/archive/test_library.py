@@ -185,7 +185,7 @@ def test_the_storage_limit_takes_only_old_unstarred_video_and_only_when_set(libr
 
 def test_a_kept_video_outlives_the_game_it_was_copied_from(library, tmp_path):
     library.keep_video(save_game(library), write_video(tmp_path / "a.mov", numbered(20)))
-    library.copy_video("g1", save_game(library, "g2"))
+    library.copy_video(library.segments("g1"), save_game(library, "g2"))
     library.delete("g1")
     library.discard("g1")
     assert [number_of(f) for f in frames_between(library.segments("g2"), 0, 9)] == list(range(20))

@@ -54,7 +54,8 @@ def test_a_file_that_is_no_video_is_refused_by_its_own_name(desk, tmp_path):
     assert not upload.exists()
 
 
-def test_a_cancelled_job_leaves_nothing(library, film):
+def test_a_cancelled_job_leaves_nothing(library, film, tmp_path):
+    upload = shutil.copy(film, tmp_path / "upload")
     go = threading.Event()
 
     class Held(ScriptedWatcher):
@@ -63,13 +64,14 @@ def test_a_cancelled_job_leaves_nothing(library, film):
             return super().watch(seen)
 
     with scripted_desk(library, Held(ROUND)) as desk:
-        running, waiting = desk.jobs.analyze(film), desk.jobs.analyze(film)
+        running, waiting = desk.jobs.analyze(film), desk.jobs.analyze(upload, delete_after=True)
         wait_for(lambda: running.status().progress > 0.3)
         assert moves(running.status().record)
         assert running.preview(None, 60).jpeg.startswith(b"\xff\xd8")
         assert waiting.status().state is JobState.WAITING
         running.cancel()
         waiting.cancel()
+        assert not upload.exists()
         go.set()
         assert ended(running).state is ended(waiting).state is JobState.CANCELLED
     assert library.games() == library.games(deleted=True) == []
@@ -93,6 +95,23 @@ def test_each_game_in_a_video_is_saved_with_its_own_stretch(library, tmp_path):
     assert moves(library.record(second))[0] == (8.6, "4H")
     assert library.segments(first)[0].end_t < 8
     assert 3 < library.segments(second)[0].start_t < 6
+
+
+def test_refereeing_again_keeps_the_video_of_a_game_that_is_removed_meanwhile(library, film):
+    go = threading.Event()
+    held = ScriptedWatcher(ROUND)
+    held.finish = lambda: [] if go.wait(60) else None
+    with scripted_desk(library, ROUND, held, ROUND) as desk:
+        (original,) = ended(desk.jobs.analyze(film)).game_ids
+        desk.change_settings({"record_video": False})
+        running, waiting = desk.jobs.referee_again(original), desk.jobs.referee_again(original)
+        library.delete(original)
+        library.discard(original)
+        go.set()
+        for job in (running, waiting):
+            (again,) = ended(job).game_ids
+            assert desk.frame(again, 2.0).number == 2 * FPS
+        assert not list(library.path.glob("scratch/*/*"))
 
 
 def test_refereeing_a_recording_again_keeps_the_earlier_record(library):

@@ -116,7 +116,7 @@ def test_export_then_import_elsewhere_leaves_no_file_behind(client, library, tmp
         assert "cut.spitref" in refusal.json["error"]
         assert elsewhere.post("/api/library/import", data=exported).json == {"id": "g1"}
         assert other.record("g1") == library.record("g1")
-    assert not list(tmp_path.glob("*/transfers/*"))
+    assert not list(tmp_path.glob("*/scratch/*/*"))
 
 
 def test_the_table_is_as_it_stood_at_that_moment(client, library):

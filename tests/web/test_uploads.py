@@ -19,7 +19,7 @@ def film(tmp_path_factory):
 def library(tmp_path):
     with Library(tmp_path) as opened:
         yield opened
-    assert not list(tmp_path.glob("transfers/*"))
+    assert not list(tmp_path.glob("**/scratch/*/*"))
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ const MAX_TITLE = 200;
 
 async function refresh() {
   const page = new DOMParser().parseFromString(await (await fetch(location)).text(), "text/html");
-  for (const id of ["games", "use"]) fill(byId(id), [...page.getElementById(id).children]);
+  for (const id of ["warnings", "games", "use"]) fill(byId(id), [...page.getElementById(id).children]);
 }
 
 function news(...content) {
