@@ -26,8 +26,9 @@ from spitref.referee.centre.flags import Kind
 from spitref.simulator.camera import Camera
 from spitref.simulator.eyesight import Eyesight
 from spitref.simulator.film import Film
+from spitref.simulator.habits import PACES, TIDY
 from spitref.simulator.sighted import Sighted
-from spitref.simulator.spit.plan import PACES, Plan
+from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
 from spitref.simulator.table_art import Surface
 
@@ -47,6 +48,7 @@ _LAYOUT_FOULS = (
 
 def score_round(seed: int, options: argparse.Namespace) -> tuple[Counter[str], list[float]]:
     plan = Plan(
+        habits=TIDY,
         seed=seed,
         rounds=1,
         pace=PACES["frantic" if seed % 2 else "brisk"],

@@ -18,8 +18,9 @@ from spitref.media.planes import retimed
 from spitref.referee.centre.flags import Kind
 from spitref.simulator.camera import Camera
 from spitref.simulator.film import Film
+from spitref.simulator.habits import PACES, TIDY
 from spitref.simulator.script import Script
-from spitref.simulator.spit.plan import PACES, Plan
+from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -33,7 +34,14 @@ def openings(first_seed: int) -> Iterator[tuple[Script, float, str]]:
     """Rounds with an early foul: the script, when the card was uncovered, and the card."""
     for seed in count(first_seed):
         pace = PACES["frantic" if seed % 2 else "brisk"]
-        plan = Plan(seed=seed, rounds=1, pace=pace, fouls=(Kind.WRONG_RANK,), already_dealt=True)
+        plan = Plan(
+            seed=seed,
+            habits=TIDY,
+            rounds=1,
+            pace=pace,
+            fouls=(Kind.WRONG_RANK,),
+            already_dealt=True,
+        )
         script = play(plan)
         yield from ((script, t, card) for t, card in uncovered_fouls(script) if t < _LATEST_FOUL_S)
 

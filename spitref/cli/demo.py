@@ -16,12 +16,19 @@ if TYPE_CHECKING:
 
 _Demo = tuple["Source", dict[str, Any]]
 """A film, and the `players`, `rules` and `setup` that its players would tell a referee."""
+_PLAYERS = {"top": "Robo", "bottom": "Otto"}
 
 
 def _spit(_desk: "Desk") -> _Demo:
     from spitref.simulator.spit.demo import demo_film
 
-    return demo_film(), {"players": {"top": "Robo", "bottom": "Otto"}}
+    return demo_film(), {"players": _PLAYERS}
+
+
+def _speed(_desk: "Desk") -> _Demo:
+    from spitref.simulator.speed.demo import demo_film
+
+    return demo_film(), {"players": _PLAYERS}
 
 
 def _super_spit(desk: "Desk") -> _Demo:
@@ -37,6 +44,7 @@ def _super_spit(desk: "Desk") -> _Demo:
 
 _DEMOS: dict[str, Callable[["Desk"], _Demo]] = {
     "spit": _spit,
+    "speed": _speed,
     "super_spit": _super_spit,
 }
 

@@ -2,6 +2,8 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import cv2
@@ -10,11 +12,17 @@ import numpy as np
 from spitref.media.frames import Box
 from spitref.referee.cards import Card
 from spitref.referee.seats import Seat
+from spitref.simulator.arms import Flight, Reach
+from spitref.simulator.bars import add_bars
 from spitref.simulator.camera import Camera, moved, project
 from spitref.simulator.card_art import CARD_WH, draw_back, draw_face
 from spitref.simulator.hand_art import Arm, Look, Pose, draw_arm
-from spitref.simulator.motion import Lie, Motion, Reach
-from spitref.simulator.script import LEFT_HAND, Area, Script
+from spitref.simulator.head_art import draw_head
+from spitref.simulator.heads import Head
+from spitref.simulator.lies import Lie
+from spitref.simulator.motion import Motion
+from spitref.simulator.readings import as_point
+from spitref.simulator.script import LEFT_HAND, SIDE, Area, Script
 from spitref.simulator.sprites import Shade, around, bounds, draw, overlap, prepared
 from spitref.simulator.table_art import draw_table
 
@@ -26,6 +34,10 @@ _SHOWN_OF_A_NEAT_STACK = 4
 _CARD_SHADE = Shade((1.5, 2.0), 3.0, 0.3)
 _DIM, _LAMPLIT_BGR = 0.72, (0.9, 1.03, 1.14)
 _GRAIN_MARGIN_PX = 64
+_PALM_WIDTHS = (0.52, 1.1)
+"""From a small child's to a large man's, in card lengths."""
+_HEAD_PX = 40
+"""A head is near the lens and out of focus, so it is drawn this small in radius and enlarged."""
 
 
 class Painter:
@@ -35,11 +47,13 @@ class Painter:
         self._camera, self._motion = camera, Motion(script)
         self._seed = script.plan.seed
         rng = np.random.default_rng(self._seed)
-        self._looks = {seat: Look.random(rng) for seat in Seat}
+        self._looks = {
+            seat: _sized(Look.random(rng), script.habits.of(seat).hand_size) for seat in Seat
+        }
         self._sun = rng.uniform(0.15, 0.4, 2) * rng.choice([-1, 1], 2)
-        middle = project(camera.view(0), np.array([(-0.5, 0), (0.5, 0)]))
-        self._px_per_card = math.dist(*middle)
+        self._px_per_card = camera.card_px
         self._sprite, self._arm = cache(self._make_sprite), cache(self._make_arm)
+        self._head = cache(self._make_head)
         self._cloth = self._lay_cloth()
         width, height = camera.frame_wh
         self._grain = None
@@ -55,13 +69,14 @@ class Painter:
             self._aim(t)
         self._settle(self._motion.resting(t))
         picture = self._still.copy()
-        reaches, exposure_s = self._motion.reaches(t), self._camera.exposure_s
-        earlier = self._motion.reaches(t - exposure_s) if exposure_s else reaches
-        for name in sorted(reaches, key=lambda name: reaches[name].layer):
-            path = np.array([earlier[name].key.xy, reaches[name].key.xy])
+        for hand, reach in self._motion.reaches(t).items():
+            earlier = self._motion.fingertips(hand, t - self._camera.exposure_s)
+            path = np.array([as_point(earlier), as_point(reach.key.xy)])
             moved_px = np.ptp(project(self._view, path), axis=0)
             smear = (int(moved_px[0]) | 1, int(moved_px[1]) | 1)
-            self._paint_hand(picture, *name, reaches[name], smear)
+            self._paint_hand(picture, *hand, reach, smear)
+        for head in self._motion.heads(t):
+            self._paint_head(picture, head)
         return self._exposed(picture, t)
 
     def _aim(self, t: float) -> None:
@@ -91,7 +106,7 @@ class Painter:
         shown, above = [], Counter[object]()
         for lie in reversed(resting):
             above[lie.place] += 1
-            neat = lie.place.area in (Area.RESERVE, Area.STOCK)
+            neat = lie.place.area in (Area.RESERVE, Area.STOCK, Area.DRAW)
             if not neat or above[lie.place] <= _SHOWN_OF_A_NEAT_STACK:
                 shown.append(lie)
         before, self._painted = self._painted, {}
@@ -114,18 +129,15 @@ class Painter:
             if overlap(covered, box):
                 draw(self._still, *self._placed(lie), within=box, shade=shade)
 
-    def _placed(self, lie: Lie) -> tuple[np.ndarray, np.ndarray]:
-        return self._card(lie.card if lie.face_up else None, lie.xy, lie.angle_deg)
-
-    def _card(
-        self, card: Card | None, xy: np.ndarray, angle_deg: float, width: float = 1.0
-    ) -> tuple[np.ndarray, np.ndarray]:
-        sprite = self._sprite(card)
+    def _placed(self, card: Lie | Flight) -> tuple[np.ndarray, np.ndarray]:
+        sprite = self._sprite(card.card if card.face_up else None)
+        width = card.width if isinstance(card, Flight) else 1.0
         length, across = sprite.shape[:2]
         centred = np.array(
             [[width, 0, -width * (across - 1) / 2], [0, 1, (1 - length) / 2], [0, 0, 1]]
         )
-        return sprite, self._view @ moved(xy, angle_deg, 1 / length) @ centred
+        on_table = moved(np.array(as_point(card.xy)), card.angle_deg, card.scale / length)
+        return sprite, self._view @ on_table @ centred
 
     def _paint_hand(
         self, picture: np.ndarray, seat: Seat, hand: int, reach: Reach, smear: tuple[int, int]
@@ -135,17 +147,26 @@ class Painter:
         if self._camera.shadows:
             x, y = self._sun * (0.2 + key.height) * px
             shade = Shade((x, y), (0.1 + 0.15 * key.height) * px, 0.3)
-        for flight in reach.cards:
-            card = flight.card if flight.face_up else None
-            placed = self._card(card, flight.xy, flight.angle_deg, flight.width)
-            draw(picture, *placed, shade=shade, smear_px=smear)
-        pose = Pose.FLAT if key.palm > 0.2 else Pose.PINCH if reach.cards else Pose.RELAXED
+
+        def paint_cards(flights: Sequence[Flight]) -> None:
+            for flight in flights:
+                draw(picture, *self._placed(flight), shade=shade, smear_px=smear)
+
+        paint_cards(reach.cards)
+        pinching = reach.cards or reach.cards_above
+        pose = Pose.FLAT if key.palm > 0.2 else Pose.PINCH if pinching else Pose.RELAXED
         arm, holding = self._arm(seat, hand, pose), self._arm(seat, hand, Pose.RELAXED)
         fingers = math.dist(holding.palm, holding.fingertip) / holding.px_per_card + _GRIP
-        back = (reach.shoulder - key.xy) / math.dist(reach.shoulder, key.xy)
-        x, y = key.xy + back * fingers * (1 - key.palm)
-        matrix = self._view @ arm.placement((x, y), (x + back[0], y + back[1]))
+        palm = key.xy + reach.back * fingers * (1 - key.palm)
+        matrix = self._view @ arm.placement(as_point(palm), as_point(palm + reach.back))
         draw(picture, self._in_view(arm, matrix), matrix, shade=shade, smear_px=smear)
+        paint_cards(reach.cards_above)
+
+    def _paint_head(self, picture: np.ndarray, head: Head) -> None:
+        sprite, crown = self._head(head.seat)
+        size = SIDE[head.seat] * head.radius / _HEAD_PX
+        on_table = moved(np.array(as_point(head.xy - crown * size)), scale=size)
+        draw(picture, sprite, self._view @ on_table)
 
     def _in_view(self, arm: Arm, matrix: np.ndarray) -> np.ndarray:
         """The arm's picture, cut off where it has left the frame."""
@@ -159,10 +180,14 @@ class Painter:
         if self._camera.lamp_at is not None:
             gain = _LAMPLIT_BGR if t >= self._camera.lamp_at else (_DIM,) * 3
             picture = cv2.transform(picture, np.diag(gain))
+        if self._camera.softness_px:
+            picture = cv2.GaussianBlur(picture, (5, 5), self._camera.softness_px)
         if self._grain is not None:
             x, y = np.random.default_rng(round(t * 1000)).integers(_GRAIN_MARGIN_PX, size=2)
             grain = self._grain[y : y + picture.shape[0], x : x + picture.shape[1]]
             picture = cv2.addWeighted(picture, 1, grain, 1, -128)
+        if self._camera.bars:
+            add_bars(picture, self._camera.bars, t)
         return picture
 
     def _make_sprite(self, card: Card | None) -> np.ndarray:
@@ -172,8 +197,16 @@ class Painter:
         scale = min(1.0, 1.3 * self._px_per_card / CARD_WH[1])
         return cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
 
+    def _make_head(self, seat: Seat) -> tuple[np.ndarray, complex]:
+        sprite, crown = draw_head(self._looks[seat], _HEAD_PX)
+        return cv2.blur(prepared(sprite), (2, 2)), crown
+
     def _make_arm(self, seat: Seat, hand: int, pose: Pose) -> Arm:
         arm = draw_arm(self._looks[seat], pose, min(100, self._px_per_card), hand == LEFT_HAND)
         left, top, width, _ = cv2.boundingRect(cv2.extractChannel(arm.bgra, 3))
         palm, tip = ((x - left, y - top) for x, y in (arm.palm, arm.fingertip))
         return Arm(prepared(arm.bgra[top:, left : left + width]), palm, tip, arm.px_per_card)
+
+
+def _sized(look: Look, hand_size: float) -> Look:
+    return replace(look, palm_width=float(np.clip(look.palm_width * hand_size, *_PALM_WIDTHS)))

@@ -6,10 +6,12 @@ from spitref.referee.cards import Card
 from spitref.referee.centre.flags import Kind
 from spitref.simulator.camera import Camera
 from spitref.simulator.film import Film
+from spitref.simulator.habits import TIDY
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
 
 _ONE_ROUND = Plan(
+    habits=TIDY,
     rounds=1,
     fouls=(Kind.WRONG_RANK,),
     races=0,

@@ -6,8 +6,11 @@ from spitref.evaluation.scoring import of_type
 from spitref.evaluation.tracking import Tracking
 from spitref.referee.cards import Card
 from spitref.referee.centre.moves import Act
-from spitref.simulator.sighted import ROW_Y, Sighted
+from spitref.simulator.habits import TIDY
+from spitref.simulator.sighted import Sighted
 from spitref.tracking.sightings import TableFound
+
+ROW_Y = TIDY.distances.row_y
 
 
 class Following(Tracking):

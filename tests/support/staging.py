@@ -5,10 +5,12 @@ from dataclasses import replace
 from spitref.referee.cards import DECK, Card
 from spitref.referee.seats import Pile, Seat
 from spitref.simulator.eyesight import Eyesight
-from spitref.simulator.script import Area, Place
+from spitref.simulator.habits import TIDY
+from spitref.simulator.script import CENTRE, HAND, RESERVE, STOCK, Area, Place
 from spitref.simulator.sighted import Sighted
 from spitref.simulator.spit.plan import Plan
-from spitref.simulator.spit.tabletop import CENTRE, HAND, LAYOUT, RESERVE, STOCK, Tabletop
+from spitref.simulator.spit.seating import LAYOUT
+from spitref.simulator.spit.tabletop import SpitTabletop
 from support.following import Following
 
 PERFECT = Eyesight(dropouts=0, wrong_ranks=0, wrong_suits=0, half_hidden_misreads=0)
@@ -21,15 +23,14 @@ class Stage:
     """
 
     def __init__(self, top, bottom, left, right, rules=None):
-        self.table = table = Tabletop(Plan(rules=rules or {}))
+        self.table = table = SpitTabletop(Plan(habits=TIDY, rules=rules or {}))
         named = {Card.parse(c) for c in f"{top} {bottom} {left} {right}".replace("/", " ").split()}
         spare = [card for card in DECK if card not in named]
         for seat, layout, flip in ((Seat.TOP, top, left), (Seat.BOTTOM, bottom, right)):
             piles = [list(map(Card.parse, pile.split("/"))) for pile in layout.split()]
             held = sum(map(len, piles)) + 1
             reserve = [spare.pop() for _ in range(26 - held)] + [Card.parse(flip)]
-            table.stacks[STOCK[seat]] = [*reserve, *(card for pile in piles for card in pile)]
-            table.script.stocks[seat] = tuple(table.stacks[STOCK[seat]])
+            table.give(seat, [*reserve, *(card for pile in piles for card in pile)])
             self._lay(seat, reserve, RESERVE[seat], face_up=False)
             for pile, place in zip(piles, LAYOUT[seat], strict=False):
                 for card in pile:
@@ -39,7 +40,7 @@ class Stage:
 
     def _lay(self, seat, cards, place, face_up):
         gesture = self.table.carry(seat, cards, STOCK[seat], place, face_up=face_up)
-        self.table.make(replace(gesture, start=-1, lift=-1, t=-1, until=-1))
+        self.table.make(gesture, instantly=True)
 
     def _find(self, code):
         card = Card.parse(code)

@@ -1,1 +1,1 @@
-"""Simulated players of Spit, and a camera to film them."""
+"""Simulated players of Spit."""

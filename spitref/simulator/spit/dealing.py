@@ -1,18 +1,16 @@
 """Between rounds: gathering the cards, and dealing them again."""
 
-from dataclasses import replace
-
 from spitref.referee.centre.flags import Kind
 from spitref.referee.centre.moves import Act
 from spitref.referee.seats import Pile, Seat
-from spitref.simulator.script import Gesture
-from spitref.simulator.spit.tabletop import CENTRE, HAND, LAYOUT, RESERVE, STOCK, Tabletop
+from spitref.simulator.script import CENTRE, HAND, RESERVE, STOCK
+from spitref.simulator.spit.seating import LAYOUT
+from spitref.simulator.spit.tabletop import SpitTabletop
 
 _DEALING_HASTE = 1.8
-_BEFORE_THE_FILM = -1.0
 
 
-def deal(table: Tabletop, *, instantly: bool, misdealer: Seat | None) -> None:
+def deal(table: SpitTabletop, *, instantly: bool, misdealer: Seat | None) -> None:
     began = table.now
     for seat in Seat:
         table.now = began + table.rng.uniform(0.4, 1.0)
@@ -26,13 +24,10 @@ def deal(table: Tabletop, *, instantly: bool, misdealer: Seat | None) -> None:
             gesture = table.carry(
                 seat, stock[-1:], STOCK[seat], place, face_up=shown, haste=_DEALING_HASTE
             )
-            _make(table, gesture, instantly)
+            table.make(gesture, instantly=instantly)
         if stock:
-            _make(
-                table,
-                table.carry(seat, stock, STOCK[seat], RESERVE[seat], face_up=False),
-                instantly,
-            )
+            rest = table.carry(seat, stock, STOCK[seat], RESERVE[seat], face_up=False)
+            table.make(rest, instantly=instantly)
         t = 0.0 if instantly else table.now
         dealt = table.log(Act.DEAL, seat, t, count=len(set(slots)))
         if misdealt:
@@ -43,14 +38,7 @@ def deal(table: Tabletop, *, instantly: bool, misdealer: Seat | None) -> None:
     table.rest(1.5 if instantly else 0.5)
 
 
-def _make(table: Tabletop, gesture: Gesture, instantly: bool) -> None:
-    if instantly:
-        t = _BEFORE_THE_FILM
-        gesture = replace(gesture, start=t, lift=t, t=t, until=t)
-    table.make(gesture)
-
-
-def gather(table: Tabletop, takes: dict[Seat, Pile]) -> None:
+def gather(table: SpitTabletop, takes: dict[Seat, Pile]) -> None:
     began = table.rest(1.0)
     for seat in Seat:
         table.now = began + table.rng.uniform(0.3, 0.6)

@@ -2,10 +2,11 @@
 
 from spitref.referee.centre.flags import Kind
 from spitref.simulator.film import Film
+from spitref.simulator.habits import TIDY
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
 
-_DEMO = Plan(seed=76, fouls=(Kind.WRONG_RANK,), already_dealt=True)
+_DEMO = Plan(seed=76, habits=TIDY, fouls=(Kind.WRONG_RANK,), already_dealt=True)
 
 
 def demo_film(*, paced: bool = True) -> Film:

@@ -6,8 +6,9 @@ from dataclasses import replace
 from spitref.referee.centre.flags import Kind
 from spitref.referee.centre.moves import Act, Move
 from spitref.referee.seats import Pile
+from spitref.simulator.script import CENTRE, RESERVE
 from spitref.simulator.spit.players import Player
-from spitref.simulator.spit.tabletop import CENTRE, LAYOUT, OWN_PILE, RESERVE
+from spitref.simulator.spit.seating import LAYOUT
 
 _NO_RACE_S = 1.1
 """A wrong card that lands sooner after the last one might pass for a lost race."""
@@ -25,15 +26,12 @@ def _wrong_rank(player: Player) -> Move | None:
         return None
     card, place, pile = table.rng.choice(wrong)
     at = table.changed[CENTRE[pile]] + max(_NO_RACE_S, table.pace.reaction_s)
-    gesture = table.carry(seat, [card], place, CENTRE[pile], at=at)
-    move = table.land(gesture)
-    if table.rng.random() < 0.25:
-        table.take_back(gesture)
-    return move
+    return table.land_wrong(table.carry(seat, [card], place, CENTRE[pile], at=at))
 
 
 def _closed_pile(player: Player) -> Move | None:
-    table, seat, pile = player.table, player.seat, OWN_PILE[player.seat]
+    table, seat = player.table, player.seat
+    pile = table.own_pile[seat]
     if seat in table.closed and table.stacks[CENTRE[pile]]:
         for card, place in table.playable(seat):
             if table.goes_on(card, table.top(pile)):

@@ -1,33 +1,23 @@
 """What a player who keeps the rules does next."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from spitref.referee.cards import Card
 from spitref.referee.centre.moves import Act, Move
-from spitref.referee.seats import Pile, Seat
-from spitref.simulator.script import RIGHT_HAND, Area, Gesture, Place
-from spitref.simulator.spit.tabletop import CENTRE, HAND, LAYOUT, Tabletop
+from spitref.referee.seats import Seat
+from spitref.simulator.script import CENTRE, HAND, Gesture, Place
+from spitref.simulator.spit.seating import LAYOUT
+from spitref.simulator.spit.tabletop import SpitTabletop
+from spitref.simulator.tabletop import Intent
 
-_RACE_S = 0.4
-"""A hand due on a pile this soon after the opponent's card cannot stop."""
 _COVERED_S = 0.1
 
 
-@dataclass(frozen=True)
-class Intent:
-    """The first gesture of what a player would do, and how to carry it out."""
-
-    gesture: Gesture
-    act: Act
-    do: Callable[[], object]
-
-
 class Player:
-    def __init__(self, table: Tabletop, seat: Seat) -> None:
+    def __init__(self, table: SpitTabletop, seat: Seat) -> None:
         self.table, self.seat = table, seat
-        self.slowness = table.rng.uniform(0.8, 1.2)
+        self.slowness = table.rng.uniform(0.8, 1.2) * table.habits.of(seat).slowness
         self.overlooked: Card | None = None
         self.mood = self.slowness
 
@@ -38,29 +28,6 @@ class Player:
         """Their soonest play or layout move."""
         options = [self._play() if self.table.started else None, self._chore()]
         return min(filter(None, options), key=lambda option: option.gesture.t, default=None)
-
-    def lose_race(self, beaten: Intent, winner: Gesture) -> bool:
-        """Carry on with a card that no longer fits, if it was already on its way."""
-        table, gesture = self.table, beaten.gesture
-        if gesture.target != winner.target or gesture.t - winner.t > _RACE_S:
-            return False
-        pile, (card,) = Pile(winner.target.of), gesture.cards
-        if table.goes_on(card, table.top(pile)) or table.rng.random() >= table.plan.races:
-            return False
-        lands = table.rng.random() < 0.5
-        target = gesture.target if lands else Place(Area.AIR, pile)
-        at = max(gesture.t, winner.t + 0.15)
-        late = table.carry(self.seat, [card], gesture.source, target, at=at, hand=gesture.hand)
-        if lands:
-            table.land(late)
-            table.take_back(late)
-            return True
-        table.make(replace(late, until=late.t))
-        table.log(Act.WITHDRAW, self.seat, card=card, pile=pile)
-        shown, t = late.source.area is Area.LAYOUT, late.t + table.pace.carry_s
-        back = replace(late, source=target, target=late.source, face_up=shown)
-        table.make(replace(back, start=late.t, lift=late.t, t=t, until=t))
-        return True
 
     def stack(self, gesture: Gesture) -> Move:
         onto = self.table.stacks[gesture.target][-1]
@@ -112,18 +79,20 @@ class Player:
 
     def _land(self, gesture: Gesture) -> None:
         table = self.table
+        two_hands = table.habits.hidden and not table.one_handed(self.seat)
         covers = [
             (card, place)
-            for card, place in (table.playable(self.seat) if table.plan.hidden else ())
+            for card, place in (table.playable(self.seat) if two_hands else ())
             if place != gesture.source and table.goes_on(card, gesture.cards[0])
         ]
-        if not covers or table.rng.random() >= table.plan.hidden:
+        if not covers or table.rng.random() >= table.habits.hidden:
             table.land(gesture)
             return
         (card, place), other_hand = covers[0], 1 - gesture.hand
         at = gesture.t + _COVERED_S
         cover = table.carry(self.seat, [card], place, gesture.target, at=at, hand=other_hand)
-        table.script.hidden.add(table.land(replace(gesture, palm=True, until=cover.t)).id)
+        covered = table.land(replace(gesture, palm=True, until=cover.t), linger=False)
+        table.script.hidden.add(covered.id)
         table.land(cover)
 
     def _chore(self) -> Intent | None:
@@ -173,5 +142,11 @@ class Player:
     def _scoop(self, place: Place) -> Gesture:
         cards, hand = self.table.stacks[place], HAND[self.seat]
         return self.table.carry(
-            self.seat, cards, place, hand, face_up=False, hand=RIGHT_HAND, haste=2
+            self.seat,
+            cards,
+            place,
+            hand,
+            face_up=False,
+            hand=self.table.main_hand[self.seat],
+            haste=2,
         )

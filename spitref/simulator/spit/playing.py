@@ -7,12 +7,13 @@ from spitref.referee.cards import DECK
 from spitref.referee.centre.flags import Kind
 from spitref.referee.centre.moves import Act
 from spitref.referee.seats import Pile, Seat
-from spitref.simulator.script import Gesture, Script
+from spitref.simulator.script import CENTRE, RESERVE, STOCK, Gesture, Script
 from spitref.simulator.spit.dealing import deal, gather
 from spitref.simulator.spit.fouls import IN_PLAY
 from spitref.simulator.spit.plan import Plan
-from spitref.simulator.spit.players import Intent, Player
-from spitref.simulator.spit.tabletop import CENTRE, OWN_PILE, RESERVE, STOCK, Tabletop
+from spitref.simulator.spit.players import Player
+from spitref.simulator.spit.tabletop import SpitTabletop
+from spitref.simulator.tabletop import Intent
 
 _MOST_TURNS_TO_A_FOUL = 20
 _GOOD_EYE = 0.85
@@ -20,11 +21,10 @@ _GOOD_EYE = 0.85
 
 
 def play(plan: Plan) -> Script:
-    table = Tabletop(plan)
+    table = SpitTabletop(plan)
     deck = list(plan.deck) or table.rng.sample(DECK, len(DECK))
     for seat, cards in zip(Seat, (deck[: plan.top_cards], deck[plan.top_cards :]), strict=True):
-        table.stacks[STOCK[seat]] = cards[::-1]
-        table.script.stocks[seat] = tuple(cards)
+        table.give(seat, cards)
     players = {seat: Player(table, seat) for seat in Seat}
     for number in range(plan.rounds):
         if _Round(table, players).play(already_dealt=plan.already_dealt and number == 0):
@@ -34,7 +34,7 @@ def play(plan: Plan) -> Script:
 
 
 class _Round:
-    def __init__(self, table: Tabletop, players: dict[Seat, Player]) -> None:
+    def __init__(self, table: SpitTabletop, players: dict[Seat, Player]) -> None:
         self.table, self.players, self.rng = table, players, table.rng
         self.due = {kind: self.rng.randrange(_MOST_TURNS_TO_A_FOUL) for kind in table.plan.fouls}
         self.turns = 0
@@ -87,7 +87,7 @@ class _Round:
         self.players[first.gesture.seat].acted()
         one_card = len(self.table.script.moves) == logged + 1
         if one_card and [intent.act for intent in intents] == [Act.PLAY, Act.PLAY]:
-            self.players[intents[1].gesture.seat].lose_race(intents[1], first.gesture)
+            self.table.lose_race(intents[1].gesture, first.gesture)
 
     def _slap(self, seat: Seat) -> Intent | None:
         table = self.table
@@ -112,7 +112,7 @@ class _Round:
         if silent and table.rules.shout == "required":
             table.foul(Kind.NO_SHOUT, move)
         self._result(seat, pile, move.t)
-        if not stalemate and self.rng.random() < table.plan.contests:
+        if not stalemate and self.rng.random() < table.habits.contests:
             table.make(table.slap(seat.other, pile, gesture.t + self.rng.uniform(0.08, 0.3)))
             table.log(Act.SLAP, seat.other, pile=pile)
 
@@ -124,8 +124,7 @@ class _Round:
 
     def _both_stuck(self) -> None:
         table = self.table
-        if table.started and self.rng.random() < table.plan.tidying:
-            self._tidy()
+        table.tidy_at_times()
         flippers = [seat for seat in self.rng.sample(list(Seat), 2) if table.stacks[RESERVE[seat]]]
         if flippers:
             self._flip(flippers, table.rest() + table.pace.pause_s * self.rng.uniform(0.8, 1.2))
@@ -135,30 +134,22 @@ class _Round:
         else:
             self._stalemate()
 
-    def _tidy(self) -> None:
-        table, seat = self.table, self.rng.choice(list(Seat))
-        place = CENTRE[OWN_PILE[seat]]
-        if len(table.stacks[place]) > 3:
-            at = table.rest() + table.pace.pause_s / 2
-            table.make(table.carry(seat, table.stacks[place], place, place, at=at, haste=0.7))
-            table.log(Act.TIDY, seat, pile=OWN_PILE[seat])
-
     def _flip(self, flippers: list[Seat], at: float) -> None:
         table, first = self.table, flippers[0]
         table.flip(first, at)
         if len(flippers) == 2:
             if self.due.get(Kind.EARLY_FLIP, self.turns + 1) <= self.turns:
                 self._jump_the_gun(first)
-            table.flip(first.other, table.now + self.rng.uniform(0, 0.1))
+            table.flip(first.other, table.now + self.rng.uniform(0, table.habits.flips_apart_s))
         elif table.rules.spent_pile == "closed":
             table.closed.add(first.other)
         for seat, player in self.players.items():
             cards = table.playable(seat)
-            blind = cards and self.rng.random() < table.plan.overlooking
+            blind = cards and self.rng.random() < table.habits.overlooking
             player.overlooked = self.rng.choice(cards)[0] if blind else None
 
     def _jump_the_gun(self, seat: Seat) -> None:
-        table, pile = self.table, OWN_PILE[seat]
+        table, pile = self.table, self.table.own_pile[seat]
         fitting = [
             (c, place) for c, place in table.playable(seat) if table.goes_on(c, table.top(pile))
         ]
@@ -181,14 +172,14 @@ class _Round:
         if table.rules.stalemate == "turn_over" and self.left_at_turn_over != top + bottom:
             self.left_at_turn_over = top + bottom
             table.closed.clear()
-            for seat, pile in OWN_PILE.items():
+            for seat, pile in table.own_pile.items():
                 if cards := table.stacks[CENTRE[pile]][::-1]:
                     at = stuck.t + 1
                     table.make(
                         table.carry(seat, cards, CENTRE[pile], RESERVE[seat], at=at, face_up=False)
                     )
         elif top == bottom:
-            self._result(Seat.TOP, OWN_PILE[Seat.TOP], stuck.t)
+            self._result(Seat.TOP, table.own_pile[Seat.TOP], stuck.t)
         else:
             chooser = Seat.TOP if top < bottom else Seat.BOTTOM
             self._end_with(table.slap(chooser, self._smaller_pile(), stuck.t + 1), stalemate=True)

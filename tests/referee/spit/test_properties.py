@@ -14,7 +14,8 @@ from spitref.referee.corrections import correction, undoable
 from spitref.referee.log import Entry
 from spitref.referee.records import read_record
 from spitref.referee.spit.state import state_of
-from spitref.simulator.spit.plan import PACES, Plan
+from spitref.simulator.habits import PACES, TIDY
+from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
 from support.spit_games import SPIT
 
@@ -37,7 +38,7 @@ def any_plan(seed, **fixed):
         # Layouts of odd ranks and reserves of even ones make few runs, and so stalemates.
         cards = sorted(rng.sample(DECK, 52), key=lambda card: card.rank % 2 == 0)
         deck = (*cards[0:30:2], *cards[30::2], *cards[1:30:2], *cards[31::2])
-        plan = replace(plan, top_cards=26, deck=deck)
+        plan = replace(plan, habits=TIDY, top_cards=26, deck=deck)
     if seed % 10 == 9:
         rules = plan.rules | {"spent_pile": "closed"}
         plan = replace(plan, rules=rules, top_cards=16, fouls=(Kind.CLOSED_PILE,))

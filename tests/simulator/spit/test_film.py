@@ -9,11 +9,12 @@ from spitref.media.frames import Frame, Gap, Sound
 from spitref.media.video import VideoFile
 from spitref.referee.cards import DECK
 from spitref.simulator.camera import Camera, project
+from spitref.simulator.habits import PACES
 from spitref.simulator.motion import Motion
 from spitref.simulator.painter import Painter
 from spitref.simulator.spit.__main__ import main
 from spitref.simulator.spit.demo import demo_film
-from spitref.simulator.spit.plan import PACES, Plan
+from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
 from support.films import last_round_film, short_film
 

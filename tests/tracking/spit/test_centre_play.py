@@ -6,9 +6,8 @@ import pytest
 from spitref.evaluation.scoring import of_type
 from spitref.referee.corrections import correction
 from spitref.referee.seats import Pile, Seat
-from spitref.simulator.script import LEFT_HAND, RIGHT_HAND
+from spitref.simulator.script import LEFT_HAND, RESERVE, RIGHT_HAND
 from spitref.simulator.sighted import Sighted
-from spitref.simulator.spit.tabletop import RESERVE
 from support.following import Following
 from support.staging import PERFECT, Stage, flags, plays
 
