@@ -6,6 +6,7 @@ from typing import Protocol, Self
 from spitref.evaluation.runs import Run
 from spitref.referee.log import Draft, Entry, Header
 from spitref.tracking.sightings import Observation, TableLost
+from spitref.tracking.speed.tracker import SpeedTracker
 from spitref.tracking.spit.tracker import SpitTracker
 
 
@@ -19,6 +20,7 @@ class Tracker(Protocol):
 
 TRACKERS: Mapping[str, Callable[[Header], Tracker]] = {
     "spit": SpitTracker,
+    "speed": SpeedTracker,
 }
 
 

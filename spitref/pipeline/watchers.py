@@ -21,5 +21,6 @@ def _lazily(name: str) -> WatcherFactory:
 
 WATCHERS: Mapping[str, WatcherFactory] = {
     "spit": _lazily("spitref.pipeline.spit.watcher:SpitWatcher"),
+    "speed": _lazily("spitref.pipeline.speed.watcher:SpeedWatcher"),
     "super_spit": _lazily("spitref.pipeline.super_spit.watcher:SuperSpitWatcher"),
 }

@@ -1,1 +1,1 @@
-"""A Spit table: finding it from the dealt cards, keeping hold of it, and looking at it."""
+"""A table of Spit or Speed: finding it from the cards, keeping hold of it, and looking at it."""

@@ -5,18 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spitref.tracking.sightings import CARD_WIDTH
 from spitref.vision.table.geometry import Table, mapped
+from spitref.vision.table.plane import axes, flattening, levelling, mirroring
 
 _ROW_SPREAD = 0.45
 """Card lengths by which a card may stray from its row's line."""
 _ROWS_APART = (2.15, 6.0)
 """There must be room for the centre piles between, and both must be within reach."""
 _ASKEW = math.radians(32)
-_TIE = math.radians(12)
-"""Rows this near to upright count as upright, since nobody deals in a straight line."""
-_PERSPECTIVE_PRIOR = 1.5
-"""Holds the fit back from strong perspective while few cards support it."""
 
 
 @dataclass(frozen=True)
@@ -27,13 +23,18 @@ class Rows:
     between: int
     """Face up in the centre."""
 
+    @property
+    def are_layouts(self) -> bool:
+        """Plainly so. Two fans of cards in the hand can pass for short rows."""
+        return max(self.cards) >= 4 and min(self.cards) >= 3
+
 
 def find_rows(outlines: np.ndarray, frame_width: int, *, mirrored: bool) -> Rows | None:
     """`outlines` is [n, 4, 2]: whole cards in the picture, after unmirroring it if `mirrored`."""
     if len(outlines) < 4:
         return None
-    centres, lengths, widths = _axes(outlines)
-    flat = _flattening(centres, lengths, widths)
+    centres, lengths, widths = axes(outlines)
+    flat = flattening(centres, lengths, widths)
     long_sides = mapped(flat, centres + lengths / 2) - mapped(flat, centres - lengths / 2)
     headings = np.arctan2(long_sides[:, 1], long_sides[:, 0])
     points = mapped(flat, centres)
@@ -43,61 +44,16 @@ def find_rows(outlines: np.ndarray, frame_width: int, *, mirrored: bool) -> Rows
     first, second = best
     along = _direction(points[first], points[second], headings[first | second])
     origin = (_middle(points[first], along) + _middle(points[second], along)) / 2
-    ends = mapped(np.linalg.inv(flat), np.array([origin, origin + along]))
-    if _runs_backwards(ends[1] - ends[0]):
-        along = -along
-    turn = np.array([along, (-along[1], along[0])])
+    turn = levelling(flat, origin, along)
     placed = (points - origin) @ turn.T
     top, bottom = sorted((first, second), key=lambda row: placed[row, 1].mean())
     shift = -turn @ origin - (_across(placed[top, 0], placed[bottom, 0]), 0)
     to_table = np.vstack([np.column_stack([turn, shift]), (0, 0, 1)]) @ flat
     if mirrored:
-        to_table = to_table @ np.array([[-1, 0, frame_width - 1], [0, 1, 0], [0, 0, 1]])
+        to_table = to_table @ mirroring(frame_width)
     row_y = float(placed[bottom, 1].mean() - placed[top, 1].mean()) / 2
     between = (np.abs(placed[:, 1]) < row_y / 2) & (np.abs(placed[:, 0]) < 2)
     return Rows(Table(to_table, row_y), (int(top.sum()), int(bottom.sum())), int(between.sum()))
-
-
-def _axes(outlines: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each card's centre, and its long and its short side as vectors."""
-    a, b, c, d = outlines.transpose(1, 0, 2)
-    return outlines.mean(axis=1), (d - a + c - b) / 2, (b - a + c - d) / 2
-
-
-def _flattening(centres: np.ndarray, lengths: np.ndarray, widths: np.ndarray) -> np.ndarray:
-    """The homography under which the cards are most nearly rectangles one unit long."""
-    scale = 1 / np.median(np.linalg.norm(lengths, axis=1))
-    x, y = -scale * centres.mean(axis=0)
-    rough = np.array([[scale, 0, x], [0, scale, y], [0, 0, 1]])
-
-    def homography(p: np.ndarray) -> np.ndarray:
-        return np.asarray(np.array([[p[0], p[1], 0], [p[1], p[2], 0], [p[3], p[4], 1]]) @ rough)
-
-    def misfit(p: np.ndarray) -> np.ndarray:
-        long, short = (
-            mapped(homography(p), centres + side / 2) - mapped(homography(p), centres - side / 2)
-            for side in (lengths, widths)
-        )
-        sizes = np.linalg.norm(long, axis=1) - 1, np.linalg.norm(short, axis=1) - CARD_WIDTH
-        errors = np.concatenate([*sizes, (long * short).sum(axis=1)])
-        # A card half under a hand has a poor outline, and must not pull the rest.
-        return np.concatenate([0.12 * np.tanh(errors / 0.12), _PERSPECTIVE_PRIOR * p[3:]])
-
-    p = np.array([1.0, 0, 1, 0, 0])
-    p[:3] = _stretch(lengths * scale, widths * scale)
-    for _ in range(8):
-        errors = misfit(p)
-        slopes = np.column_stack([(misfit(p + step) - errors) / 1e-4 for step in 1e-4 * np.eye(5)])
-        p -= np.linalg.solve(slopes.T @ slopes + 0.1 * np.eye(5), slopes.T @ errors)
-    return homography(p)
-
-
-def _stretch(lengths: np.ndarray, widths: np.ndarray) -> np.ndarray:
-    """A first guess with no perspective: what undoes the cards' mean foreshortening."""
-    sides = np.concatenate([lengths, widths / CARD_WIDTH])
-    values, vectors = np.linalg.eigh(sides.T @ sides / len(lengths))
-    undo = vectors / np.sqrt(np.maximum(values, 0.05)) @ vectors.T
-    return np.array([undo[0, 0], undo[0, 1], undo[1, 1]])
 
 
 RowPair = tuple[np.ndarray, np.ndarray]
@@ -137,10 +93,3 @@ def _middle(row: np.ndarray, along: np.ndarray) -> np.ndarray:
 def _across(top_x: np.ndarray, bottom_x: np.ndarray) -> float:
     both = np.concatenate([top_x, bottom_x])
     return float(both.min() + both.max()) / 2
-
-
-def _runs_backwards(along_px: np.ndarray) -> bool:
-    """Left to right is what the smallest turn of the picture makes it, clockwise on a tie."""
-    x, y = along_px / np.linalg.norm(along_px)
-    # A clockwise quarter turn takes the picture's bottom to the left.
-    return bool(y > 0 if abs(x) < math.sin(_TIE) else x < 0)

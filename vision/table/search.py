@@ -29,7 +29,7 @@ class TableSearch:
         self._reader = reader
         self._sides = itertools.cycle((_SHORT_SIDES_PX[0], *_SHORT_SIDES_PX))
         self._side = next(self._sides)
-        self._mirrored = False
+        self.mirrored = False
         self.cards: list[tuple[Card, np.ndarray]] = []
         """What the last search read: each card, and its outline in the frame."""
 
@@ -39,8 +39,8 @@ class TableSearch:
         image = frame.thumbnail(round(width * scale))
         cards = _one_for_each_pile(self._read(image))
         outlines = np.array([card.corners / scale for card in cards]).reshape(-1, 4, 2)
-        rows = find_rows(outlines, width, mirrored=self._mirrored)
-        if self._mirrored:
+        rows = find_rows(outlines, width, mirrored=self.mirrored)
+        if self.mirrored:
             outlines[..., 0] = width - 1 - outlines[..., 0]
         self.cards = [(each.card, outline) for each, outline in zip(cards, outlines, strict=True)]
         if len(cards) < _ENOUGH_TO_JUDGE:
@@ -50,8 +50,8 @@ class TableSearch:
     def _read(self, image: np.ndarray) -> list[Index]:
         """Glyphs read better the right way round, which is how a mirror shows."""
         images = {False: image, True: cv2.flip(image, 1)}
-        spots = self._reader.locate(images[self._mirrored])
-        indices = self._reader.read(images[self._mirrored], spots)
+        spots = self._reader.locate(images[self.mirrored])
+        indices = self._reader.read(images[self.mirrored], spots)
         if len(spots) < _ENOUGH_TO_JUDGE:
             return indices
         last_x = image.shape[1] - 1
@@ -63,10 +63,10 @@ class TableSearch:
             )
             for spot in spots
         ]
-        other_way = self._reader.read(images[not self._mirrored], flipped)
+        other_way = self._reader.read(images[not self.mirrored], flipped)
         if _legibility(other_way) > _MIRROR_MARGIN * _legibility(indices) + 0.5:
-            self._mirrored = not self._mirrored
-            return self._reader.find(images[self._mirrored])
+            self.mirrored = not self.mirrored
+            return self._reader.find(images[self.mirrored])
         return indices
 
 

@@ -1,33 +1,32 @@
 """The Spit `Watcher`: finds the table, looks at it, and hands the looks to the tracker."""
 
 import math
-import secrets
 from collections.abc import Mapping, Sequence
 
-import numpy as np
-
 from spitref.media.frames import Frame, Gap, Sound
-from spitref.pipeline.spit.photo_finish import PhotoFinish
+from spitref.pipeline.centre.marks import marks_of
+from spitref.pipeline.centre.photo_finish import PhotoFinish
+from spitref.pipeline.centre.search_timer import SearchTimer
+from spitref.pipeline.centre.sight import SightCheck, gap_draft
 from spitref.pipeline.spit.second_looks import Readings, SecondLooks
-from spitref.pipeline.spit.sight import DARKEST, SightCheck
 from spitref.pipeline.watching import Mark, Outline, Recall, Sight, View
-from spitref.referee.log import GAP, Draft, Entry, Header
+from spitref.referee.log import Draft, Entry, Header
 from spitref.referee.seats import Seat
 from spitref.tracking.sightings import (
     Look,
     Observation,
     Rereading,
-    Sighting,
     TableFound,
     TableLost,
-    likeliest,
 )
 from spitref.tracking.spit.tracker import SpitTracker
 from spitref.vision.hands import HandFinder
 from spitref.vision.reader import CardReader
 from spitref.vision.table import zones
+from spitref.vision.table.centre import find_centre
 from spitref.vision.table.eyes import Eyes
-from spitref.vision.table.geometry import Table, mapped
+from spitref.vision.table.geometry import Table
+from spitref.vision.table.piles import PileSearch
 from spitref.vision.table.rows import Rows
 from spitref.vision.table.search import TableSearch
 
@@ -37,12 +36,9 @@ _LAYOUTS_EVERY_S = 2 / 15
 _LAYOUTS_WHEN_BEHIND_S = 0.5
 _SLACK = 0.8
 """Frames never fall exactly on the beat."""
-_SEARCH_EVERY_S = 0.5
-_SEARCH_WHEN_STILL_S = 3.0
-_MOVED = 10
-"""Grey levels by which part of a very small thumbnail differs when something has moved."""
 _NO_DEAL_S = 3.0
-_SURE_MARK = 0.7
+_PLAINLY_SPEED = 2
+"""Searches in a row. One may catch a deal of Spit just as it has four piles."""
 
 
 class SpitWatcher:
@@ -56,8 +52,9 @@ class SpitWatcher:
         self._sight = SightCheck(0.0)
         self._look: Look | None = None
         self._size_wh = (0, 0)
-        self._looked_t = self._layouts_t = self._searched_t = -math.inf
-        self._searched: np.ndarray = np.empty(0)
+        self._looked_t = self._layouts_t = -math.inf
+        self._timer, self._piles = SearchTimer(), PileSearch(self._hands)
+        self._speed_seen = 0
         self._row_cards = 0
         """How many cards the present table was fitted to."""
         self._dragged: Mapping[str, Outline] = {}
@@ -98,6 +95,7 @@ class SpitWatcher:
         self._economising = on
 
     def view(self) -> View:
+        other_game = "speed" if self._speed_seen >= _PLAINLY_SPEED else None
         if self._eyes is None or self._look is None:
             return View(
                 sight=Sight.POOR if self._blind else Sight.SEARCHING,
@@ -109,23 +107,18 @@ class SpitWatcher:
                     for card, outline in self._search.cards
                 ],
                 cards_seen=self._cards_seen,
+                other_game=other_game,
             )
         table = self._eyes.table
         return View(
             sight=Sight.WATCHING,
             zones=zones.zones_of(table, self._tracker.spots(), self._size_wh),
-            marks=[self._mark(s, table) for s in self._look.sightings if s.presence > _SURE_MARK],
+            marks=marks_of(self._look.sightings, table, self._size_wh),
             card_length_px=table.card_length_px,
             cards_seen=True,
+            other_game=other_game,
             face_up={seat: [str(card) for card in self._tracker.showing(seat)] for seat in Seat},
         )
-
-    def _mark(self, sighting: Sighting, table: Table) -> Mark:
-        up = np.array([math.cos(sighting.heading), math.sin(sighting.heading)])
-        box = np.array([(-0.07, 0.08), (0.07, 0.08), (0.07, -0.18), (-0.07, -0.18)])
-        corners = sighting.xy + box @ np.array([(-up[1], up[0]), up])
-        outline = zones.outline_of(mapped(table.to_frame, corners), self._size_wh)
-        return Mark(str(likeliest(sighting.rank_p, sighting.suit_p)), outline)
 
     def _tell(self, observation: Observation) -> list[Draft]:
         drafts = self._tracker.observe(observation)
@@ -134,17 +127,18 @@ class SpitWatcher:
 
     def _let_go(self) -> list[Draft]:
         held, self._eyes, self._look, self._row_cards = self._eyes, None, None, 0
-        self._searched_t = -math.inf
+        self._timer = SearchTimer()
         return self._tell(TableLost(self._looked_t)) if held else []
 
     def _find(self, frame: Frame) -> list[Draft]:
         """Until the first flip, fit the table again whenever more of the deal shows."""
         showing = sum(len(self._tracker.showing(seat)) for seat in Seat)
         fitted = self._eyes is not None and (showing <= self._row_cards + 1 or self._dragged)
-        if fitted or not self._worth_searching(frame):
+        if fitted or not self._timer.due(frame):
             return []
         rows = self._search.search(frame)
         self._cards_seen |= bool(self._search.cards)
+        self._check_game(frame, rows)
         table = zones.table_of(self._dragged, frame.size_wh)
         if table and self._search.cards:
             return self._hold(table, 0, frame.t)
@@ -152,30 +146,25 @@ class SpitWatcher:
             return self._hold(rows.table, sum(rows.cards), frame.t)
         return []
 
+    def _check_game(self, frame: Frame, rows: Rows | None) -> None:
+        """Once a table of Speed has shown plainly, only layouts take that back."""
+        if rows and rows.are_layouts:
+            self._speed_seen = 0
+        elif self._speed_seen < _PLAINLY_SPEED:
+            heaps = self._piles.search(frame, [outline for _, outline in self._search.cards])
+            centre = find_centre(heaps, frame.size_wh, mirrored=False)
+            self._speed_seen = self._speed_seen + 1 if centre and centre.is_speed else 0
+
     def _is_better(self, rows: Rows) -> bool:
         if self._eyes:
             return sum(rows.cards) > self._row_cards + 1 and not rows.between
         # One full row is enough to go on, since the other player may have a single card.
         return max(rows.cards) >= 4 or min(rows.cards) >= (2 if rows.between else 3)
 
-    def _worth_searching(self, frame: Frame) -> bool:
-        if frame.t - self._searched_t < _SEARCH_EVERY_S:
-            return False
-        glance = frame.thumbnail(48).astype(np.int16)
-        still = glance.shape == self._searched.shape and (
-            np.abs(glance - self._searched).max() < _MOVED
-        )
-        if still and frame.t - self._searched_t < _SEARCH_WHEN_STILL_S:
-            return False
-        self._searched, self._searched_t = glance, frame.t
-        return bool(glance[..., 1].max() >= DARKEST)
-
     def _hold(self, table: Table, cards: int, t: float) -> list[Draft]:
         drafts = self._tell(TableFound(t, table.row_y))
         if self._blind:
-            since_t, reason = self._blind
-            gap = {"until": t, "reason": reason}
-            drafts.append(Draft(move_id=f"g{secrets.token_hex(4)}", type=GAP, t=since_t, data=gap))
+            drafts.append(gap_draft(self._blind[0], t, self._blind[1]))
         self._eyes, self._row_cards = Eyes(table, self._reader, self._hands), cards
         self._sight, self._blind, self._looked_t = SightCheck(t), None, -math.inf
         self._layouts_t = -math.inf

@@ -45,14 +45,25 @@ class PhotoFinish:
         return self._shouts.setdefault(t, heard_shout(list(self._sounds), t))
 
     def verdicts(
-        self, moves: Sequence[Move], now: float, table: Table, spots: Mapping[Pile, Point]
+        self,
+        moves: Sequence[Move],
+        now: float,
+        table: Table,
+        spots: Mapping[Pile, Point],
+        *,
+        both_out: bool = False,
     ) -> list[Draft]:
-        """One for each new contest among the latest moves, once its frames are all there."""
+        """One for each new contest among the latest moves, once its frames are all there.
+
+        `both_out` says that the last two cards were each player's last, wherever they went.
+        """
         recent = [m for m in moves if m.act in _CONTACTS and 0 <= now - _AROUND_S - m.t < 2]
         drafts = []
         for one, other in combinations(recent, 2):
             key = frozenset((one.id, other.id))
-            if key in self._judged or not _contest(one, other, moves):
+            if key in self._judged or not (
+                _contest(one, other, moves) or (both_out and _last_cards(one, other, moves))
+            ):
                 continue
             self._judged.add(key)
             attempts = {
@@ -86,3 +97,8 @@ def _contest(one: Move, other: Move, moves: Sequence[Move]) -> bool:
         return len(slaps) == 1
     went_back = (m.card for m in moves if m.act in (Act.TAKE_BACK, Act.WITHDRAW))
     return one.pile is other.pile and any(card in (one.card, other.card) for card in went_back)
+
+
+def _last_cards(one: Move, other: Move, moves: Sequence[Move]) -> bool:
+    last = {move.player: move for move in moves if move.act is Act.PLAY}
+    return {*last.values()} == {one, other} and abs(other.t - one.t) <= _SLAPS_APART_S

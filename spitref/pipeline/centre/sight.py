@@ -1,5 +1,8 @@
 """Decides whether enough of the table can be seen to rule on."""
 
+import secrets
+
+from spitref.referee.log import GAP, Draft
 from spitref.tracking.sightings import Look, Surface
 
 DARKEST = 28
@@ -14,6 +17,11 @@ _A_CARD_SHOWS = 0.5
 TOO_DARK = "It is too dark to see the cards. Switch on a light."
 UNREADABLE = "The cards cannot be read. Check the focus, the light and that nothing is in the way."
 LOST = "The table is out of view. Point the camera at it again."
+
+
+def gap_draft(since_t: float, until_t: float, reason: str) -> Draft:
+    data = {"until": until_t, "reason": reason}
+    return Draft(move_id=f"g{secrets.token_hex(4)}", type=GAP, t=since_t, data=data)
 
 
 class SightCheck:

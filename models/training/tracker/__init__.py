@@ -1,0 +1,1 @@
+"""Fits the tracker's weights on simulated games. It needs no PyTorch."""

@@ -1,0 +1,155 @@
+"""Maximum likelihood, held near sensible guesses where the games say little."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from spitref.evaluation.scoring import of_type
+from spitref.models.training.tracker.games import Game
+from spitref.models.training.tracker.lattice import Lattices, lattice_of
+from spitref.referee.cards import Card
+from spitref.referee.centre.moves import Act
+from spitref.referee.games import Json
+from spitref.referee.seats import Pile
+from spitref.referee.speed.position import Action, Position
+from spitref.referee.speed.rules import Rules
+from spitref.tracking.cards import CardTrack
+from spitref.tracking.episodes import Episodes
+from spitref.tracking.evidence import Episode
+from spitref.tracking.scoring import Terms, Weights
+from spitref.tracking.sightings import Look, TableFound
+from spitref.tracking.speed.steps import Step
+
+_GUESS_SPREAD = 0.7
+"""Nats. Narrow, since no simulator has all that real players do."""
+_LOOKS_THAT_COUNT_AS_ONE = 30
+_RIGHT_MOVE = 12.0
+"""Nats for each true move, and against each false one: enough to single out the true history."""
+_SAME_MOVE_S = 0.8
+
+Example = tuple[Terms, bool]
+
+
+def episodes_of(game: Game, weights: Weights, examples: list[Example] | None = None) -> list[Episode]:
+    """`examples` is given each card of each look, and whether it truly lay on top."""
+    episodes = Episodes(weights)
+    tops = {pile: _tops(game.truth, pile) for pile in Pile}
+
+    def note(t: float, pile: Pile, track: CardTrack, terms: Terms) -> None:
+        _, rank = tops[pile][bisect_right(tops[pile], (t, 0)) - 1]
+        if examples is not None and t < game.truth["events"][-1]["t"] + 1:
+            examples.append((terms, rank == track.detection.rank_p.argmax() + 1))
+
+    for each in game.observations:
+        if isinstance(each, TableFound):
+            episodes = Episodes(weights)
+            episodes.move_to(each.spots)
+            episodes.on_look = note
+        elif isinstance(each, Look):
+            episodes.see(each)
+    return [e for e in episodes.episodes if e.t < game.truth["events"][-1]["t"] + 2]
+
+
+def fit_tops(examples: Sequence[Example], guesses: Mapping[str, float]) -> dict[str, float]:
+    """Logistic regression."""
+    names = [name for name, _ in examples[0][0]]
+    terms = np.array([[amount for _, amount in each] for each, _ in examples])
+    on_top = np.array([truth for _, truth in examples], float)
+
+    def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = terms @ values
+        cost = float((np.logaddexp(0, odds) - on_top * odds).sum())
+        slope = (expit(odds) - on_top) @ terms
+        return cost / _LOOKS_THAT_COUNT_AS_ONE, slope / _LOOKS_THAT_COUNT_AS_ONE
+
+    return _minimised(loss, {name: guesses[name] for name in names}, guesses)
+
+
+def fit_steps(
+    games: Sequence[tuple[Game, list[Episode]]], weights: Weights, guesses: Mapping[str, float]
+) -> dict[str, float]:
+    """Makes each true history likely against those that the search finds with `weights`."""
+    free, guided = (
+        Lattices(
+            [
+                lattice_of(
+                    Position(Rules.parse(game.header.rules)),
+                    episodes,
+                    weights,
+                    _rewards(game.truth, episodes),
+                    guided=steer,
+                )
+                for game, episodes in games
+            ]
+        )
+        for steer in (False, True)
+    )
+
+    def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
+        found, found_p = free.summed(values, rewarded=False)
+        near, near_p = guided.summed(values, rewarded=False)
+        true, true_p = guided.summed(values, rewarded=True)
+        every = np.logaddexp(found, near)
+        slope = (
+            free.expected_terms(found_p, np.exp(found - every))
+            + guided.expected_terms(near_p, np.exp(near - every))
+            - guided.expected_terms(true_p, np.ones_like(true))
+        )
+        return float((every - true).sum()), slope
+
+    tops = {name: value for name, value in weights.values.items() if name.startswith("top")}
+    return _minimised(loss, {**guesses, **tops}, weights.values)
+
+
+def _minimised(
+    loss: Callable[[np.ndarray], tuple[float, np.ndarray]],
+    guesses: Mapping[str, float],
+    start: Mapping[str, float],
+) -> dict[str, float]:
+    guessed = np.array([*guesses.values()], float)
+
+    def held(values: np.ndarray) -> tuple[float, np.ndarray]:
+        (cost, slope), off = loss(values), (values - guessed) / _GUESS_SPREAD
+        return cost + float(off @ off) / 2, slope + off / _GUESS_SPREAD
+
+    first = np.array([start[name] for name in guesses], float)
+    found = minimize(held, first, jac=True, method="L-BFGS-B", options={"maxiter": 40, "ftol": 0})
+    return dict(zip(guesses, found.x.round(2).tolist(), strict=True))
+
+
+def _tops(truth: Json, pile: Pile) -> list[tuple[float, int]]:
+    """From each time on, the rank on top."""
+    stack, tops = [0], [(-1.0, 0)]
+    for event in of_type(truth["events"], "flip", "play", "take_back"):
+        if event["pile"] == pile:
+            lifted = event["type"] == "take_back"
+            stack = stack[:-1] if lifted else [*stack, Card.parse(event["card"]).rank]
+            tops.append((event["t"], stack[-1]))
+    return tops
+
+
+def _rewards(truth: Json, episodes: Sequence[Episode]) -> Callable[[Step], float]:
+    """A card may be left unknown only if it never showed."""
+    moves = of_type(truth["events"], "flip", "play", "take_back")
+
+    def showed(move: Json) -> bool:
+        near = (e for e in episodes if e.pile == move["pile"] and -0.3 < e.t - move["t"] < 1.5)
+        return any(e.card and e.card.says(Card.parse(move["card"]))[0] > 0.5 for e in near)
+
+    @cache
+    def worth(action: Action) -> float:
+        act, pile, seat, card, t = action
+        if act is Act.WITHDRAW:
+            return 0.0
+        same = (m for m in moves if (m["type"], m["pile"], m["player"]) == (act, pile, seat))
+        near = [move for move in same if abs(move["t"] - t) < _SAME_MOVE_S]
+        if card is None:
+            return 0.5 if any(not showed(move) for move in near) else -1.0
+        ranks = [move["card"] for move in near if move["card"][0] == str(card)[0]]
+        return 1.0 if str(card) in ranks else 0.6 if ranks else -1.0
+
+    return lambda step: _RIGHT_MOVE * sum(map(worth, step))

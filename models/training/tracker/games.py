@@ -1,0 +1,56 @@
+"""Simulated games of Speed as observations with their truth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+
+from spitref.evaluation.watching import Watching
+from spitref.referee.centre.flags import Kind
+from spitref.referee.games import Json
+from spitref.referee.log import Header
+from spitref.simulator.camera import Camera
+from spitref.simulator.film import Film
+from spitref.simulator.habits import Habits
+from spitref.simulator.script import Script
+from spitref.simulator.sighted import Sighted
+from spitref.simulator.speed.plan import SpeedPlan
+from spitref.simulator.speed.playing import play
+from spitref.tracking.sightings import Observation
+from spitref.tracking.storage import pack, unpack
+
+LEFT_OUT = ("shoving", "heads")
+"""No game that is fitted on has these habits, so they test what the tracker makes of new ones."""
+
+
+@dataclass(frozen=True)
+class Game:
+    header: Header
+    truth: Json
+    observations: Sequence[Observation]
+
+
+def script_of(seed: int, habits: Habits) -> Script:
+    """Every game has a wrong card, and one in four an early flip too."""
+    fouls = (Kind.WRONG_RANK, Kind.EARLY_FLIP) if seed % 4 == 3 else (Kind.WRONG_RANK,)
+    rules = {"same_rank": "yes"} if seed % 10 == 9 else {}
+    return play(SpeedPlan(seed=seed, habits=habits, rules=rules, fouls=fouls, gathered=seed % 2 == 0))
+
+
+def sighted(script: Script) -> Game:
+    """As a model of vision reports it, with no pixels."""
+    looks = Sighted(script)
+    return Game(script.header, script.truth(), [looks.table, *looks])
+
+
+def filmed(script: Script, cache: Path | None = None) -> Game:
+    """Rendered, and read by the real networks. That takes about as long as the game."""
+    kept = cache / f"{script.plan.seed}.observations" if cache else None
+    if kept and kept.exists():
+        return Game(script.header, script.truth(), unpack(kept.read_bytes()))
+    cv2.setNumThreads(1)
+    run = Watching(script.header).watch(Film(script, Camera.drawn(script.plan.seed)))
+    if kept:
+        kept.write_bytes(pack(run.observations))
+    return Game(script.header, script.truth(), run.observations)

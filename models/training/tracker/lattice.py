@@ -1,0 +1,92 @@
+"""The histories that a beam search kept, as a graph on which any weights can be tried."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from spitref.referee.speed.position import Position
+from spitref.tracking.evidence import Episode
+from spitref.tracking.scoring import Weights
+from spitref.tracking.search import Edge, Search
+from spitref.tracking.speed.steps import SpeedSteps, Step
+
+
+@dataclass(frozen=True)
+class Lattice:
+    """Node 0 is the start, and `last` the end of every history. Each array has a row an edge."""
+
+    level: np.ndarray
+    source: np.ndarray
+    target: np.ndarray
+    terms: sparse.csr_array
+    reward: np.ndarray
+    last: int
+
+
+def lattice_of(
+    start: Position,
+    episodes: Sequence[Episode],
+    weights: Weights,
+    reward: Callable[[Step], float],
+    *,
+    guided: bool,
+) -> Lattice:
+    """If `guided`, the rewards steer the search, which then keeps to the true history."""
+    search = Search(SpeedSteps(), weights, start)
+    column = {name: at for at, name in enumerate(weights.values)}
+    beam = search.beams[0]
+    nodes = {beam[0]: 0}
+    rows: list[tuple[int, int, int, float]] = []
+    cells: list[tuple[int, int, float]] = []
+    for level, episode in enumerate(episodes):
+        edges: list[Edge[Position, Step]] = []
+        bias = (lambda _position, step: reward(step)) if guided else None
+        beam = search.advance(beam, episode, bias=bias, edges=edges)
+        for before, step, terms, after in edges:
+            cells += [(len(rows), column[name], amount) for name, amount in terms]
+            rows.append((level, nodes[before], nodes.setdefault(after, len(nodes)), reward(step)))
+    for history in beam:
+        cells.append((len(rows), column["flip_alone"], float(bool(history.state.unanswered))))
+        rows.append((len(episodes), nodes[history], len(nodes), 0.0))
+    table, entries = np.array(rows), np.array(cells)
+    where = entries[:, 0].astype(int), entries[:, 1].astype(int)
+    matrix = sparse.csr_array((entries[:, 2], where), shape=(len(rows), len(column)))
+    levels, sources, targets = table[:, :3].T.astype(int)
+    return Lattice(levels, sources, targets, matrix, table[:, 3], len(nodes))
+
+
+class Lattices:
+    """Many games' lattices, summed over together."""
+
+    def __init__(self, lattices: Sequence[Lattice]) -> None:
+        sizes = np.array([each.last + 1 for each in lattices])
+        self._starts, self._ends = np.cumsum(sizes) - sizes, np.cumsum(sizes) - 1
+        level = np.concatenate([each.level for each in lattices])
+        order = np.argsort(level, kind="stable")
+        self._game = np.repeat(np.arange(len(sizes)), [len(each.level) for each in lattices])[order]
+        offsets = self._starts[self._game]
+        self._source = np.concatenate([each.source for each in lattices])[order] + offsets
+        self._target = np.concatenate([each.target for each in lattices])[order] + offsets
+        self._reward = np.concatenate([each.reward for each in lattices])[order]
+        self._terms = sparse.csr_array(sparse.vstack([each.terms for each in lattices]))[order]
+        bounds = np.searchsorted(level[order], np.arange(level.max() + 2))
+        self._levels = [slice(start, stop) for start, stop in pairwise(bounds)]
+
+    def summed(self, weights: np.ndarray, *, rewarded: bool) -> tuple[np.ndarray, np.ndarray]:
+        """For each game, the log of the sum over its histories; and each edge's probability."""
+        scores = self._terms @ weights + self._reward * rewarded
+        ahead, behind = np.full((2, self._ends[-1] + 1), -np.inf)
+        ahead[self._starts] = behind[self._ends] = 0.0
+        for at in self._levels:
+            np.logaddexp.at(ahead, self._target[at], ahead[self._source[at]] + scores[at])
+        for at in reversed(self._levels):
+            np.logaddexp.at(behind, self._source[at], behind[self._target[at]] + scores[at])
+        totals = ahead[self._ends]
+        through = ahead[self._source] + scores + behind[self._target]
+        return totals, np.exp(through - totals[self._game])
+
+    def expected_terms(self, edge_p: np.ndarray, game_shares: np.ndarray) -> np.ndarray:
+        return np.asarray((edge_p * game_shares[self._game]) @ self._terms)

@@ -1,0 +1,1 @@
+"""What the watchers of Spit and Speed share."""

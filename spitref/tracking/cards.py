@@ -1,0 +1,202 @@
+"""Card tracks: follows each face-up card from look to look. Knows no game."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from spitref.tracking.sightings import Look, Point, Sighting
+
+_LEAST_PRESENCE = 0.2
+_SUIT_SLIPS = 0.96 * np.eye(4) + 0.03 * np.eye(4)[::-1] + 0.005
+"""Even a confident reading has the other suit of its colour this often."""
+_CENTRE_SPREAD = 0.12
+_AXIS_SPREAD = math.radians(14)
+"""How far two corners of one card disagree about its centre, and about its direction."""
+_LEAST_CORNER_GAP = 0.35
+_MOVED_COST = 2.0
+"""In nats: a card that is not where it was may have slid, or be on its way."""
+_MOVED_SPREAD = 0.5
+_NEW_CARD_COST = 5.5
+_STILL = 0.035
+"""An index that has moved less than this has only been read again."""
+_SAME_HEADING = math.radians(15)
+_FORGOTTEN_S = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class Detection:
+    """One card in one look: the readings of its corners, the surest first."""
+
+    corners: tuple[Sighting, ...]
+
+    @cached_property
+    def rank_p(self) -> np.ndarray:
+        return self._mean([corner.rank_p for corner in self.corners])
+
+    @cached_property
+    def suit_p(self) -> np.ndarray:
+        return self._mean([corner.suit_p for corner in self.corners])
+
+    @cached_property
+    def diagonal(self) -> tuple[Sighting, Sighting] | None:
+        """Two opposite corners. A card that shows both is hardly under another."""
+        for first in self.corners:
+            for second in self.corners:
+                if _apart(first.heading, second.heading) > math.pi / 2 and (
+                    math.dist(_midpoint(first.xy, second.xy), first.centre) < 1.5 * _CENTRE_SPREAD
+                ):
+                    return first, second
+        return None
+
+    @cached_property
+    def centre(self) -> Point:
+        if self.diagonal:
+            return _midpoint(self.diagonal[0].xy, self.diagonal[1].xy)
+        return self.corners[0].centre
+
+    @property
+    def heading(self) -> float:
+        return self.corners[0].heading
+
+    def _mean(self, opinions: list[np.ndarray]) -> np.ndarray:
+        if len(opinions) == 1:
+            return opinions[0]
+        weights = np.array([_confidence(corner) for corner in self.corners])
+        return np.asarray(weights @ np.array(opinions) / weights.sum())
+
+
+@dataclass(eq=False)
+class CardTrack:
+    """A card for as long as it keeps turning up. It survives sliding, and being hidden a while."""
+
+    detection: Detection
+    """The latest."""
+    first_t: float
+    first_xy: Point
+    seen_t: float
+    still_since_t: float
+    on_old_index: bool
+    """It began just where another card's index lay, so it may be that one misread."""
+
+
+class CardTracks:
+    def __init__(self) -> None:
+        self._tracks: list[CardTrack] = []
+        self._sightings: list[Sighting] = []
+        self._seen: list[CardTrack] = []
+
+    def see(self, look: Look, sightings: Sequence[Sighting]) -> list[CardTrack]:
+        """The tracks that show among these of the look's sightings."""
+        readable = [each for each in sightings if each.presence >= _LEAST_PRESENCE]
+        if readable != self._sightings:
+            self._tracks = [t for t in self._tracks if look.t - t.seen_t < _FORGOTTEN_S]
+            self._sightings, self._seen = readable, self._assign(self._detect(readable), look.t)
+        for track in self._seen:
+            track.seen_t = look.t
+        return self._seen
+
+    def _detect(self, sightings: list[Sighting]) -> list[Detection]:
+        unchanged = {track.detection.corners: track.detection for track in self._seen}
+        return [unchanged.get(corners) or Detection(corners) for corners in _cards(sightings)]
+
+    def _assign(self, detections: list[Detection], t: float) -> list[CardTrack]:
+        kept = {track.detection: track for track in self._seen}
+        seen = [kept[detection] for detection in detections if detection in kept]
+        fresh = [detection for detection in detections if detection not in kept]
+        free = [track for track in self._tracks if track not in seen]
+        costs = _matching_costs(fresh, [track.detection for track in free])
+        pairs = zip(*linear_sum_assignment(np.minimum(costs, _NEW_CARD_COST)), strict=True)
+        matched = {int(row): free[at] for row, at in pairs if costs[row, at] < _NEW_CARD_COST}
+        born = []
+        for row, detection in enumerate(fresh):
+            if (track := matched.get(row)) is None:
+                on_old = any(_share_an_index(detection, old.detection) for old in free)
+                born.append(CardTrack(detection, t, detection.centre, t, t, on_old))
+                continue
+            if _has_moved(track.detection, detection):
+                track.still_since_t = t
+            track.detection = detection
+            seen.append(track)
+        self._tracks += born
+        return seen + born
+
+
+def _cards(sightings: list[Sighting]) -> list[tuple[Sighting, ...]]:
+    """Joins the corners of one card, the likeliest pairs first."""
+    sightings = sorted(sightings, key=_confidence, reverse=True)
+    costs = _disagreement(sightings, sightings)
+    pairs = []
+    for one, other in np.argwhere(np.triu(costs < _NEW_CARD_COST, 1)).tolist():
+        first, second = sightings[one], sightings[other]
+        cost = costs[one, other] + _misplacement(first, second)
+        if cost < _NEW_CARD_COST:
+            pairs.append((cost, one, other))
+    groups = [[at] for at in range(len(sightings))]
+    for _, one, other in sorted(pairs):
+        joined, joining = groups[one], groups[other]
+        gaps = (math.dist(sightings[a].xy, sightings[b].xy) for a in joined for b in joining)
+        if joined is not joining and min(gaps) > _LEAST_CORNER_GAP:
+            joined += joining
+            for at in joining:
+                groups[at] = joined
+    distinct = (group for at, group in enumerate(groups) if group[0] == at)
+    return [tuple(sightings[at] for at in sorted(group)) for group in distinct]
+
+
+def _matching_costs(new: list[Detection], old: list[Detection]) -> np.ndarray:
+    costs = _disagreement(new, old)
+    for row, column in np.argwhere(costs < _NEW_CARD_COST).tolist():
+        one, other = new[row], old[column]
+        moved = _MOVED_COST + (math.dist(one.centre, other.centre) / _MOVED_SPREAD) ** 2 / 2
+        costs[row, column] += min(moved, _misplacement(one, other))
+    return costs
+
+
+def _disagreement(
+    rows: Sequence[Sighting | Detection], columns: Sequence[Sighting | Detection]
+) -> np.ndarray:
+    """In nats, how unlikely each pair is to be readings of one card."""
+    if not rows or not columns:
+        return np.zeros((len(rows), len(columns)))
+    ranks = [np.array([each.rank_p for each in side]) for side in (rows, columns)]
+    suits = [np.array([each.suit_p for each in side]) for side in (rows, columns)]
+    agreement = (ranks[0] @ ranks[1].T) * (suits[0] @ _SUIT_SLIPS @ suits[1].T)
+    return np.asarray(-np.log(agreement + 1e-9))
+
+
+def _misplacement(one: Sighting | Detection, other: Sighting | Detection) -> float:
+    turn = _apart(one.heading, other.heading)
+    offset = math.dist(one.centre, other.centre)
+    return ((offset / _CENTRE_SPREAD) ** 2 + (min(turn, math.pi - turn) / _AXIS_SPREAD) ** 2) / 2
+
+
+def _has_moved(before: Detection, after: Detection) -> bool:
+    """Indices are placed exactly, and a centre only roughly, so the centre is the last resort."""
+    gap = min(math.dist(one.xy, other.xy) for one in before.corners for other in after.corners)
+    if gap < _LEAST_CORNER_GAP:
+        return gap > _STILL
+    return math.dist(before.centre, after.centre) > _CENTRE_SPREAD
+
+
+def _share_an_index(new: Detection, old: Detection) -> bool:
+    return any(
+        math.dist(one.xy, other.xy) < _STILL and _apart(one.heading, other.heading) < _SAME_HEADING
+        for one in new.corners
+        for other in old.corners
+    )
+
+
+def _confidence(sighting: Sighting) -> float:
+    return sighting.presence * float(sighting.rank_p.max())
+
+
+def _apart(heading: float, other: float) -> float:
+    return abs(math.remainder(heading - other, math.tau))
+
+
+def _midpoint(one: Point, other: Point) -> Point:
+    return (one[0] + other[0]) / 2, (one[1] + other[1]) / 2

@@ -1,0 +1,42 @@
+"""Where the centre piles lie, and the face-down piles beyond them. Both drift as play goes on."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from spitref.referee.seats import Pile
+from spitref.tracking.sightings import Cover, Point, Surface
+
+REACH = 0.9
+"""Card lengths from a pile's middle within which a card is on it, or over it."""
+_DRIFT = 0.25
+"""How far a pile's middle goes towards each card that comes to lie on it."""
+_SIDE_STRIP = (0.65, 2.4, 0.8)
+"""A side pile is looked for from this far beyond its centre pile to this far, and this deep."""
+_HALF_A_CARD = 0.35
+"""In square card lengths."""
+
+
+class Places:
+    def __init__(self, spots: Mapping[Pile, Point]) -> None:
+        self.spots = dict(spots)
+        self.sides: dict[Pile, Point] = {}
+        """Beyond each centre pile, once a face-down pile has shown there."""
+
+    def pile_at(self, xy: Point) -> Pile | None:
+        distance, pile = min((math.dist(xy, spot), pile) for pile, spot in self.spots.items())
+        return pile if distance < REACH else None
+
+    def note_top(self, pile: Pile, xy: Point) -> None:
+        x, y = self.spots[pile]
+        self.spots[pile] = x + _DRIFT * (xy[0] - x), y + _DRIFT * (xy[1] - y)
+
+    def find_sides(self, cover: Cover) -> None:
+        backs, (near, far, depth) = cover.points(Surface.BACK), _SIDE_STRIP
+        for pile, (x, y) in self.spots.items():
+            beyond = (backs[:, 0] - x) * (1 if pile is Pile.RIGHT else -1)
+            found = backs[(near < beyond) & (beyond < far) & (np.abs(backs[:, 1] - y) < depth)]
+            if len(found) > _HALF_A_CARD * cover.cells_per_card**2:
+                side_x, side_y = np.median(found, axis=0).tolist()
+                self.sides[pile] = side_x, side_y

@@ -1,0 +1,78 @@
+"""A score is a weighted sum of named terms, in nats. The weights are fitted, and in one file."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib import resources
+
+Terms = tuple[tuple[str, float], ...]
+
+GUESSES: Mapping[str, float] = {
+    "top": -2.5,
+    "top_whole": 1.5,
+    "top_uncovered": 0.6,
+    "top_legible": 0.5,
+    "top_corner_missing": -2.0,
+    "top_intruder": -2.5,
+    "top_on_old_index": -1.5,
+    "top_settled": 1.5,
+    "top_off_pile": -3.0,
+    "rank_seen": 2.5,
+    "card_seen": 1.0,
+    "stale": -2.0,
+    "off_pile": -2.0,
+    "other_suit": 1.0,
+    "again": -6.0,
+    "unread": -4.0,
+    "unread_for": 3.0,
+    "stirred": -4.0,
+    "stirred_seen": 2.5,
+    "held": -4.0,
+    "held_seen": 3.0,
+    "held_released": -5.0,
+    "found": -1.0,
+    "hand_near": 2.0,
+    "hand_over": 2.5,
+    "hand_carried": 3.0,
+    "hand_fresh": 1.0,
+    "play": -4.5,
+    "play_early": -1.0,
+    "wrong_rank": -4.5,
+    "lost_race": -2.5,
+    "after_the_end": -5.0,
+    "flip": -11.0,
+    "flip_first": -4.0,
+    "flip_from_side": 2.0,
+    "flip_pause": 2.0,
+    "flip_together": 2.0,
+    "flip_second": -3.0,
+    "flip_late": -2.0,
+    "flip_both": -4.0,
+    "flip_alone": -6.0,
+    "take_back": -7.0,
+    "take_back_unfit": 5.0,
+    "unseen": -2.0,
+    "unseen_time": 1.5,
+    "unseen_visit": 4.0,
+    "glimpse": 0.0,
+    "glimpse_legible": 3.0,
+    "out_at_the_end": 4.0
+}
+
+
+@dataclass(frozen=True)
+class Weights:
+    values: Mapping[str, float]
+
+    def score(self, terms: Terms) -> float:
+        values, total = self.values, 0.0
+        for name, amount in terms:
+            total += values[name] * amount
+        return total
+
+
+@cache
+def fitted_weights() -> Weights:
+    """As `python -m spitref.models.training.tracker` wrote them."""
+    return Weights(json.loads(resources.files(__package__).joinpath("weights.json").read_bytes()))

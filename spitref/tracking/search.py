@@ -1,0 +1,108 @@
+"""A beam search over whole histories, episode by episode. Knows no game."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+from typing import Generic, Protocol, TypeVar
+
+from spitref.tracking.evidence import Episode
+from spitref.tracking.scoring import Terms, Weights
+
+State = TypeVar("State", bound=Hashable)
+Step = TypeVar("Step")
+
+_WIDTH = 20
+_DEPTH = 14.0
+"""Nats behind the best at which a history is given up."""
+_RESERVED = 6
+"""Places in the beam for histories that a caller wants kept, however far behind."""
+
+
+class Game(Protocol[State, Step]):
+    def steps(self, state: State, episode: Episode) -> Iterable[tuple[Step, Terms]]:
+        """All that may have happened, each with the evidence for it."""
+
+    def after(self, state: State, step: Step, episode: Episode) -> State:
+        """Equal states have the same future, so only the better history to each is kept."""
+
+
+@dataclass(slots=True, eq=False)
+class History(Generic[State, Step]):
+    score: float
+    state: State
+    step: Step | None = None
+    earlier: "History[State, Step] | None" = None
+
+    def back(self) -> Iterator["History[State, Step]"]:
+        """This and each shorter history, as far as the one of a single step."""
+        history = self
+        while history.earlier:
+            yield history
+            history = history.earlier
+
+
+Beam = list[History[State, Step]]
+"""The best first."""
+Edge = tuple[History[State, Step], Step, Terms, History[State, Step]]
+
+
+class Search(Generic[State, Step]):
+    """Keeps the beam after every episode, so that news costs only the episodes since it."""
+
+    def __init__(self, game: Game[State, Step], weights: Weights, start: State) -> None:
+        self.game, self._weights = game, weights
+        self.episodes: list[Episode] = []
+        self.beams: list[Beam[State, Step]] = [[History(0.0, start)]]
+
+    def follow(self, episodes: Sequence[Episode]) -> int:
+        """Take in these episodes; says how many of the first were as before."""
+        same = 0
+        for known, episode in zip(self.episodes, episodes, strict=False):
+            if known is not episode:
+                break
+            same += 1
+        del self.beams[same + 1 :]
+        self.episodes = list(episodes)
+        for episode in episodes[same:]:
+            self.beams.append(self.advance(self.beams[-1], episode))
+        return same
+
+    def advance(
+        self,
+        beam: Beam[State, Step],
+        episode: Episode,
+        *,
+        bias: Callable[[State, Step], float] | None = None,
+        reserve: Callable[[State], bool] | None = None,
+        edges: list[Edge[State, Step]] | None = None,
+    ) -> Beam[State, Step]:
+        """`bias` is added to each step's score. `edges` is given every step that was kept."""
+        options = [
+            (
+                history.score
+                + self._weights.score(terms)
+                + (bias(history.state, step) if bias else 0.0),
+                history,
+                step,
+                terms,
+            )
+            for history in beam
+            for step, terms in self.game.steps(history.state, episode)
+        ]
+        options.sort(key=itemgetter(0), reverse=True)
+        kept: dict[State, History[State, Step]] = {}
+        reserved = _RESERVED if reserve else 0
+        for score, history, step, terms in options:
+            full = len(kept) >= _WIDTH or score < options[0][0] - _DEPTH
+            if full and not reserved:
+                break
+            state = self.game.after(history.state, step, episode)
+            if state not in kept:
+                wanted = reserve is not None and reserved > 0 and reserve(state)
+                if full and not wanted:
+                    continue
+                reserved -= wanted
+                kept[state] = History(score, state, step, history)
+            if edges is not None:
+                edges.append((history, step, terms, kept[state]))
+        return list(kept.values())

@@ -1,0 +1,177 @@
+"""Tells the best history as moves for the log, with a doubt on each foul that is not sure."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from spitref.referee.centre.flips import FLIP_GRACE_S
+from spitref.referee.centre.moves import Act, Move
+from spitref.referee.centre.timeline import PHOTO_FINISH_S
+from spitref.referee.seats import Pile
+from spitref.referee.speed.position import Action, Position
+from spitref.tracking.evidence import Episode
+from spitref.tracking.speed.margins import Margins, SpeedHistory, SpeedSearch
+from spitref.tracking.speed.steps import Step, lost_race
+
+SURE_MARGIN = 5.0
+"""Nats, or about 150 to 1, by which a foul must beat the best innocent history."""
+_SHOWN_S = 0.15
+"""No card is announced on less than this, since one in the air may look as if it lay."""
+_WINNING_S = 0.6
+_UNSURE_S = 1.2
+"""A query waits this long for the hand to leave the card, or for the other flip."""
+_RACED_S = 0.5
+_PLAINLY_READ = 0.85
+_PLAYS_THAT_MAKE_A_GAME = 3
+"""Cards that merely lie face up, or are being cleared away, are no game."""
+
+
+@dataclass(frozen=True)
+class _Event:
+    action: Action
+    before: Position
+    at: int
+    episode: Episode
+
+
+class Account:
+    def __init__(
+        self, search: SpeedSearch, history: SpeedHistory, margins: Margins, now: float
+    ) -> None:
+        """With `now` infinite, nothing waits for more evidence."""
+        self._margins, self._now = margins, now
+        self._events = list(_events(search, history))
+        self.held_from = len(search.episodes)
+        """The first episode with a move that is not told yet."""
+
+    @property
+    def shows_a_game(self) -> bool:
+        """Both piles were seen to be turned up, or cards are being played on them."""
+        flips = (e for e in self._events if e.action.act is Act.FLIP and e.episode.unseen_s < 1)
+        plays = (e for e in self._events if e.action.act is Act.PLAY and e.action.card)
+        fitting = sum(e.before.accepts(e.action.pile, e.action.card) for e in plays)
+        turned_up = {e.action.pile for e in flips if e.action.card}
+        return len(turned_up) == len(Pile) or fitting >= _PLAYS_THAT_MAKE_A_GAME
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the last card has lain long enough for nothing to be waited for."""
+        return not self._events or self._now - self._events[-1].episode.t > 2 * _UNSURE_S
+
+    def moves(self) -> list[Move]:
+        moves: list[Move] = []
+        held: set[Pile] = set()
+        for number, event in enumerate(self._events):
+            if not self._worth_telling(event):
+                continue
+            doubt = self._doubt(number, event)
+            wait_s = _UNSURE_S if doubt else _WINNING_S if _wins(event) else _SHOWN_S
+            if event.action.pile in held or self._now - event.episode.t < wait_s:
+                held.add(event.action.pile)
+                self.held_from = min(self.held_from, event.at)
+            else:
+                moves.append(_move(event, doubt))
+        return sorted(moves, key=lambda move: move.t)
+
+    def _worth_telling(self, event: _Event) -> bool:
+        action, before = event.action, event.before
+        if action.act is Act.WITHDRAW:
+            return bool(before.stack(action.pile)) and any(
+                other.act is Act.PLAY
+                and other.pile is action.pile
+                and other.seat is not action.seat
+                and other.card != action.card
+                and abs(other.t - action.t) < _RACED_S
+                for other in (each.action for each in self._events)
+            )
+        if before.over and action.act is Act.PLAY:
+            # Cards thrown in after the end are no fouls; but fair play shows a miscount.
+            last_t = max(stack[0].action.t for stack in (before.left, before.right) if stack)
+            return before.is_legal(action) or action.t - last_t < PHOTO_FINISH_S / 2
+        return True
+
+    def _doubt(self, number: int, event: _Event) -> str | None:
+        action, before = event.action, event.before
+        if action.act is Act.FLIP:
+            return self._flip_doubt(number, event)
+        if action.act is not Act.PLAY or before.accepts(action.pile, action.card):
+            return None
+        if lost_race(before, action) or before.over:
+            return "it lost a race to the pile, and may have been taken back unseen"
+        margin, instead = self._margin(event)
+        return None if margin >= SURE_MARGIN else _reason(action, instead)
+
+    def _flip_doubt(self, number: int, event: _Event) -> str | None:
+        """An early move is sure only if the other pile was seen, after it, not yet flipped on."""
+        flip, waiting = event.action, event.before.unanswered
+        if waiting and waiting.pile is not flip.pile:
+            return "the arms were hard to tell apart" if waiting.seat is flip.seat else None
+        later = [e for e in self._events[number + 1 :] if e.action.act in (Act.FLIP, Act.PLAY)]
+        answer = next(
+            (e for e in later if e.action.act is Act.FLIP and e.action.pile is not flip.pile), None
+        )
+        if answer is None:
+            first = not event.before.stack(flip.pile)
+            return None if first and not later else "the opponent's flip was not seen"
+        early = next((e for e in later if e.action.seat is flip.seat), answer)
+        if early.action.t >= answer.action.t - FLIP_GRACE_S:
+            return None
+        proven = answer.episode.after_t > early.episode.t + FLIP_GRACE_S and all(
+            each.action.card and self._margin(each)[0] >= SURE_MARGIN
+            for each in (event, early, answer)
+        )
+        return None if proven else "the opponent's flip may have landed sooner, under their hand"
+
+    def _margin(self, event: _Event) -> tuple[float, Step]:
+        below = [laid.action for laid in event.before.stack(event.action.pile)[:1]]
+        since = next((each.at for each in self._events if each.action in below), event.at)
+        return self._margins.of(event.action, event.at, since, self._now)
+
+
+def _events(search: SpeedSearch, history: SpeedHistory) -> Iterator[_Event]:
+    for at, each in enumerate(reversed(list(history.back()))):
+        assert each.earlier
+        position = each.earlier.state
+        for action in each.step or ():
+            if position is each.earlier.state:
+                position = search.game.after(position, (), search.episodes[at])
+            yield _Event(action, position, at, search.episodes[at])
+            position = position.after(action)
+
+
+def _wins(event: _Event) -> bool:
+    dealt = event.before.rules.cards_each
+    near = dealt != "any" and max(event.before.played) == dealt - 1
+    return near and event.before.after(event.action).over
+
+
+def _move(event: _Event, doubt: str | None) -> Move:
+    act, pile, seat, card, t = event.action
+    rank_p = card_p = 1.0
+    if card and act is not Act.TAKE_BACK:
+        shown = (each for each in (event.episode.card, *event.episode.glimpses) if each)
+        rank_p, card_p = max(each.says(card) for each in shown)
+    return Move(
+        t=round(t, 3),
+        act=act,
+        player=seat,
+        card=card,
+        pile=pile,
+        doubt=doubt,
+        rank_sure=rank_p >= _PLAINLY_READ,
+        suit_sure=card_p >= _PLAINLY_READ,
+    )
+
+
+def _reason(play: Action, instead: Step) -> str:
+    """The rival history, in a few words."""
+    last = instead[-1] if instead else None
+    if last is None or last.act in (Act.WITHDRAW, Act.TAKE_BACK):
+        return "the card may not have been laid down"
+    if len(instead) > 1:
+        lifted = instead[0].act is Act.TAKE_BACK
+        return f"a card may have been {'taken back' if lifted else 'laid'} unseen just before"
+    if last.act is not Act.PLAY:
+        return "it may have been a flip"
+    if last.seat is not play.seat:
+        return "it may have been the opponent's card"
+    return "it or the card below may have been misread"

@@ -1,0 +1,251 @@
+"""What may have happened in one episode of Speed, and the evidence for each possibility."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from spitref.referee.cards import SUITS, Card
+from spitref.referee.centre.moves import Act
+from spitref.referee.centre.plays import RACE_S
+from spitref.referee.seats import Seat
+from spitref.referee.speed.position import Action, Position
+from spitref.tracking.evidence import Episode, Showing
+from spitref.tracking.scoring import Terms
+
+Step = tuple[Action, ...]
+Option = tuple[Step, Terms]
+
+ANSWERED_WITHIN_S = 3.5
+"""A flip that the opponent has not matched by then was made alone."""
+_LONGEST_PAUSE_S = 4.0
+_BREAK_S = 0.5
+_JUST_BEFORE_S = 0.02
+_RANK_WORTH_TRYING = 0.1
+_SUIT_SLIP = 0.03
+
+
+class SpeedSteps:
+    """Speed as a `search.Game`."""
+
+    def after(self, state: Position, step: Step, episode: Episode) -> Position:
+        position = _without_lone_flip(state, episode)
+        for action in step:
+            position = position.after(action)
+        return position
+
+    def steps(self, state: Position, episode: Episode) -> Iterator[Option]:
+        position = _without_lone_flip(state, episode)
+        lone: Terms = () if position is state else (("flip_alone", 1.0),)
+        for options in (_no_landing, _landings, _landings_after_unseen_moves):
+            for step, terms in options(position, episode):
+                yield step, terms + lone
+
+
+def _without_lone_flip(position: Position, episode: Episode) -> Position:
+    if position.unanswered and episode.t - position.unanswered.t > ANSWERED_WITHIN_S:
+        return replace(position, unanswered=None)
+    return position
+
+
+def _no_landing(position: Position, episode: Episode) -> Iterator[Option]:
+    """The top card stays, or is lifted off, or another only passes over it or shows from below."""
+    pile, stack, shown = episode.pile, position.stack(episode.pile), episode.card
+    stays = _visible(episode, stack[0].action.card if stack else None)
+    yield (), stays
+    if shown is None:
+        return
+    card = _readings(shown)[0]
+    if card in position.down:
+        yield (), (("stirred", 1.0), ("stirred_seen", shown.seen))
+    else:
+        seat = max(Seat, key=lambda seat: episode.hands[seat].share + episode.hands[seat].carried)
+        held: Terms = (
+            ("held", 1.0),
+            ("held_seen", shown.seen),
+            ("held_released", shown.released),
+        )
+        yield (Action(Act.WITHDRAW, pile, seat, card, episode.t),), held
+    if lifted := position.take_back(pile, _time(position, episode, episode.landed_t)):
+        yield (lifted,), _lifting(position, episode) + _visible(episode, stack[1].action.card)
+    if episode.unseen_s > _BREAK_S:
+        found = Action(Act.JOIN, pile, None, card, _time(position, episode, episode.t))
+        yield (found,), (("found", 1.0), *_visible(episode, card))
+
+
+def _landings(position: Position, episode: Episode) -> Iterator[Option]:
+    t = _time(position, episode, episode.landed_t)
+    unread: Terms = (("unread", 1.0), ("unread_for", episode.unread_s))
+    for card, evidence in (*_new_cards(position, episode), (None, unread)):
+        for action in position.possible_actions(episode.pile, card, t):
+            yield (action,), evidence + _landing(position, action, episode)
+
+
+def _landings_after_unseen_moves(position: Position, episode: Episode) -> Iterator[Option]:
+    """The innocent ways to a card that does not fit."""
+    pile, stack, waiting = episode.pile, position.stack(episode.pile), position.unanswered
+    for card, evidence in _new_cards(position, episode)[:2]:
+        lost_race = bool(stack) and not stack[0].fitted
+        owed = waiting is not None and waiting.pile is not pile
+        if position.accepts(pile, card) and not (lost_race or owed):
+            continue
+        for first, before, terms in _unseen_moves(position, episode, card):
+            t = max(_time(position, episode, episode.landed_t), first[-1].t + _JUST_BEFORE_S)
+            for seat in Seat:
+                play = Action(Act.PLAY, pile, seat, card, t)
+                visits = _spare_visits(episode, first, seat)
+                yield (*first, play), evidence + terms + visits + _landing(before, play, episode)
+
+
+def _unseen_moves(
+    position: Position, episode: Episode, card: Card
+) -> Iterator[tuple[Step, Position, Terms]]:
+    """Each with the position that it leaves, on which `card` fits."""
+    pile = episode.pile
+    t = _time(position, episode, (episode.after_t + episode.landed_t) / 2)
+    if (lifted := position.take_back(pile, t)) and position.accepts(pile, card, depth=1):
+        yield (lifted,), position.after(lifted), (("unseen", 1.0), *_lifting(position, episode))
+    room: Terms = (("unseen", 1.0), ("unseen_time", _time_hidden(episode)))
+    glimpsed = [
+        (glimpse, (("glimpse", 1.0), ("glimpse_legible", shown.legible)))
+        for shown in episode.glimpses
+        if (glimpse := _readings(shown)[0]) not in position.down and glimpse != card
+    ]
+    for between, evidence in ((None, ()), *glimpsed):
+        for action in position.possible_actions(pile, between, t):
+            if action.act is Act.PLAY and not position.accepts(pile, between):
+                continue
+            after, terms = (
+                position.after(action),
+                room + evidence + _game(position, action, episode),
+            )
+            if after.accepts(pile, card):
+                yield (action,), after, terms
+            elif between is None:
+                for seat in Seat:
+                    second = Action(Act.PLAY, pile, seat, None, t + _JUST_BEFORE_S)
+                    if (later := after.after(second)).accepts(pile, card):
+                        yield (action, second), later, terms + room + _game(after, second, episode)
+
+
+def _new_cards(position: Position, episode: Episode) -> list[tuple[Card, Terms]]:
+    """A card is in one place, so one that is down already was more likely misread."""
+    found: list[tuple[Card, Terms]] = []
+    if (shown := episode.card) is None:
+        return found
+    lying: Terms = (("stale", float(episode.stale)), ("off_pile", shown.off_pile))
+    for card in _readings(shown):
+        evidence = lying + _visible(episode, card)
+        if card not in position.down or position.side_piles_spent:
+            found.append((card, evidence))
+        else:
+            twin = Card(card.rank, SUITS[3 - SUITS.index(card.suit)])
+            if twin not in position.down:
+                suit_p = shown.suit_p[SUITS.index(twin.suit)] + _SUIT_SLIP
+                found.append((twin, (*evidence, ("other_suit", math.log(suit_p)))))
+            found.append((card, (*evidence, ("again", 1.0))))
+    return found
+
+
+@lru_cache(maxsize=256)
+def _readings(shown: Showing) -> list[Card]:
+    """The likeliest first."""
+    suit = SUITS[shown.suit_p.index(max(shown.suit_p))]
+    first, second = sorted(range(13), key=lambda rank: -shown.rank_p[rank])[:2]
+    ranks = (first, second) if shown.rank_p[second] >= _RANK_WORTH_TRYING else (first,)
+    return [Card(rank + 1, suit) for rank in ranks]
+
+
+def _visible(episode: Episode, top: Card | None) -> Terms:
+    """What is explained if this card lies on top throughout."""
+    if top is None or episode.card is None:
+        return ()
+    rank = card = 0.0
+    for shown in (episode.card, *episode.others):
+        rank_p, card_p = shown.says(top)
+        rank, card = max(rank, shown.seen * rank_p), max(card, shown.seen * card_p)
+    return ("rank_seen", rank), ("card_seen", card)
+
+
+def _landing(position: Position, action: Action, episode: Episode) -> Terms:
+    assert action.seat
+    hand = episode.hands[action.seat]
+    return (
+        ("hand_near", hand.nearness),
+        ("hand_over", hand.share),
+        ("hand_carried", hand.carried),
+        ("hand_fresh", max(hand.fresh, default=0.0)),
+        *_game(position, action, episode),
+    )
+
+
+def _game(position: Position, action: Action, episode: Episode) -> Terms:
+    """How likely the game makes a flip or a play. A foul is unlikely and never impossible."""
+    tops = (stack[0].action.t for stack in (position.left, position.right) if stack)
+    pause_s = min(max(action.t - max(tops, default=-math.inf), 0.0), _LONGEST_PAUSE_S)
+    late: Terms = (("after_the_end", min(1.0, pause_s)),) if position.over else ()
+    if action.act is Act.FLIP:
+        return late + _flipping(position, action, episode, pause_s)
+    terms: Terms = (*late, ("play", 1.0), ("play_early", float(position.unanswered is not None)))
+    if position.accepts(action.pile, action.card):
+        return terms
+    return (*terms, ("lost_race" if lost_race(position, action) else "wrong_rank", 1.0))
+
+
+def lost_race(position: Position, play: Action) -> bool:
+    """Whether the card fitted until the opponent's landed, a moment before."""
+    top = position.stack(play.pile)[0].action
+    just_beaten = top.seat is not play.seat and play.t - top.t <= RACE_S
+    return just_beaten and position.accepts(play.pile, play.card, depth=1)
+
+
+def _flipping(position: Position, flip: Action, episode: Episode, pause_s: float) -> Terms:
+    assert flip.seat
+    hand, waiting = episode.hands[flip.seat], position.unanswered
+    first = not position.stack(flip.pile)
+    terms: Terms = (("flip_first", 1.0),) if first else (("flip_from_side", hand.side),)
+    if waiting and waiting.pile is not flip.pile:
+        late_s = max(0.0, (flip.t + episode.after_t) / 2 - waiting.t)
+        return (
+            *terms,
+            ("flip_second", 1.0),
+            ("flip_late", math.log1p(late_s / _BREAK_S)),
+            ("flip_both", float(waiting.seat is flip.seat)),
+        )
+    if first:
+        return terms
+    return (
+        *terms,
+        ("flip", 1.0),
+        ("flip_pause", math.log(pause_s + 0.2)),
+        ("flip_together", hand.opposite),
+        ("flip_alone", float(waiting is not None)),
+    )
+
+
+def _lifting(position: Position, episode: Episode) -> Terms:
+    top = position.stack(episode.pile)[0]
+    share = episode.hands[top.action.seat].share if top.action.seat else 0.0
+    return ("take_back", 1.0), ("take_back_unfit", float(not top.fitted)), ("hand_over", share)
+
+
+def _spare_visits(episode: Episode, unseen: Step, player: Seat) -> Terms:
+    """Each card wants a visit of its own, and the last of `player`'s is taken."""
+    depth = 0.0
+    for seat in Seat:
+        fresh = episode.hands[seat].fresh
+        spare = sorted(fresh[:-1] if seat is player else fresh, reverse=True)
+        cards = sum(action.seat is seat and action.act is not Act.TAKE_BACK for action in unseen)
+        depth += sum(spare[:cards])
+    over = sum(episode.hands[action.seat].share for action in unseen if action.seat)
+    return ("unseen_visit", depth), ("hand_over", over / 2)
+
+
+def _time_hidden(episode: Episode) -> float:
+    return math.log(min(episode.t - episode.after_t, 1.5) + 0.1)
+
+
+def _time(position: Position, episode: Episode, t: float) -> float:
+    """As near to `t` as keeps the pile in order."""
+    stack = position.stack(episode.pile)
+    return max(t, stack[0].action.t + _JUST_BEFORE_S) if stack else max(t, 0.0)
