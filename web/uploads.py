@@ -8,6 +8,7 @@ from flask import Blueprint, Response, render_template, request
 
 from spitref.pipeline.jobs import Job
 from spitref.pipeline.settings import checked_names
+from spitref.referee.fields import choice
 from spitref.referee.games import GAMES
 from spitref.web import transfers
 from spitref.web.context import desk
@@ -18,6 +19,7 @@ MAX_VIDEO_BYTES = 32 * transfers.GIB
 """Over an hour of a phone's 4K at 60 frames a second."""
 MAX_CLIP_BYTES = 2 * transfers.GIB
 _LATEST_EVENTS = 5
+_FILMED_GAMES = ("spit", "speed")
 
 # Judging holds a clip's frames in memory, so clips take turns.
 _judging = threading.Lock()
@@ -27,6 +29,8 @@ _judging = threading.Lock()
 def page() -> str:
     return render_template(
         "upload.html",
+        games=[GAMES[name] for name in _FILMED_GAMES],
+        chosen=desk().settings.game,
         video_gib=MAX_VIDEO_BYTES // transfers.GIB,
         clip_gib=MAX_CLIP_BYTES // transfers.GIB,
     )
@@ -35,10 +39,11 @@ def page() -> str:
 @blueprint.post("/api/jobs")
 def referee() -> dict[str, Any]:
     names = checked_names({seat: request.args.get(seat, "") for seat in ("top", "bottom")})
+    game = choice("game", request.args.get("game", "spit"), _FILMED_GAMES)
     path = transfers.receive(MAX_VIDEO_BYTES)
     with transfers.named(path):
         job = desk().jobs.analyze(
-            path, game="spit", players=names, name=transfers.sent_name(), delete_after=True
+            path, game=game, players=names, name=transfers.sent_name(), delete_after=True
         )
     return _shown(job)
 

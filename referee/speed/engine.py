@@ -135,14 +135,16 @@ _JUDGES = {
 
 
 def _after_the_end(match: Match, move: Move, stopped_at: float) -> None:
-    if move.act is Act.GATHER:
+    round_, seat = match.round, move.player
+    if move.act is Act.GATHER or stopped_at == math.inf:
         match.stopped_at = math.inf
     elif move.act in (Act.PLAY, Act.FLIP) and id(move) not in match.taken_back:
-        left = match.round.left.get(move.player) if move.player else None
-        if stopped_at < math.inf and (move.t > stopped_at or (left and left.high == 0)):
+        if move.t > stopped_at or (seat and round_.left[seat].high == 0):
             match.impossible(move, "A card was played after the game had ended")
-        elif move.t <= stopped_at < math.inf and move.player and left and move.act is Act.PLAY:
-            match.round.left[move.player] = left.plus(-1)
+            return
+        round_.land(move)
+        if seat and move.act is Act.PLAY:
+            round_.left[seat] = round_.left[seat].plus(-1)
 
 
 def _note(match: Match, note: Note) -> None:

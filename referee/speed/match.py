@@ -36,4 +36,7 @@ class Match(CentreMatch):
         self.round = Round(left={} if cards == "any" else dict.fromkeys(Seat, Count.exactly(cards)))
         self.end: Event | None = None
         self.stopped_at: float | None = None
-        """When play should have stopped, allowing for cards that were already on their way."""
+        """When play should have stopped, allowing for cards that were already on their way.
+
+        Infinite once the piles are gathered, or the players end the game: no card is queried then.
+        """

@@ -43,7 +43,7 @@ def command(
     with Library(library_dir) as library:
         settings = recalled(library)
         # Whoever last sat at the dashboard need not be the people in this video.
-        header = settings.header(game, {}, rules, setup)
+        header = settings.header(game or "spit", {}, rules, setup)
         eyes = partial(Eyesight(library).watcher, deck=deck or settings.deck)
         analysis = Analysis(library, footage.of_file(library, video), header, eyes)
         hidden = as_json or not sys.stderr.isatty()

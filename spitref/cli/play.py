@@ -44,7 +44,7 @@ def command(
         if game_id:
             desk.continue_game(game_id)
         else:
-            desk.new_game(game, rules=rules, setup=setup)
+            desk.new_game(game or ("spit" if setup else None), rules=rules, setup=setup)
         chosen = (desk.settings.camera or "0") if source is None else source
         desk.start(chosen)
         if is_phone(chosen):

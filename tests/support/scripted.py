@@ -233,7 +233,7 @@ def scripted_eyesight(library, *scripts):
         made.append(script if hasattr(script, "watch") else ScriptedWatcher(script))
         return made[-1]
 
-    eyesight = Eyesight(library, {"spit": make}, load=lambda _library, _deck: None)
+    eyesight = Eyesight(library, {"spit": make, "speed": make}, load=lambda _library, _deck: None)
     eyesight.made = made
     return eyesight
 

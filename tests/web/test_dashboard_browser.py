@@ -9,7 +9,8 @@ from spitref.pipeline import settings
 from spitref.web import set_up
 from spitref.web.app import create_app
 from spitref.web.server import Server
-from support.browser import LAPTOP, PHONE, assert_accessible, expect, open_page, served
+from support.browser import assert_accessible, expect, open_page, served
+from support.dashboard import EAVESDROP, assert_accessible_everywhere, button
 from support.mjpeg import mjpeg_camera
 from support.scripted import (
     END_T,
@@ -27,17 +28,6 @@ pytestmark = pytest.mark.browser
 
 MARKUP = "<b>Ann</b>"
 
-# Headless Chromium has no voices, and nobody to hear the buzzer.
-EAVESDROP = """
-window.heard = [];
-window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
-speechSynthesis.getVoices = () => [
-  { lang: "en-US", localService: false, default: true }, { lang: "en-GB", localService: true }];
-speechSynthesis.speak = ({ text, voice }) => heard.push(voice.localService ? text : "sent away");
-OscillatorNode.prototype.start = function () { if (this.type === "sawtooth") heard.push("buzz"); };
-OscillatorNode.prototype.stop = () => {};
-"""
-
 
 @pytest.fixture
 def library(tmp_path, monkeypatch):
@@ -46,21 +36,8 @@ def library(tmp_path, monkeypatch):
         yield library
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name)
-
-
 def events(desk, kind):
     return [event for event in desk.snapshot().record["events"] if event["type"] == kind]
-
-
-def assert_accessible_everywhere(page):
-    """In the dark on a phone, then in the light on a laptop."""
-    for size, scheme in ((PHONE, "dark"), (LAPTOP, "light")):
-        page.set_viewport_size(size)
-        page.emulate_media(color_scheme=scheme)
-        expect(page.locator("html")).to_have_attribute("data-theme", scheme)
-        assert_accessible(page)
 
 
 def test_an_evening_from_set_up_through_a_foul_and_a_dispute_to_the_replay(library):

@@ -46,6 +46,15 @@ def test_an_upload_is_refereed_and_can_be_again_without_losing_the_first(client,
     assert library.record(second)["events"] == record["events"]
 
 
+def test_an_upload_is_refereed_as_the_game_that_was_chosen(client, library, film):
+    assert client.post("/api/jobs?game=snap", data=film).status_code == 400
+    client.post("/api/jobs?game=speed", data=film)
+    (first,) = newest(client, "done")["game_ids"]
+    client.post(f"/api/games/{first}/again")
+    (second,) = newest(client, "done")["game_ids"]
+    assert [library.record(game_id)["game"] for game_id in (first, second)] == ["speed"] * 2
+
+
 def test_a_job_shows_its_progress_and_a_cancelled_one_leaves_nothing(library, film):
     halfway, go_on = threading.Event(), threading.Event()
 

@@ -34,6 +34,11 @@ def test_cards_after_the_win_change_nothing(after, flags):
     assert (ends(game), game.flags) == ([("top", False)], flags)
 
 
+def test_the_losers_card_that_was_on_its_way_is_shown_and_counted():
+    table = down_to_one("top plays 3S left", "+0.2 bottom plays 3D right").table
+    assert (table["piles"]["right"]["top"], table["players"]["bottom"]["left"]["best"]) == ("3D", 0)
+
+
 def test_a_doubted_last_card_wins():
     assert ends(down_to_one('top plays 3S left doubt="blurred"')) == [("top", False)]
 

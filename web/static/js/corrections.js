@@ -8,7 +8,15 @@ import { describe, isMove, nameOf, who } from "./sentences.js";
 
 const SEATS = ["top", "bottom"];
 const PILES = [["left", "Left"], ["right", "Right"]];
-const ADDABLE = [["play", "Play"], ["flip", "Flip"], ["take_back", "Take-back"], ["slap", "Slap"]];
+const ADDABLE = [["play", "Play"], ["flip", "Flip"], ["take_back", "Take-back"]];
+const GAMES = {
+  spit: {
+    addable: [...ADDABLE, ["slap", "Slap"]],
+    counts: { cards: "Cards at the start of this round", left: "Still to play, in layout and hand", reserve: "In the reserve" },
+  },
+  speed: { addable: ADDABLE, counts: { left: "Still to play, in hand and draw pile" } },
+};
+const NOBODY = "nobody";
 const WITH_CARD = ["flip", "play", "take_back", "withdraw", "turn", "stack", "fill"];
 const WITH_PILE = ["flip", "play", "take_back", "withdraw", "slap"];
 const DECK_SIZE = 52;
@@ -61,7 +69,7 @@ export function editMove(record, move, done) {
 /** Add a move that the camera missed, offering `t` as its time. */
 export function addMove(record, t, done) {
   const fields = h("div", { class: "stack" }, moveFields(record, { type: "play" }));
-  const kinds = choiceRow("Move", "type", ADDABLE, "play");
+  const kinds = choiceRow("Move", "type", GAMES[record.game].addable, "play");
   kinds.addEventListener("change", ({ target }) => {
     const { player, pile } = chosen(new FormData(target.form));
     fill(fields, moveFields(record, { type: target.value, player, pile }));
@@ -91,10 +99,9 @@ function whenField(record, t) {
 
 /** Tell the referee what the players have counted at `t`. */
 export function setCounts(record, t, done) {
-  const kinds = { cards: "Cards at the start of this round", left: "Still to play, in layout and hand", reserve: "In the reserve" };
   const input = (kind, seat) =>
     h("label", { class: "field" }, who(record, seat), h("input", { type: "number", name: `${kind} ${seat}`, min: 0, max: DECK_SIZE }));
-  const fields = Object.entries(kinds).map(([kind, legend]) =>
+  const fields = Object.entries(GAMES[record.game].counts).map(([kind, legend]) =>
     h("fieldset", null, h("legend", null, legend),
       h("div", { class: "columns", style: { "--column": "7rem" } }, SEATS.map((seat) => input(kind, seat)))),
   );
@@ -108,6 +115,21 @@ export function setCounts(record, t, done) {
   };
   const help = h("p", { class: "muted" }, "Fill in what you have counted and leave the rest empty.");
   formDialog("Set the counts", [help, fields], "Set", submit);
+}
+
+/** End a game of Speed by the players' word, or overrule how it ended. */
+export function sayWhoWon(record, done) {
+  const end = record.events.find((event) => event.type === "game_end");
+  const choices = [...SEATS.map((seat) => [seat, nameOf(record, seat)]), [NOBODY, "Nobody"]];
+  const fields = [
+    !end && h("p", { class: "muted" }, "This ends the game."),
+    choiceRow("Winner", "winner", choices, end && !end.undecided && (end.winner ?? NOBODY)),
+  ];
+  const submit = (form) => {
+    const winner = form.get("winner") === NOBODY ? null : form.get("winner");
+    return correct(record, { action: "winner", winner }, "Result saved.", done);
+  };
+  formDialog("Who won?", fields, "Save", submit);
 }
 
 /** Cancel the last correction that still holds. */

@@ -1,4 +1,4 @@
-// Spit's events in words. Each function gives nodes, so that names stay text and cards are drawn.
+// The events of Spit and Speed in words. Each function gives nodes, so that names stay text and cards are drawn.
 
 import { cardChip } from "./cards.js";
 import { h, player } from "./dom.js";
@@ -25,6 +25,9 @@ export const nameOf = (record, seat) =>
   record.players?.[seat] || { top: "Top", bottom: "Bottom" }[seat] || "Someone";
 export const who = (record, seat) => (seat ? player(seat, nameOf(record, seat)) : "Someone");
 
+/** A count of cards, which may be known only roughly. */
+export const range = ({ low, high }) => (low === high ? String(low) : `${low}–${high}`);
+
 export const flagBadge = ({ certainty }) =>
   certainty === "sure" ? h("span", { class: "badge foul" }, "Foul") : h("span", { class: "badge query" }, "Query");
 
@@ -49,17 +52,18 @@ const DOINGS = {
 const HAPPENINGS = {
   flag: (e, record) => [flagBadge(e), " ", e.player && [who(record, e.player), ": "], e.reason],
   round_end: (e, record) => [who(record, e.chooser), ` wins round ${e.round}`],
-  game_end: (e, record) => [who(record, e.winner), " wins the game"],
+  game_end: (e, record) => (e.winner ? [who(record, e.winner), " wins the game"] : e.undecided ? "The game is over: who won?" : "Nobody wins"),
+  result: (e, record) => ["The players say that ", e.winner ? who(record, e.winner) : "nobody", " won"],
   verdict: (e, record) => (e.first === "too_close" ? "Too close to call" : [who(record, e.first), " was first"]),
   stalemate: () => "Both are stuck, with no reserves",
   gather: () => "The piles are picked up",
-  join: () => "The referee joins in mid-round",
+  join: () => "The referee joins in mid-play",
   gap: (e) => `Nothing was seen for ${(e.until - e.t).toFixed(1)} s`,
   counts: () => "The counts were set",
   rule: (e) => `House rule: ${plain(e.name)} is now “${plain(e.value)}”`,
 };
 
-/** Any event of a Spit record, as a short sentence. */
+/** Any event of a record, as a short sentence. */
 export function describe(event, record) {
   if (DOINGS[event.type]) return [who(record, event.player), DOINGS[event.type](event)];
   return HAPPENINGS[event.type]?.(event, record) ?? plain(event.type);

@@ -16,8 +16,11 @@ const near = (record, verdict, type) =>
 
 const rivals = (record, verdict) => record.events.filter((event) => verdict.moves?.includes(event.id));
 
-// The rules order two slaps by a verdict, but a card by its time alone.
+// Spit orders two slaps by a verdict, but a card by its time alone. Speed orders cards by a verdict.
+const byVerdict = (record, verdict) => verdict.kind === "slaps" || record.game === "speed";
+
 function ruling(record, verdict, first) {
+  if (record.game === "speed") return { action: "overrule", first, move: verdict.id };
   if (verdict.kind === "slaps") return { action: "overrule", first, t: verdict.t };
   const moves = rivals(record, verdict);
   const move = moves.find((event) => event.player === first).id;
@@ -25,12 +28,19 @@ function ruling(record, verdict, first) {
 }
 
 function standing(record, verdict) {
+  if (record.game === "speed") return record.events.find((event) => event.id === verdict.id) ?? verdict;
   if (verdict.kind === "slaps") return near(record, verdict, "verdict").findLast((event) => event.corrected) ?? verdict;
   const moves = rivals(record, verdict);
   return moves.some((event) => event.corrected) ? { first: moves[0].player, corrected: true } : verdict;
 }
 
+/** The `game_end` that a race between two cards decided, if it did. */
+export const decidedBy = (record, verdict) =>
+  record.game === "speed" && record.events.find((event) => event.type === "game_end" && verdict.moves?.includes(event.move));
+
 function outcome(record, verdict) {
+  const won = decidedBy(record, verdict);
+  if (won) return h("span", null, describe(won, record));
   const [end] = near(record, verdict, "round_end");
   const count = (seat) => h("span", null, who(record, seat), ` ${end.exact ? "" : "about "}`, h("b", { class: "display" }, end.cards[seat]));
   return end && [h("span", { class: "muted" }, "Cards now"), SEATS.map(count)];
@@ -51,10 +61,10 @@ export function decision(record, verdict, close, done) {
   function update(current) {
     record = current;
     const { first, corrected } = standing(record, verdict);
-    const open = verdict.kind === "slaps" || rivals(record, verdict).length === SEATS.length;
+    const open = byVerdict(record, verdict) || rivals(record, verdict).length === SEATS.length;
     // Being first wins nothing for a player who had no right to slap.
     const flags = near(record, verdict, "flag").filter((flag) => flag.kind === "early_slap");
-    const now = JSON.stringify([first, corrected, open, near(record, verdict, "round_end"), flags]);
+    const now = JSON.stringify([first, corrected, open, near(record, verdict, "round_end"), decidedBy(record, verdict), flags]);
     if (now === shown) return;
     shown = now;
     const decided = first !== TOO_CLOSE;

@@ -1,9 +1,9 @@
-// Opens the photo finish over a page: by itself after a contested slap, or when asked.
+// Opens the photo finish over a page: by itself after a contested finish, or when asked.
 
 import { get } from "../api.js";
 import { openDialog, toast } from "../feedback.js";
 import { useStyles } from "../styles.js";
-import { CONTEST_S, decision } from "./decision.js";
+import { CONTEST_S, decidedBy, decision } from "./decision.js";
 import { evidence } from "./evidence.js";
 import { review } from "./review.js";
 
@@ -49,12 +49,12 @@ export async function openReview(gameId) {
   return present("Review", view);
 }
 
-// Two cards racing to a pile do not stop the play, so they must not cover the table.
-const endsRound = (verdict) => verdict.kind !== "cards" && verdict.contacts?.length > 1;
+// Two cards racing to a pile do not stop the play unless they end it, so they must not cover the table.
+const stopsPlay = (state, verdict) => (verdict.kind !== "cards" || decidedBy(state, verdict)) && verdict.contacts?.length > 1;
 
 /** Call with each state of the live table. Verdicts from before the first call stay closed. */
 export function noticeVerdicts(state) {
-  const verdicts = state.events.filter((event) => event.type === "verdict" && endsRound(event));
+  const verdicts = state.events.filter((event) => event.type === "verdict" && stopsPlay(state, event));
   const key = (verdict) => `${state.id} ${verdict.id}`;
   const fresh = known && verdicts.findLast((verdict) => !known.has(key(verdict)));
   known = new Set([...(known ?? []), ...verdicts.map(key)]);

@@ -12,7 +12,7 @@ import { Projector } from "./projector.js";
 import { linkTo, saveStretch } from "./sharing.js";
 
 const MARGIN_S = 1;
-const MARKS = { round_end: "round", hand_end: "round", slap: "slap", gap: "gap" };
+const MARKS = { round_end: "round", hand_end: "round", game_end: "round", slap: "slap", gap: "gap" };
 
 const source = `/api/games/${byId("game").dataset.id}`;
 let [kind, { record, sentences, segments }] = await Promise.all([

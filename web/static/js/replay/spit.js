@@ -3,13 +3,11 @@
 import { card, cardSpot } from "../cards.js";
 import { addMove, editMove, setCounts } from "../corrections.js";
 import { h } from "../dom.js";
-import { describe, isMove, who } from "../sentences.js";
-
-const count = ({ low, high }) => (low === high ? `${low}` : `${low}–${high}`);
+import { describe, isMove, range, who } from "../sentences.js";
 
 function side(table, record, seat) {
   const { left, reserve, showing } = table.players[seat];
-  const figure = (value, words) => h("span", null, h("b", { class: "display number" }, count(value)), ` ${words}`);
+  const figure = (value, words) => h("span", null, h("b", { class: "display number" }, range(value)), ` ${words}`);
   return h(
     "div",
     { class: `side ${seat}` },

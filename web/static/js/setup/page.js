@@ -1,9 +1,10 @@
 // The set-up page. Each change is saved as it is made.
 
-import { patch, post, put, remove } from "../api.js";
+import { get, patch, post, put, remove } from "../api.js";
 import { byId } from "../dom.js";
 import { follow } from "../events.js";
 import { action, toast } from "../feedback.js";
+import { TITLES, mayLeave, offerSwitch, switchGame } from "../games.js";
 import { offerPhone } from "../phone/offer.js";
 import { livePicture } from "../picture.js";
 import { Sound } from "../sound.js";
@@ -13,13 +14,15 @@ import { coach } from "./coach.js";
 import { ZoneEditor } from "./zones.js";
 
 const ZONE_HELP = {
-  none: "Deal both layouts and flip a card each. The zones appear by themselves.",
+  spit: "Deal both layouts and flip a card each. The zones appear by themselves.",
+  speed: "Lay the two centre cards side by side. Their zones appear by themselves.",
   found: "If a zone is off, drag it or a corner. By keyboard: Tab to it, move it with the arrows, resize it with Shift and the arrows.",
 };
 
 const picture = livePicture(byId("picture"), { zones: false });
 const zones = new ZoneEditor(byId("picture"), (moved) => action(() => put("/api/zones", moved))());
 const on = (id, type, work) => byId(id).addEventListener(type, action(work));
+const { game } = byId("games").dataset;
 let state = null;
 
 const start = (source) => post("/api/camera", { source });
@@ -41,10 +44,13 @@ function showView({ view }) {
   if (!state) return;
   picture.showView(view);
   if (state.camera?.size_wh) zones.show(view.zones, state.camera.size_wh);
-  byId("zone-help").textContent = Object.keys(view.zones).length ? ZONE_HELP.found : ZONE_HELP.none;
+  byId("zone-help").textContent = Object.keys(view.zones).length ? ZONE_HELP.found : (ZONE_HELP[game] ?? "");
+  offerSwitch(byId("switch"), { ...state, view });
 }
 
 function show(next) {
+  // The names and house rules on this page are those of one game.
+  if (next.game !== game) return location.reload();
   state = next;
   const running = Boolean(state.camera?.running);
   byId("no-camera").hidden = running;
@@ -70,10 +76,16 @@ function saveOnChange(form, changes) {
 }
 
 const [players, rules, switches] = ["players", "rules", "switches"].map(byId);
-saveOnChange(players, () => ({ players: { spit: Object.fromEntries(new FormData(players)) } }));
-saveOnChange(rules, ({ name, value }) => ({ rules: { [rules.dataset.game]: { [name]: value } } }));
+saveOnChange(players, () => ({ players: { [game]: Object.fromEntries(new FormData(players)) } }));
+saveOnChange(rules, ({ name, value }) => ({ rules: { [game]: { [name]: value } } }));
 saveOnChange(switches, ({ name, checked }) => ({ [name]: checked }));
 
+on("games", "change", async ({ target: { value } }) => {
+  await saving;
+  const now = await get("/api/state");
+  if (await mayLeave(now, `Start a game of ${TITLES[value]}`)) await switchGame(now, value);
+  else byId("games").reset();
+});
 on("swap", "click", async () => {
   await saving;
   await post("/api/swap-seats");

@@ -77,8 +77,8 @@ export class ZoneEditor {
     const box = this.#layer.getBoundingClientRect();
     this.#editing = true;
     group.setPointerCapture(down.pointerId);
-    group.onpointermove = ({ clientX, clientY }) => {
-      const moved = shifted(from, (clientX - down.clientX) / box.width, (clientY - down.clientY) / box.height);
+    group.onpointermove = ({ pageX, pageY }) => {
+      const moved = shifted(from, (pageX - down.pageX) / box.width, (pageY - down.pageY) / box.height);
       place(corner < 0 ? moved : from.with(corner, moved[corner]));
     };
     group.onlostpointercapture = () => {

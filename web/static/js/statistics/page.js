@@ -1,4 +1,4 @@
-// The charts of one game of Spit.
+// The charts of one game of Spit or Speed.
 
 import { get } from "../api.js";
 import { byId, fill, h, player } from "../dom.js";
@@ -7,6 +7,21 @@ import { barChart, lineChart, versus } from "./charts.js";
 
 const REACTION_STEP_S = 0.25;
 const REACTION_STEPS = 9;
+const TIME_STEPS = 10;
+
+// `[label, figure, text, read]`. A game shows the figures that it has.
+const ROWS = [
+  ["Rounds won", "rounds_won"],
+  ["Cards played", "plays"],
+  ["Plays a second", "plays_per_s", (n) => n.toFixed(2)],
+  ["Median reaction", "reaction_s", (s) => `${s.toFixed(2)} s`],
+  ["Longest run", "longest_run"],
+  ["Missed plays", "missed_plays"],
+  ["Slaps won", "slaps_won"],
+  ["Contested slaps won", "contested_won"],
+  ["Photo finishes won", "races_won"],
+  ["Cards saved by pile choice", "pile_choice", String, (choice) => choice.cards_saved],
+];
 
 function reactionCounts(times) {
   const counts = Array(REACTION_STEPS).fill(0);
@@ -25,22 +40,35 @@ function comparison(players, seats) {
     h(
       "tbody",
       null,
-      row("Rounds won", (p) => p.rounds_won),
-      row("Cards played", (p) => p.plays),
-      row("Plays a second", (p) => p.plays_per_s, (n) => n.toFixed(2)),
-      row("Median reaction", (p) => p.reaction_s, (s) => `${s.toFixed(2)} s`),
-      row("Longest run", (p) => p.longest_run),
-      row("Missed plays", (p) => p.missed_plays),
-      row("Slaps won", (p) => p.slaps_won),
-      row("Contested slaps won", (p) => p.contested_won),
-      row("Cards saved by pile choice", (p) => p.pile_choice.cards_saved),
+      ROWS.filter(([, key]) => key in players[seats[0]]).map(([label, key, text, read = (value) => value]) => row(label, (p) => read(p[key]), text)),
       row("Fouls", (p) => p.fouls),
       [...kinds].map((kind) => row(`Foul: ${flagTitle({ kind }).toLowerCase()}`, (p) => p.fouls_by_kind[kind] ?? 0)),
     ),
   );
 }
 
-function panels({ players, rounds, cards_by_round: held }) {
+function spitCharts({ players, rounds, cards_by_round: held }, chart, reactions) {
+  const numbers = rounds.map(({ round }) => round);
+  const about = rounds.some(({ exact }) => !exact) ? " Some counts are the camera’s best guess." : "";
+  const choices = ["smaller", "equal", "larger"];
+  return [
+    chart(lineChart, "Cards held", `After each round. The first to none wins.${about}`, ["Start", ...numbers], (seat) => held.map((cards) => cards[seat])),
+    chart(barChart, "Plays a second", "In each round.", numbers, (seat) => rounds.map((round) => round.plays_per_s[seat])),
+    reactions,
+    chart(barChart, "Pile choice", "Which pile the winner of each round took.", choices, (seat) => choices.map((size) => players[seat].pile_choice[size])),
+  ];
+}
+
+function speedCharts({ players }, chart, reactions) {
+  const lastS = Math.max(0, ...Object.values(players).flatMap((one) => one.plays_at_s));
+  const stepS = Math.max(1, Math.ceil(lastS / TIME_STEPS));
+  const times = Array.from({ length: Math.ceil(lastS / stepS) + 1 }, (_, n) => n * stepS);
+  const playedBy = (seat) => times.map((t) => players[seat].plays_at_s.filter((at) => at <= t).length);
+  return [chart(lineChart, "Cards played", "By the seconds since the first flip.", times, playedBy), reactions];
+}
+
+function panels(figures) {
+  const { players } = figures;
   const seats = Object.keys(players);
   const key = () => h("p", { class: "row key" }, seats.map((seat) => player(seat, players[seat].name)));
   const chart = (draw, title, note, labels, read) => {
@@ -51,16 +79,11 @@ function panels({ players, rounds, cards_by_round: held }) {
       h("p", { class: "muted small" }, some ? note : "Nothing to show for this game yet."),
       some && draw(title, labels, series));
   };
-  const numbers = rounds.map(({ round }) => round);
   const steps = Array.from({ length: REACTION_STEPS }, (_, n) => `${n * REACTION_STEP_S}${n === REACTION_STEPS - 1 ? "+" : ""}`);
-  const about = rounds.some(({ exact }) => !exact) ? " Some counts are the camera’s best guess." : "";
-  const choices = ["smaller", "equal", "larger"];
+  const reactions = chart(barChart, "Reaction time", "Plays, by the seconds since the card below landed.", steps, (seat) => reactionCounts(players[seat].reactions_s));
   return [
     h("section", { class: "panel whole", "aria-label": "The two players compared" }, comparison(players, seats)),
-    chart(lineChart, "Cards held", `After each round. The first to none wins.${about}`, ["Start", ...numbers], (seat) => held.map((cards) => cards[seat])),
-    chart(barChart, "Plays a second", "In each round.", numbers, (seat) => rounds.map((round) => round.plays_per_s[seat])),
-    chart(barChart, "Reaction time", "Plays, by the seconds since the card below landed.", steps, (seat) => reactionCounts(players[seat].reactions_s)),
-    chart(barChart, "Pile choice", "Which pile the winner of each round took.", choices, (seat) => choices.map((size) => players[seat].pile_choice[size])),
+    { spit: spitCharts, speed: speedCharts }[figures.game](figures, chart, reactions),
   ];
 }
 

@@ -49,12 +49,13 @@ export class Caller {
       this.#sound.chime();
       this.#sound.say(event.too_close ? "Too close to call." : `Round to ${name(event.chooser)}.`);
     } else if (event.type === "game_end") {
-      this.#sound.say(`${name(event.winner)} wins the game!`);
+      if (event.winner) this.#sound.say(`${name(event.winner)} wins the game!`);
+      else if (event.undecided) this.#sound.say("Game over. Who won?");
     }
   }
 
   watch({ table, phase }) {
-    const canFlip = Object.values(table.players).some(({ reserve }) => reserve.high > 0);
+    const canFlip = Object.values(table.players).some(({ reserve }) => reserve?.high > 0);
     const stuck = table.stuck === true && canFlip && phase === "playing";
     if (!stuck) this.#sound.stopCounting();
     else if (!this.#stuck && this.#button.dataset.countIn === "1") this.#sound.countIn(STUCK_WAIT_MS);

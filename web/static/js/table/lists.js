@@ -14,7 +14,7 @@ function eventRow(event, state, open) {
   // A flag's reason says so already.
   const undone = isMove(event) && event.taken_back && " (taken back)";
   const parts = [h("time", null, clock(event.t)), h("span", { class: "words" }, describe(event, state), undone)];
-  const opens = event.type === "flag" || isMove(event);
+  const opens = ["flag", "verdict"].includes(event.type) || isMove(event);
   const button = { type: "button", class: "event", "data-key": `${event.type} ${event.id}`, onclick: () => open(event) };
   return h("li", null, opens ? h("button", button, parts) : h("div", { class: "event" }, parts));
 }
@@ -42,9 +42,9 @@ function roundTable(state) {
   return h("div", { class: "stack" }, h("table", null, h("thead", null, head), h("tbody")), h("p", null, replay));
 }
 
-function underFlags(shown, waiting) {
-  if (waiting) return `${waiting === 1 ? "A query waits" : `${waiting} queries wait`} for the round’s end.`;
-  return !shown && "None. A foul appears here with its clip; doubts wait for the round’s end.";
+function underFlags(shown, waiting, stretch) {
+  if (waiting) return `${waiting === 1 ? "A query waits" : `${waiting} queries wait`} for the ${stretch}’s end.`;
+  return !shown && `None. A foul appears here with its clip; doubts wait for the ${stretch}’s end.`;
 }
 
 /** The latest comes first. */
@@ -53,17 +53,19 @@ function showRows(id, items, draw) {
   if (rows) redrawEach(rows, items.toReversed(), draw);
 }
 
-/** `open` is called with a move or flag that is tapped. */
+/** `open` is called with a move, flag or verdict that is tapped. */
 export function showLists(state, open) {
   const ofType = (type) => state.events.filter((event) => event.type === type);
   const results = ofType("round_end");
-  const ended = (event) => !state.camera?.running || results.some((result) => result.round >= event.round);
+  const hasRounds = state.game === "spit";
+  const ended = (event) =>
+    !state.camera?.running || state.table.phase === "over" || results.some((result) => result.round >= event.round);
   const row = (event) => eventRow(event, state, open);
 
   const flags = ofType("flag").filter((flag) => flag.certainty === "sure" || ended(flag));
   const waiting = ofType("flag").length - flags.length;
   redraw(byId("flags"), [flags.length > 0, state.players], () => [flags.length > 0 && eventList(), hint()]);
-  const under = underFlags(flags.length, waiting);
+  const under = underFlags(flags.length, waiting, hasRounds ? "round" : "game");
   redraw(byId("flags").lastChild, under, () => under);
   byId("flags").lastChild.hidden = !under;
   showRows("flags", flags, row);
@@ -73,6 +75,7 @@ export function showLists(state, open) {
     moves.length ? eventList() : hint("Moves appear as they are played. Tap one to correct it."));
   showRows("moves", moves, row);
 
+  byId("rounds").parentElement.hidden = !hasRounds;
   const missed = ofType("missed_play");
   const missedIn = ({ round }) => missed.filter((event) => event.round === round).map(({ player }) => player);
   redraw(byId("rounds"), [results.length > 0, state.players, state.id], () =>

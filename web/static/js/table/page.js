@@ -2,12 +2,13 @@
 
 import { get, post } from "../api.js";
 import { card } from "../cards.js";
-import { addMove, editMove, setCounts, undo } from "../corrections.js";
+import { addMove, editMove, sayWhoWon, setCounts, undo } from "../corrections.js";
 import { byId, fill } from "../dom.js";
 import { follow } from "../events.js";
-import { action, confirmed } from "../feedback.js";
-import { noticeVerdicts, openReview } from "../finish/open.js";
+import { action } from "../feedback.js";
+import { noticeVerdicts, openReview, openVerdict } from "../finish/open.js";
 import { openFlag } from "../flag-clip.js";
+import { TITLES, mayLeave, offerSwitch, switchGame } from "../games.js";
 import { shortcuts } from "../keys.js";
 import { livePicture } from "../picture.js";
 import { UNREACHABLE, showTroubles } from "../troubles.js";
@@ -22,7 +23,8 @@ const picture = livePicture(byId("picture"), { beside: true });
 const caller = new Caller(byId("sound"));
 let state = null;
 
-const open = (event) => (event.type === "flag" ? openFlag : editMove)(state, event);
+const open = (event) => ({ flag: openFlag, verdict: openVerdict }[event.type] ?? editMove)(state, event);
+const isShown = () => state?.game in TITLES;
 
 function showCameraLine({ camera, health }) {
   const facts = camera?.running && [camera.name, camera.size_wh?.join(" × "), health.fps && `${Math.round(health.fps)} fps`];
@@ -31,17 +33,25 @@ function showCameraLine({ camera, health }) {
 
 function showOtherGame({ game }) {
   const page = `/${game.replaceAll("_", "-")}`;
-  // Opened by spitref itself, rather than by someone looking for Spit.
+  // Opened by spitref itself, rather than by someone looking for this page.
   if (!document.referrer) location.replace(page);
   byId("other-link").href = page;
-  byId("welcome").hidden = byId("game").hidden = true;
+  byId("welcome").hidden = byId("game").hidden = byId("switch").hidden = true;
+}
+
+function showSpeedControls({ game, id, events, rules, table }) {
+  const begun = game === "speed" && events.length > 0;
+  byId("counts").hidden = rules.cards_each === "any";
+  byId("winner").hidden = byId("replay").hidden = !begun;
+  byId("winner").classList.toggle("primary", Boolean(table.undecided));
+  byId("replay").href = `/library/${encodeURIComponent(id)}`;
 }
 
 function show(next) {
   state = next;
   byId("connecting").hidden = true;
-  byId("other-game").hidden = state.game === "spit";
-  if (state.game !== "spit") return showOtherGame(state);
+  byId("other-game").hidden = isShown();
+  if (!isShown()) return showOtherGame(state);
   const running = Boolean(state.camera?.running);
   const begun = state.events.length > 0;
   byId("welcome").hidden = running || begun;
@@ -50,6 +60,9 @@ function show(next) {
   byId("pause").disabled = !running;
   byId("carry-on")?.toggleAttribute("hidden", running);
   byId("undo").disabled = !state.can_undo;
+  byId("welcome-game").textContent = TITLES[state.game];
+  showSpeedControls(state);
+  offerSwitch(byId("switch"), state);
   showTroubles(byId("troubles"), state.health.troubles);
   showBoard(state);
   showLists(state, open);
@@ -61,23 +74,17 @@ function show(next) {
 }
 
 function showView(latest) {
-  if (state?.game !== "spit") return;
+  if (!isShown()) return;
   Object.assign(state, latest);
+  offerSwitch(byId("switch"), state);
   showBoard(state);
   picture.showView(state.view);
 }
 
-/** Resolves to whether the players went ahead. */
-async function startAnother(path, label) {
-  const unfinished = ["playing", "paused"].includes(state.phase) && state.events.length > 0;
-  const warning = "This game is not over. It stays in the library as it stands.";
-  if (unfinished && !(await confirmed(`${label}?`, warning, label))) return false;
-  await post(path, { game: "spit" });
-  return true;
-}
-
 // The stream gives the time only when something changes.
 const now = async () => (await get("/api/state")).t;
+
+const playInstead = async (game) => (await mayLeave(state, `Start a game of ${TITLES[game]}`)) && switchGame(state, game);
 
 const CONTROLS = {
   review: () => openReview(state.id),
@@ -86,11 +93,15 @@ const CONTROLS = {
   counts: async () => setCounts(state, await now()),
   "add-move": async () => addMove(state, await now()),
   swap: () => post("/api/swap-seats"),
-  rematch: () => startAnother("/api/rematch", "Start a rematch"),
+  winner: () => sayWhoWon(state),
+  rematch: async () => (await mayLeave(state, "Start a rematch")) && post("/api/rematch"),
   "new-game": async () => {
-    if (await startAnother("/api/new-game", "Start a new game")) location.assign("/setup#players");
+    if (!(await mayLeave(state, "Start a new game"))) return;
+    await post("/api/new-game", { game: state.game });
+    location.assign("/setup#players");
   },
-  "play-spit": () => startAnother("/api/new-game", "Start a game of Spit"),
+  "play-spit": () => playInstead("spit"),
+  "play-speed": () => playInstead("speed"),
   "carry-on": async () => {
     if (state.phase === "stopped") await post(`/api/games/${encodeURIComponent(state.id)}/continue`);
     await post("/api/camera");
@@ -100,14 +111,14 @@ const CONTROLS = {
 for (const [id, work] of Object.entries(CONTROLS)) byId(id)?.addEventListener("click", action(work));
 
 const press = (id) => () => byId(id).offsetParent && byId(id).click();
-shortcuts({ " ": press("review"), p: press("pause"), u: press("undo"), c: press("counts"), a: press("add-move"), m: press("sound") });
+shortcuts({ " ": press("review"), p: press("pause"), u: press("undo"), c: press("counts"), w: press("winner"), a: press("add-move"), m: press("sound") });
 
 fill(byId("welcome-cards"), ["5S", "6H", "7C"].map(card));
 follow({
   onState: show,
   onView: showView,
   // After a break the missed calls come first, and only the state behind them shows their age.
-  onEvent: (event) => setTimeout(() => state?.game === "spit" && caller.call(event, state), CATCH_UP_MS),
+  onEvent: (event) => setTimeout(() => isShown() && caller.call(event, state), CATCH_UP_MS),
   onLink: (up) => showTroubles(byId("troubles"), up ? (state?.health.troubles ?? []) : [UNREACHABLE]),
   stayAwake: () => caller.on,
 });

@@ -1,0 +1,27 @@
+"""What the browser tests of the table view share."""
+
+from support.browser import LAPTOP, PHONE, assert_accessible, expect
+
+# Headless Chromium has no voices, and nobody to hear the buzzer.
+EAVESDROP = """
+window.heard = [];
+window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
+speechSynthesis.getVoices = () => [
+  { lang: "en-US", localService: false, default: true }, { lang: "en-GB", localService: true }];
+speechSynthesis.speak = ({ text, voice }) => heard.push(voice.localService ? text : "sent away");
+OscillatorNode.prototype.start = function () { if (this.type === "sawtooth") heard.push("buzz"); };
+OscillatorNode.prototype.stop = () => {};
+"""
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name)
+
+
+def assert_accessible_everywhere(page):
+    """In the dark on a phone, then in the light on a laptop."""
+    for size, scheme in ((PHONE, "dark"), (LAPTOP, "light")):
+        page.set_viewport_size(size)
+        page.emulate_media(color_scheme=scheme)
+        expect(page.locator("html")).to_have_attribute("data-theme", scheme)
+        assert_accessible(page)
