@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
+from spitref.archive.database import is_sound
 from spitref.archive.errors import LibraryError
 from spitref.archive.files import BACKUPS, DATABASE, LATEST_BACKUP, size_of, video_folders
 from spitref.drafts import publish
@@ -71,11 +72,6 @@ class Backups:
         listed = {row[0] for row in database.execute("SELECT id FROM games")}
         unlisted = set(video_folders(self._library)) - listed
         return bool(unlisted or database.execute(_DAMAGED_GAMES).fetchone())
-
-
-def is_sound(database: sqlite3.Connection) -> bool:
-    """Whether SQLite's own structure is whole; a game in it may still be damaged."""
-    return bool(database.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok")
 
 
 def _changed_at(path: Path) -> float:

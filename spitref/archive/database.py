@@ -95,6 +95,10 @@ class Database:
     def is_full(self) -> bool:
         return not self.read_only and shutil.disk_usage(self._path.parent).free < _FULL_BYTES
 
+    def is_sound(self) -> bool:
+        with self._lock, self._explained():
+            return is_sound(self._db)
+
     def read(self, sql: str, *values: object) -> Sequence[sqlite3.Row]:
         with self._lock, self._explained():
             return self._db.execute(sql, values).fetchall()
@@ -235,6 +239,11 @@ def connect(path: Path, read_only: bool = False) -> sqlite3.Connection:
     # One damaged value must not fail the reading of every row.
     database.text_factory = lambda stored: stored.decode(errors="replace")
     return database
+
+
+def is_sound(database: sqlite3.Connection) -> bool:
+    """Whether SQLite's own structure is whole; a game in it may still be damaged."""
+    return bool(database.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok")
 
 
 def is_busy(error: sqlite3.Error) -> bool:

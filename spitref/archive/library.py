@@ -52,7 +52,10 @@ class Library(Logbook):
         self._backup_tried = -math.inf
         self.scratch = Scratch(self.path / files.SCRATCH, self._holds, self._abandon)
         self.scratch.sweep()
-        files.remove_old_drafts(self.path)
+        if not self._db.read_only:
+            files.remove_old_drafts(self.path)
+            with suppress(LibraryError):
+                self.scratch.path()  # Its lock tells `recover` that the library is in use.
 
     def finish(self, game_id: str) -> None:
         super().finish(game_id)

@@ -1,5 +1,6 @@
 """Brings back what a damaged, emptied or missing database has lost."""
 
+import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
@@ -7,12 +8,13 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
-from spitref.archive.backups import Backups, is_sound
+from spitref.archive.backups import Backups
 from spitref.archive.database import Database, connect
 from spitref.archive.errors import (
     DamagedGameError,
     DamagedLibraryError,
     GameInUseError,
+    LibraryError,
     NoSuchGameError,
 )
 from spitref.archive.files import DATABASE, LOCKS, VIDEOS, video_folders
@@ -44,6 +46,8 @@ def recover(folder: Path) -> Recovery:
     """Sound games are left as they are, and no file is removed."""
     folder, done = folder.expanduser(), Recovery()
     sources = Backups(folder).files()
+    if folder.exists() and not os.access(folder, os.W_OK):
+        raise LibraryError(f"the library in {folder} is read-only: copy it, and recover the copy")
     if rebuilding := not _is_usable(folder / DATABASE):
         if Holds(folder / LOCKS).any_held():
             raise GameInUseError("another spitref is using this library: quit that first")
@@ -74,10 +78,9 @@ def recover(folder: Path) -> Recovery:
 def _is_usable(path: Path) -> bool:
     """A database of a newer format or another program is refused, as everywhere."""
     try:
-        Database(path).close()
-        with closing(connect(path)) as database:
-            return is_sound(database)
-    except (DamagedLibraryError, sqlite3.DatabaseError):
+        with closing(Database(path)) as database:
+            return database.is_sound()
+    except DamagedLibraryError:
         return False
 
 

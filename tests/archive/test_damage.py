@@ -117,6 +117,13 @@ def test_a_lost_database_is_reported_and_comes_back_from_its_backup(folder, cli,
         assert library.setting("example") == 5
 
 
+def test_a_database_is_not_replaced_under_a_running_spitref(folder, cli):
+    with Library(folder):
+        overwrite(folder / "library.sqlite", 4096)
+        assert "quit that first" in cli("recover")[2]
+    assert not list(folder.glob("damaged-*"))
+
+
 def test_video_that_the_database_does_not_list_is_never_passed_over(folder, cli):
     shutil.rmtree(folder / "backups")
     with closing(sqlite3.connect(folder / "library.sqlite", isolation_level=None)) as database:

@@ -62,7 +62,6 @@ def manifest(edit=None, **fields):
 
 
 def assert_refused(library, path, cause):
-    library.scratch.path()  # Makes its folder, which lasts until the library is closed.
     before = set(library.path.parent.rglob("*"))
     with pytest.raises(BadExportError, match=cause):
         import_game(library, path)
