@@ -186,11 +186,17 @@ class Library(Logbook):
             yield borrowed
 
     def recorder(
-        self, game_id: str, give_way: Callable[[float], object] = lambda _spare_s: None
+        self,
+        game_id: str,
+        give_way: Callable[[float], object] = lambda _spare_s: None,
+        patient: bool = False,
     ) -> "Recorder":
-        """Starts a thread: close it before the game is finished or released."""
+        """Starts a thread: close it before the game is finished or released.
+
+        A `patient` one is for frames that are all at hand, and leaves none out however late it is.
+        """
         self._check_free(game_id)
-        return self._videos.recorder(game_id, give_way)
+        return self._videos.recorder(game_id, give_way, patient)
 
     def keep_video(
         self,

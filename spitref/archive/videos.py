@@ -1,5 +1,6 @@
 """The games' video files, and the room they take."""
 
+import math
 import shutil
 import sqlite3
 from collections.abc import Callable
@@ -76,10 +77,13 @@ class Videos:
             self._db.write(_INSERT, game_id, number, start_t)
             self.measure(self.path(game_id, number))
 
-    def recorder(self, game_id: str, give_way: Callable[[float], object]) -> "Recorder":
-        from spitref.media.recorder import Recorder
+    def recorder(
+        self, game_id: str, give_way: Callable[[float], object], patient: bool
+    ) -> "Recorder":
+        from spitref.media.recorder import LATE_S, Recorder
 
-        return Recorder(lambda start_t: self.add(game_id, start_t), self.measure, give_way)
+        late_s = math.inf if patient else LATE_S
+        return Recorder(lambda start_t: self.add(game_id, start_t), self.measure, give_way, late_s)
 
     def keep(
         self,

@@ -62,7 +62,8 @@ class LiveSource(ABC):
             return f"The {self._kind} was lost. Trying to reconnect"
         if time.monotonic() - self._arrived > _STALL_S:
             return f"The {self._kind} has stopped sending pictures"
-        return self._microphone.warning if self._microphone else self._microphone_trouble
+        microphone = self._microphone
+        return microphone.warning if microphone else self._microphone_trouble
 
     def listen(self, microphone: str = "") -> None:
         """Add a microphone's sound. A game is not held up for want of it: that is a warning."""
@@ -70,6 +71,11 @@ class LiveSource(ABC):
             self._microphone = Microphone(microphone, self._put)
         except SourceError as error:
             self._microphone_trouble = f"Playing without sound: {error}"
+
+    def stop_listening(self) -> None:
+        microphone, self._microphone, self._microphone_trouble = self._microphone, None, None
+        if microphone:
+            microphone.close()
 
     def __iter__(self) -> Iterator[Frame | Sound | Gap]:
         origin, last_t, number = None, 0.0, 0
@@ -91,8 +97,7 @@ class LiveSource(ABC):
         self._closed.set()
         with self._changed:
             self._changed.notify_all()
-        if self._microphone:
-            self._microphone.close()
+        self.stop_listening()
         # So that the device is free for whoever opens it next.
         self._thread.join(_RELEASE_S)
 

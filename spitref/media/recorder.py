@@ -19,11 +19,11 @@ from spitref.media.thinning import Thinner
 
 RESERVE_BYTES = 200 << 20
 """Video stops with this much disk left, so that the log, and everything else, can go on."""
-_LATE_S = 0.7
+LATE_S = 0.7
 """An encoder that stays further behind than this skips frames. Twice this and the file's open
 fragment are within the 2 s that a crash may lose."""
 _GIVE_WAY_S = 0.3
-"""How long a frame may wait for more urgent work. The rest of `_LATE_S` is left for catching up."""
+"""How long a frame may wait for more urgent work. The rest of `LATE_S` is left for catching up."""
 _STUCK = 4
 """At this many times late it is stuck, on a slow disk perhaps, and frames would fill the memory."""
 _LISTEN_S = 0.3
@@ -50,7 +50,7 @@ class Recorder:
         new_segment: Callable[[float], Path],
         on_closed: Callable[[Path], object] = lambda _path: None,
         give_way: Callable[[float], object] = lambda _spare_s: None,
-        late_s: float = _LATE_S,
+        late_s: float = LATE_S,
     ) -> None:
         self.warning: str | None = None
         self.dropped = 0

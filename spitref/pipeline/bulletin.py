@@ -79,7 +79,8 @@ class Bulletin:
 
 def _gist(snapshot: Snapshot) -> tuple[object, ...]:
     """Leaves out the figures that change with every frame."""
-    return (snapshot.phase, snapshot.camera, snapshot.health.troubles, snapshot.health.shed)
+    health = snapshot.health
+    return (snapshot.phase, snapshot.camera, health.troubles, health.shed, health.idle)
 
 
 def _phase(log: GameLog, live: Live | None) -> Phase:

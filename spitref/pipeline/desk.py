@@ -90,6 +90,7 @@ class Desk:
                 ),
                 prepare=self.reader,
                 wants_video=lambda: self.settings.record_video,
+                wants_sound=lambda: self.settings.microphone,
                 report=self._bulletin.publish,
             )
             live = Live(
@@ -161,6 +162,8 @@ class Desk:
                 was = GAMES[game].rules(before.rules.get(game, {}))
                 rules = GAMES[game].rules(self.settings.rules.get(game, {}))
                 log.change_rules({name: v for name, v in rules.items() if v != was[name]})
+            if self.settings.microphone != before.microphone and (live := self._bulletin.live):
+                live.use_microphone(self.settings.microphone)
             if "deck" in changes:
                 self._eyesight.forget()
                 if live := self._bulletin.live:

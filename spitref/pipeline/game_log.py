@@ -83,6 +83,10 @@ class GameLog:
         with self._lock:
             return self.header, self._entries.copy()
 
+    def entries_after(self, seq: int) -> list[Entry]:
+        with self._lock:
+            return self._entries[seq:]
+
     def tick(self, t: float) -> None:
         """The camera has been watched up to `t`."""
         self._clock = (t, None)

@@ -7,10 +7,13 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from spitref.errors import SpitrefError
 from spitref.media.buffer import OVERFLOW
 from spitref.media.frames import Frame, Gap, Sound, Source
+from spitref.media.live import LiveSource
+from spitref.pipeline.activity import IDLE_S, Activity
 from spitref.pipeline.clock import Clock
 from spitref.pipeline.pace import SHED_MESSAGES, FrameRate, Pace
 from spitref.pipeline.preview import Preview
@@ -29,6 +32,10 @@ _RECOVER_S = 2.0
 _FAULT_SHOWN_S = 60.0
 _HUNG_CAMERA_S = 3.0
 """A driver may never return from a read; stopping does not wait longer than this for it."""
+_PAUSED = "paused"
+_NOBODY_PLAYS = (
+    "Nobody has played for a minute. Recording starts again by itself with the next move."
+)
 
 _log = logging.getLogger(__name__)
 
@@ -39,6 +46,8 @@ class Hooks:
     prepare: Callable[[], object]
     """Loads whatever `eyes` will need."""
     wants_video: Callable[[], bool]
+    wants_sound: Callable[[], bool]
+    """Of the room. A file's sound was brought with it, and is always heard."""
     report: Callable[[], None]
     """Called a few times a second, and once at the end."""
 
@@ -60,6 +69,9 @@ class Live:
         endless = source.duration_s is None
         self._umpire = Umpire(series, hooks.eyes, tape.buffer.recall, own_clocks=endless)
         self._orders: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._of_a_room = endless or isinstance(source, LiveSource)
+        self._activity, self._standing_by = Activity(), False
+        self._watched_at = time.monotonic()
         self._pace, self._rate = Pace(), FrameRate()
         self._prepared, self._stopping = threading.Event(), threading.Event()
         self._heard_at = time.monotonic()
@@ -88,6 +100,12 @@ class Live:
     def replace_watcher(self) -> None:
         self._orders.put(self._umpire.finish)
 
+    def use_microphone(self, on: bool) -> None:
+        if isinstance(self.source, LiveSource):
+            self.source.stop_listening()
+            if on and self.running:
+                self.source.listen()
+
     def latest_t(self, game_id: str) -> float:
         """The time of the newest frame, if that game is being watched; otherwise infinity."""
         following, latest = self._umpire.following, self.tape.buffer.latest()
@@ -109,6 +127,7 @@ class Live:
         troubles = {
             Trouble.BEHIND: SHED_MESSAGES.get(shed),
             Trouble.VIDEO_STOPPED: self.tape.warning,
+            Trouble.IDLE: _NOBODY_PLAYS if self.running and self._standing_by else None,
             Trouble.SOURCE: self._source_error or self.source.warning,
         }
         if self._fault and time.monotonic() - self._fault[1] < _FAULT_SHOWN_S:
@@ -124,6 +143,7 @@ class Live:
             troubles[Trouble.POOR_VIEW] = self.view.message or "Too little can be seen to rule."
         return Health(
             troubles={kind: message for kind, message in troubles.items() if message},
+            idle=self._activity.idle or time.monotonic() - self._watched_at > IDLE_S,
             shed=shed,
             behind_s=round(self.tape.buffer.lag_s, 2) if self.running else 0.0,
             fps=self._rate.fps and round(self._rate.fps, 1),
@@ -137,12 +157,14 @@ class Live:
         paused_at: float | None = None
         try:
             for item in self.source:
+                if isinstance(item, Sound) and self._of_a_room and not self._hooks.wants_sound():
+                    continue
                 self._notice(item)
                 if self.paused and paused_at is None:
                     paused_at = item.t
                     self.tape.pause()
                 elif not self.paused and paused_at is not None and isinstance(item, Frame):
-                    self.tape.put(Gap(paused_at, item.t, "paused"))
+                    self.tape.put(Gap(paused_at, item.t, _PAUSED))
                     paused_at = None
                 if paused_at is None:
                     self.tape.put(item)
@@ -173,6 +195,7 @@ class Live:
                 self._guarded(self._orders.get())
             if item is not None:
                 self._see(item)
+                self._guarded(partial(self._note_play, item))
             self._guarded(self._steer)
             self._count(item)
             if time.monotonic() - reported_at >= _REPORT_S:
@@ -199,6 +222,15 @@ class Live:
             self._umpire.replace_watcher()
             self._blind_since = item.t
 
+    def _note_play(self, item: Frame | Sound | Gap) -> None:
+        if self._hooks.wants_video():
+            self.tape.stand_by(item)
+        if isinstance(item, Gap) and item.reason == _PAUSED:
+            self._activity.wake()
+        elif isinstance(item, Frame) and (following := self._umpire.following):
+            self._watched_at = time.monotonic()
+            self._activity.see(item, following[0], self.view.zones.values())
+
     def _count(self, item: Frame | Sound | Gap | None) -> None:
         if isinstance(item, Frame):
             if self.frame_number is not None and self._overflowed:
@@ -216,8 +248,10 @@ class Live:
         if self._umpire.following:
             log, clock = self._umpire.following
             self.clocks[log.id] = clock
-            if log.saved and log.open and self._hooks.wants_video():
-                self.tape.roll(log, clock, log.now())
+            wanted = log.saved and log.open and self._hooks.wants_video()
+            self._standing_by = wanted and self._activity.idle
+            if wanted and not self._standing_by:
+                self.tape.roll(log, clock, self._activity.first_move_t)
             else:
                 self.tape.stop()
 

@@ -37,6 +37,8 @@ class Trouble(StrEnum):
     POOR_VIEW = "poor_view"
     BEHIND = "behind"
     VIDEO_STOPPED = "video_stopped"
+    IDLE = "idle"
+    """A game is under way, but is not recorded while nobody plays."""
     NOT_SAVED = "not_saved"
     SOURCE = "source"
     """The source ended badly, or works with a limitation."""
@@ -48,6 +50,8 @@ class Trouble(StrEnum):
 class Health:
     troubles: Mapping[Trouble, str] = field(default_factory=dict)
     """What is wrong just now, each in a sentence for the players; empty when all is well."""
+    idle: bool = False
+    """Nobody has played for a minute, so the screen may sleep."""
     shed: Shed = Shed.NOTHING
     behind_s: float = 0.0
     fps: float | None = None

@@ -9,9 +9,12 @@ from spitref.media.frames import Frame, Gap, Sound
 from spitref.media.recorder import Recorder
 from spitref.pipeline.clock import Clock
 from spitref.pipeline.game_log import GameLog
+from spitref.pipeline.lead_up import LeadUp
 
 _LEAD_IN_S = 1.5
 """Shows the first move. The encoder has to catch up on this while new frames keep coming."""
+_BEFORE_MOVE_S = 0.8
+"""Shows a card on its way. If the lead-in has less, the rest comes from the lead-up."""
 
 
 class Tape:
@@ -26,6 +29,7 @@ class Tape:
         self._closing: list[threading.Thread] = []
         self._recorded: tuple[str, float] = ("", 0.0)
         self._dropped = 0
+        self._lead_up = LeadUp()
 
     @property
     def warning(self) -> str | None:
@@ -44,19 +48,31 @@ class Tape:
             if self._rolling:
                 self._record(item, *self._rolling)
 
-    def roll(self, log: GameLog, clock: Clock, t: float) -> None:
-        """See that this game is being recorded; if it was not, start a little before `t`."""
+    def stand_by(self, item: Frame | Sound | Gap) -> None:
+        """Hold what has just been watched, in case a recording has to reach back to it."""
+        if self._rolling is None:
+            self._lead_up.add(item)
+
+    def roll(self, log: GameLog, clock: Clock, move_t: float) -> None:
+        """See that this game is being recorded; if it was not, from before the move at `move_t`."""
         if (rolling := self._rolling) and rolling[0] is log:
             return
         self.stop()
+        recorded_t = self._recorded[1] if self._recorded[0] == log.id else -math.inf
+        earliest = math.nextafter(recorded_t, math.inf)
+        start = max(log.now() - _LEAD_IN_S, earliest)
         with self._lock:
             recorder = self._library.recorder(log.id, give_way=self.buffer.wait_for_reader)
             self._rolling, self._latest = (log, clock, recorder), recorder
-            start = t - _LEAD_IN_S
-            if self._recorded[0] == log.id:
-                start = max(start, math.nextafter(self._recorded[1], math.inf))
             for item in self.buffer.recall_all(*clock.source_span(start, math.inf)):
                 self._record(item, *self._rolling)
+        before = self._lead_up.take(*clock.source_span(max(move_t - _LEAD_IN_S, earliest), start))
+        if before and move_t - start < _BEFORE_MOVE_S:
+            # In a file of its own, so that the frames now coming do not wait for these.
+            earlier = self._library.recorder(log.id, patient=True)
+            for item in before:
+                earlier.add(clock.timed(item))
+            self._close_later(earlier)
 
     def pause(self) -> None:
         if rolling := self._rolling:
@@ -74,15 +90,18 @@ class Tape:
             if self._rolling:
                 recorder, self._rolling = self._rolling[2], None
                 self._dropped += recorder.dropped
-                self._closing = [thread for thread in self._closing if thread.is_alive()]
-                self._closing.append(threading.Thread(target=recorder.close, name="last frames"))
-                self._closing[-1].start()
+                self._close_later(recorder)
 
     def close(self) -> None:
         """Stop, and wait until everything is on the disk."""
         self.stop()
         for thread in self._closing:
             thread.join()
+
+    def _close_later(self, recorder: Recorder) -> None:
+        self._closing = [thread for thread in self._closing if thread.is_alive()]
+        self._closing.append(threading.Thread(target=recorder.close, name="last frames"))
+        self._closing[-1].start()
 
     def _record(
         self, item: Frame | Sound | Gap, log: GameLog, clock: Clock, recorder: Recorder

@@ -237,6 +237,7 @@ def test_dragged_zones_reach_the_watcher(desk):
 
 
 def test_frames_run_on_from_the_recording_into_the_buffer(desk, library):
+    desk.change_settings({"microphone": True})
     camera = ScriptedCamera(sound=True)
     desk.start(camera)
     game_id = desk.snapshot().header.id

@@ -52,6 +52,7 @@ def button(page, name):
 
 
 def reach_the_photo_finish(desk, page, url):
+    desk.change_settings({"microphone": True})
     camera = ScriptedCamera(sound=True)
     desk.change_settings({"rules": {"spit": {"who_may_slap": "either"}}})
     desk.start(camera)
