@@ -24,8 +24,10 @@ class Eyesight:
     """That a card on top seems covered from one corner, or the reverse, while it stays so."""
     vagueness: float = 0.0
     """The spread, in log odds, of every probability that a reading gives."""
+    boldness: float = 1.0
+    """Multiplies the log odds of every reading, right or wrong."""
     centre_bias: float = 0.0
-    """The part of the error in a card's centre that reading it again does not change."""
+    """The usual error in a card's centre that reading it again does not change; long-tailed."""
     centre_jitter: float = 0.04
     clutter: float = 0.0
     """That a card's pips are taken for an index; three times as likely for a court's picture."""
@@ -36,8 +38,8 @@ class Eyesight:
     corners: int = 2
     index_xy: tuple[float, float] = (0.28, 0.4)
     """From a card's middle to a rank's glyph."""
-    half_view_y: float = 3.0
-    """The picture ends this far from the middle line."""
+    view_beyond_row: float = 1.4
+    """The picture ends this far beyond the middle of each player's own cards."""
     clubs_as_spades: bool = False
     looks_per_s: float = 15
 
@@ -45,22 +47,23 @@ class Eyesight:
     def drawn(cls, luck: Luck) -> "Eyesight":
         return cls(
             dropouts=luck.spread(0.01, 0.15),
-            wrong_ranks=luck.spread(0.001, 0.02),
-            wrong_suits=luck.spread(0.002, 0.04),
-            half_hidden_misreads=luck.uniform(0.05, 0.35),
+            wrong_ranks=luck.spread(0.0003, 0.008),
+            wrong_suits=luck.spread(0.001, 0.02),
+            half_hidden_misreads=luck.uniform(0.05, 0.25),
             stubborn_suits=luck.spread(0.002, 0.06),
-            stubborn_ranks=luck.spread(0.0005, 0.01),
+            stubborn_ranks=luck.spread(0.0003, 0.006),
             unreadable=luck.spread(0.002, 0.06),
             wrong_overlaps=luck.uniform(0.03, 0.15),
             vagueness=luck.uniform(0.6, 1.6),
-            centre_bias=luck.uniform(0.02, 0.07),
-            centre_jitter=luck.uniform(0.01, 0.04),
-            clutter=luck.spread(0.005, 0.1),
+            boldness=luck.uniform(1.3, 2.8),
+            centre_bias=luck.uniform(0.015, 0.06),
+            centre_jitter=luck.uniform(0.008, 0.03),
+            clutter=luck.spread(0.04, 0.4),
             rereads=luck.uniform(0.4, 0.9),
             sharp_below=luck.spread(2, 9),
             corners=4 if luck.happens(0.25) else 2,
             index_xy=(luck.uniform(0.25, 0.3), luck.uniform(0.36, 0.42)),
-            half_view_y=luck.uniform(2.2, 3.4),
+            view_beyond_row=luck.uniform(0.6, 1.5),
             clubs_as_spades=luck.happens(0.04),
         )
 

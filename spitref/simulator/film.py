@@ -11,7 +11,9 @@ from typing import Any
 from spitref.media.encoding import KEPT, Mp4Writer
 from spitref.media.frames import ArrayFrame, Frame, Gap, Sound
 from spitref.referee.centre.moves import Act
+from spitref.referee.seats import Seat
 from spitref.simulator.camera import Camera
+from spitref.simulator.manner import Claim
 from spitref.simulator.painter import Painter
 from spitref.simulator.script import Script
 from spitref.simulator.sounds import sound_track
@@ -86,6 +88,7 @@ class Film:
     def _sound(self) -> Sound | None:
         if not self.camera.sound:
             return None
-        slaps = [move for move in self.script.moves if move.act is Act.SLAP]
+        loud = [seat for seat in Seat if self.script.habits.of(seat).claim is not Claim.GENTLE]
+        slaps = [move for move in self.script.moves if move.act is Act.SLAP and move.player in loud]
         shouts = [move.t - _SHOUT_LEAD_S for move in self.script.moves if move.shout]
         return sound_track(self._end_t, [slap.t for slap in slaps], shouts, self.script.plan.seed)

@@ -67,7 +67,7 @@ class Lies:
         self._latest: tuple[int, list[Lie], list[Lie]] = (-1, [], [])
 
     def at(self, t: float) -> tuple[list[Lie], list[Lie]]:
-        """Those on the table and those in fans, bottom first: the same lists until one moves."""
+        """Those on the table and those that show in an idle hand, bottom first."""
         change = bisect_right(self._changes, t)
         if change != self._latest[0]:
             states = (self._history[c][bisect_right(ts, t) - 1] for c, ts in self._times.items())
@@ -77,7 +77,9 @@ class Lies:
                     (held if self.is_held(lie.place) else lying).append(lie)
             lying.sort(key=lambda lie: (lie.place.area is Area.AIR, lie.t, lie.order))
             held.sort(key=lambda lie: (lie.place.area is Area.HAND, lie.order))
-            self._latest = (change, lying, held)
+            tops = {lie.place: lie for lie in held}
+            shown = [lie for lie in held if lie.place.area is Area.HAND or lie is tops[lie.place]]
+            self._latest = (change, lying, shown)
         return self._latest[1:]
 
     def is_held(self, place: Place) -> bool:

@@ -1,5 +1,6 @@
 """What the card reader makes of one index: mostly the truth, and the same mistake twice."""
 
+import cmath
 import math
 import random
 
@@ -17,6 +18,11 @@ WHOLE = 4
 """An index is tested for hiding at this many points: three on the rank, and the suit."""
 _GLYPH_POINTS = (0, -0.03 - 0.04j, 0.03 + 0.04j, 0.12j)
 _COURT_RISK = 3
+_FAINT_RISK = 4
+"""How much more often a half-hidden index is misread when it hardly seems one at all."""
+_COVERED_BIAS = 1.6
+"""A card's centre is harder to tell when other cards hide its edges."""
+_CLUTTER_SEEMS_COVERED = 0.8
 
 
 class Reader:
@@ -45,7 +51,7 @@ class Reader:
         if shown < 2 or luck.happens(eyesight.dropouts):
             return None
         key = (thing.card, mark, thing.t if isinstance(thing, Lie) else None)
-        unseen, bias_x, bias_y, slant, *errors = self._habit(key)
+        unseen, bias_size, bias_way, slant, *errors = self._habit(key)
         if unseen < eyesight.unreadable:
             return None
         is_index = mark < eyesight.corners
@@ -57,18 +63,25 @@ class Reader:
         glyph, upright = self._marks_of(thing.card)[mark]
         # A false index is taken to be in the corner of a card that lies somewhere else.
         centre = placed(thing, 0 if is_index else glyph - upright * self._indices[0][0])
-        bias = complex(bias_x - 0.5, bias_y - 0.5) * math.sqrt(12) * eyesight.centre_bias
+        bias = eyesight.centre_bias * (_COVERED_BIAS if covered else 1) * -math.log(1 - bias_size)
+        centre += cmath.rect(bias, math.tau * bias_way) + luck.offset(eyesight.centre_jitter)
         mistaken, lean, *_ = self._habit((*key, covered, "on top"))
-        on_top = 0.05 if covered != (mistaken < eyesight.wrong_overlaps) else 0.8
+        mistakes = eyesight.wrong_overlaps if is_index or covered else _CLUTTER_SEEMS_COVERED
+        bold, lean = eyesight.boldness, 3 * (lean - 0.5)
+        on_top = (
+            self._vague(0.05, bold, 2 * lean * (bold - 1))
+            if covered != (mistaken < mistakes)
+            else self._vague(0.8, 1 / math.sqrt(bold), lean / 2)
+        )
         heading = thing.angle_deg - 90 * upright + luck.gauss(0, 3) + 4 * (slant - 0.5)
         return Sighting(
             xy=as_point(placed(thing, glyph) + luck.offset(0.005)),
             heading=math.remainder(math.radians(heading), math.tau),
-            centre=as_point(centre + bias + luck.offset(eyesight.centre_jitter)),
-            rank_p=_spread(rank - 1, self._vague(rank_belief), 13),
-            suit_p=_spread(suit, self._vague(suit_belief), 4, runner_up=3 - suit),
-            presence=self._vague(presence),
-            on_top=self._vague(on_top, 3 * (lean - 0.5)),
+            centre=as_point(centre),
+            rank_p=_spread(rank - 1, self._vague(rank_belief, bold), 13),
+            suit_p=_spread(suit, self._vague(suit_belief, math.sqrt(bold)), 4, runner_up=3 - suit),
+            presence=self._vague(presence, bold),
+            on_top=on_top,
         )
 
     def _index(
@@ -78,7 +91,9 @@ class Reader:
         rank, suit, presence, belief = card.rank, SUITS.index(card.suit), 0.98, 0.99
         if half_hidden:
             presence, belief = 0.2 + 0.7 * half_hidden[0], 0.5 + 0.45 * half_hidden[1]
-            if half_hidden[2] < eyesight.half_hidden_misreads:
+            if half_hidden[2] < eyesight.half_hidden_misreads * (
+                _FAINT_RISK if presence < 0.45 else 1
+            ):
                 rank = 1 + int(13 * half_hidden[3])
         suit_belief = belief
         if errors[0] < eyesight.stubborn_ranks:
@@ -94,8 +109,8 @@ class Reader:
         return rank, suit, presence, belief, suit_belief
 
     def _clutter(self, card: Card, errors: list[float]) -> tuple[int, int, float, float, float]:
-        presence, belief = 0.05 + 0.7 * errors[0] ** 3, 0.25 + 0.6 * errors[2]
-        return 1 + int(13 * errors[1]), SUITS.index(card.suit), presence, belief, 0.8
+        presence, belief = 0.05 + 0.7 * errors[0] ** 3, 0.45 + 0.45 * errors[2]
+        return 1 + int(13 * errors[1]), SUITS.index(card.suit), presence, belief, 0.7
 
     def _marks_of(self, card: Card) -> list[tuple[complex, int]]:
         """Each mark's glyph on the upright card, and 1 if it reads upright there or else -1."""
@@ -113,9 +128,9 @@ class Reader:
             self._habits[key] = [rng.random() for _ in range(8)]
         return self._habits[key]
 
-    def _vague(self, p: float, lean: float = 0.0) -> float:
+    def _vague(self, p: float, boldness: float, lean: float = 0.0) -> float:
         shift = self._eyesight.vagueness * (lean + self._luck.gauss(0, 0.6))
-        return 1 / (1 + (1 - p) / p * math.exp(-shift))
+        return 1 / (1 + math.exp(boldness * math.log((1 - p) / p) - shift))
 
 
 def as_point(xy: complex) -> Point:

@@ -82,8 +82,9 @@ class _Eyes:
         self._reader, self._luck = Reader(eyesight, seed), Luck(seed, "looks")
         self._mask = Mask(script.habits.mask_errors, eyesight.looks_per_s, Luck(seed, "mask"))
         self._piles = [seating.spots[CENTRE[pile]].xy for pile in Pile]
-        self._within_y = min(seating.read_within_y, eyesight.half_view_y)
-        self._rows_unseen = max(0, round(COVER_WH[1] / 2 - eyesight.half_view_y * CELLS_PER_CARD))
+        self._half_view_y = seating.row_y + eyesight.view_beyond_row
+        self._within_y = min(seating.read_within_y, self._half_view_y)
+        self._rows_unseen = max(0, round(COVER_WH[1] / 2 - self._half_view_y * CELLS_PER_CARD))
         self._outline = cache(occlusion.outline_of)
         self._points = cache(self._points_of)
         self._marks: list[_Mark] = []
@@ -126,7 +127,7 @@ class _Eyes:
         return Look(t=t, sightings=[s for s in sightings if s], cover=cover, palms=palms)
 
     def _finds(self, palm: complex) -> bool:
-        in_view = abs(palm.imag) < min(_PALMS_WITHIN_Y, self._eyesight.half_view_y)
+        in_view = abs(palm.imag) < min(_PALMS_WITHIN_Y, self._half_view_y)
         return in_view and not self._luck.happens(self._eyesight.dropouts)
 
     def _settle(self, lies: list[Lie]) -> None:
@@ -161,10 +162,12 @@ class _Eyes:
         self, owners: np.ndarray, flights: list[tuple[Flight, int]]
     ) -> Iterator[Sighting | None]:
         for flight, number in flights:
+            above = (other for other, higher in flights if higher > number)
+            covered = any(abs(other.xy - flight.xy) < CARD_WIDTH for other in above)
             glyphs, points = self._points_of(flight)
             for n, shown in enumerate((owners.take(points) == number).sum(axis=1).tolist()):
                 if abs(glyphs[n].imag) < self._within_y:
-                    yield self._reader.read(flight, n, shown, covered=False)
+                    yield self._reader.read(flight, n, shown, covered=covered)
 
     def _resting(
         self, owners: np.ndarray, stirred: list[complex], t: float

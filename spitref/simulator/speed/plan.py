@@ -11,7 +11,7 @@ FOULS = (Kind.WRONG_RANK, Kind.EARLY_FLIP, Kind.NO_SHOUT)
 
 @dataclass(frozen=True, kw_only=True)
 class SpeedPlan(GamePlan):
-    """A foul that is listed twice is committed twice.
+    """A wrong rank is committed as often as `fouls` lists it.
 
     A stacked `deck` holds the top player's single card, side pile and draw pile, each from the
     bottom up, and then the bottom player's.

@@ -53,7 +53,7 @@ class _Game:
         )
         """Each is due once this many cards have been played."""
         # In a home-made game, nobody can say how the flips should go.
-        self.early_flips = fouls.count(Kind.EARLY_FLIP) * self.counted
+        self.early_flip = Kind.EARLY_FLIP in fouls and self.counted
         self.silent = Kind.NO_SHOUT in fouls
         self.flips, self.remade = 0, False
 
@@ -110,22 +110,24 @@ class _Game:
         for player in self.players.values():
             player.feint(until=table.now)
         table.tidy_at_times()
-        if not all(table.stacks[RESERVE[seat]] for seat in Seat):
+        if not any(table.stacks[RESERVE[seat]] for seat in Seat):
             remake_side_piles(table)
             self.remade = True
         self._flip()
 
     def _flip(self) -> None:
         """The first time, each turns up the single card where it lies."""
-        table, (first, second) = self.table, self.rng.sample(list(Seat), 2)
+        table = self.table
         sources = RESERVE if self.flips else {s: CENTRE[p] for s, p in table.own_pile.items()}
+        first, *others = (s for s in self.rng.sample(list(Seat), 2) if table.stacks[sources[s]])
         count_s = self.rng.uniform(0, 0.6) * table.pace.pause_s
         at = table.rest() + table.pace.reach_s + table.pace.carry_s + count_s + 0.1
         table.flip(first, at, sources[first], count_s)
-        if self.early_flips and not self.remade and (self.flips or self.rng.random() < 0.5):
-            self._jump_the_gun(first)
-        at = table.now + self.rng.uniform(0, table.habits.flips_apart_s)
-        table.flip(second, at, sources[second], count_s)
+        for second in others:
+            if self.early_flip and not self.remade and (self.flips or self.rng.random() < 0.5):
+                self._jump_the_gun(first)
+            at = table.now + self.rng.uniform(0, table.habits.flips_apart_s)
+            table.flip(second, at, sources[second], count_s)
         self.flips += 1
         for pile in CENTRE.values():
             table.changed[pile] = table.now
@@ -145,5 +147,5 @@ class _Game:
         else:
             return
         table.foul(Kind.EARLY_FLIP, move)
-        self.early_flips -= 1
+        self.early_flip = False
         table.now += self.rng.uniform(0.6, 1.2)

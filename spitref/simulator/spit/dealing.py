@@ -1,9 +1,11 @@
 """Between rounds: gathering the cards, and dealing them again."""
 
+from dataclasses import replace
+
 from spitref.referee.centre.flags import Kind
 from spitref.referee.centre.moves import Act
 from spitref.referee.seats import Pile, Seat
-from spitref.simulator.script import CENTRE, HAND, RESERVE, STOCK
+from spitref.simulator.script import CENTRE, HAND, RESERVE, STOCK, Gesture
 from spitref.simulator.spit.seating import LAYOUT
 from spitref.simulator.spit.tabletop import SpitTabletop
 
@@ -36,6 +38,18 @@ def deal(table: SpitTabletop, *, instantly: bool, misdealer: Seat | None) -> Non
             table.log(Act.TURN, seat, t, card=card)
     table.now = began
     table.rest(1.5 if instantly else 0.5)
+
+
+def sweep(table: SpitTabletop, claim: Gesture) -> None:
+    """The hand that has claimed a pile drags it home without lifting, and then turns it over."""
+    seat, home = claim.seat, STOCK[claim.seat]
+    if not (cards := tuple(table.stacks[claim.target])):
+        return
+    t = claim.until + table.luck.uniform(0.3, 0.7)
+    drag = replace(claim, cards=cards, target=home, start=claim.until, lift=claim.until)
+    table.make(replace(drag, t=t, until=t))
+    table.log(Act.GATHER, seat, drag.lift, pile=Pile(claim.target.of))
+    table.make(table.carry(seat, cards, home, home, at=t + 1, face_up=False))
 
 
 def gather(table: SpitTabletop, takes: dict[Seat, Pile]) -> None:

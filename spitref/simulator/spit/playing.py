@@ -7,8 +7,9 @@ from spitref.referee.cards import DECK
 from spitref.referee.centre.flags import Kind
 from spitref.referee.centre.moves import Act
 from spitref.referee.seats import Pile, Seat
+from spitref.simulator.manner import Claim
 from spitref.simulator.script import CENTRE, RESERVE, STOCK, Gesture, Script
-from spitref.simulator.spit.dealing import deal, gather
+from spitref.simulator.spit.dealing import deal, gather, sweep
 from spitref.simulator.spit.fouls import IN_PLAY
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.players import Player
@@ -16,6 +17,7 @@ from spitref.simulator.spit.tabletop import SpitTabletop
 from spitref.simulator.tabletop import Intent
 
 _MOST_TURNS_TO_A_FOUL = 20
+_BEFORE_A_SWEEP_S = (0.03, 0.3)
 _GOOD_EYE = 0.85
 """How often a player slaps the smaller pile."""
 
@@ -106,7 +108,9 @@ class _Round:
         table, seat, pile = self.table, gesture.seat, Pile(gesture.target.of)
         if table.stacks[gesture.target] and self.rng.random() > _GOOD_EYE:
             pile = pile.other
-        table.make(replace(gesture, source=CENTRE[pile], target=CENTRE[pile]))
+        sweeps = table.habits.of(seat).claim is Claim.SWEPT
+        until = gesture.t + table.luck.uniform(*_BEFORE_A_SWEEP_S) if sweeps else gesture.until
+        claim = table.make(replace(gesture, source=CENTRE[pile], target=CENTRE[pile], until=until))
         silent = Kind.NO_SHOUT in self.due and not stalemate
         move = table.log(Act.SLAP, seat, pile=pile, shout=not silent)
         if silent and table.rules.shout == "required":
@@ -115,6 +119,8 @@ class _Round:
         if not stalemate and self.rng.random() < table.habits.contests:
             table.make(table.slap(seat.other, pile, gesture.t + self.rng.uniform(0.08, 0.3)))
             table.log(Act.SLAP, seat.other, pile=pile)
+        if sweeps:
+            sweep(table, claim)
 
     def _result(self, chooser: Seat, pile: Pile, t: float) -> None:
         self.takes = {chooser: pile, chooser.other: pile.other}

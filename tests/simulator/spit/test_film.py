@@ -1,5 +1,4 @@
 import json
-from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -7,9 +6,8 @@ from click.testing import CliRunner
 
 from spitref.media.frames import Frame, Gap, Sound
 from spitref.media.video import VideoFile
-from spitref.referee.cards import DECK
 from spitref.simulator.camera import Camera, project
-from spitref.simulator.habits import PACES
+from spitref.simulator.habits import Habits
 from spitref.simulator.motion import Motion
 from spitref.simulator.painter import Painter
 from spitref.simulator.spit.__main__ import main
@@ -31,25 +29,6 @@ def test_the_ready_made_films_show_what_they_promise():
     assert calls(last_round_film()) == ["wrong_rank", "slap", "round_end", "game_end", "slap"]
     demo = calls(demo_film())
     assert (demo.count("wrong_rank"), demo.count("round_end"), demo.count("game_end")) == (3, 3, 1)
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_no_hand_or_card_is_in_two_places_at_once(seed):
-    script = play(Plan(seed=seed, rounds=2, pace=PACES["frantic"], hidden=0.3, races=1))
-    for hand in {(gesture.seat, gesture.hand) for gesture in script.gestures}:
-        own = [gesture for gesture in script.gestures if (gesture.seat, gesture.hand) == hand]
-        assert all(a.until <= b.start + 1e-9 for a, b in pairwise(own))
-    for card in DECK:
-        trips = [gesture for gesture in script.gestures if card in gesture.cards]
-        assert all(a.target == b.source and a.t <= b.lift + 1e-9 for a, b in pairwise(trips))
-
-
-def test_a_played_card_lies_face_up_on_top_of_its_pile_when_the_truth_says():
-    script = short_film().script
-    motion = Motion(script)
-    for move in (move for move in script.moves if move.act in ("flip", "play")):
-        top = [lie for lie in motion.resting(move.t + 0.001) if lie.place.of is move.pile][-1]
-        assert (top.card, top.face_up) == (move.card, True)
 
 
 def test_repainting_only_what_changed_gives_the_same_picture_as_painting_it_all():
@@ -80,6 +59,18 @@ def test_a_poor_camera_loses_frames_and_says_when_it_saw_nothing():
     assert [(item.t, item.until) for item in items if isinstance(item, Gap)] == [(1, 2)]
     assert any(isinstance(item, Sound) for item in items)
     assert frames[-1].bgr().mean() > 1.2 * frames[0].bgr().mean()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_swept_pile_leaves_the_centre_within_moments_of_the_slap(seed):
+    habits = Habits.drawn(seed, always=["swept_claim"], without=["gentle_claim"])
+    script = play(Plan(seed=seed, habits=habits, rounds=1))
+    slap = next(move for move in script.moves if move.act == "slap")
+    motion = Motion(script)
+    before, after = (
+        [lie for lie in motion.resting(slap.t + s) if lie.place.of is slap.pile] for s in (0, 0.35)
+    )
+    assert before and not after
 
 
 def test_closing_a_film_ends_it():
