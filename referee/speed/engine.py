@@ -39,10 +39,15 @@ def _flip(match: Match, move: Move) -> None:
     round_ = match.round
     round_.begun = True
     if match.counted:
-        _pair(match, move)
-        if round_.unseen_until is None and max(round_.flips.values(), default=0) <= FLIPS_DEALT:
+        if not _may_be_remade(round_):
             check_duplicate(match, move)
+        _pair(match, move)
     round_.land(move)
+
+
+def _may_be_remade(round_: Round) -> bool:
+    """Whether the side piles may have come from the centre: uneven, and of cards seen before."""
+    return round_.unseen_until is not None or max(round_.flips.values(), default=0) >= FLIPS_DEALT
 
 
 def _pair(match: Match, move: Move) -> None:
@@ -56,9 +61,11 @@ def _pair(match: Match, move: Move) -> None:
         round_.unanswered_flip, round_.early_flip_called = None, False
         round_.flips[seat.other] += 1
         return
-    # Side piles that were remade from the centre need not be the same size.
-    remade = round_.unseen_until is not None or round_.flips[seat.other] >= FLIPS_DEALT
-    pair(match, move, seat, "the opponent's side pile may be empty" if remade else None)
+    following = next(match.timeline.ahead(Act.FLIP, within_s=LATE_FLIP_S), None)
+    if following and following.player is seat.other:
+        round_.flips_owed[seat] = 0  # The opponent answers it, so this flip is not catching up.
+    spent = "the opponent's side pile may be empty" if _may_be_remade(round_) else None
+    pair(match, move, seat, spent)
     round_.flips[seat] += 1
 
 

@@ -8,6 +8,7 @@ from spitref.media.keeping import keep
 from spitref.pipeline.eyesight import Eyesight
 from spitref.pipeline.watching import View
 from support.scripted import ROUND, ScriptedWatcher, write_film
+from support.scripted_speed import GAME
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +39,15 @@ def test_the_record_that_is_printed_is_the_one_saved(cli, film):
     (game,) = games(cli)
     assert (game["title"], game["status"]) == ("Zoë v Bob", "finished")
     assert game["video_bytes"] > 0
+
+
+def test_speed_takes_start_cards_as_its_cards_each(cli, film, watcher):
+    watcher.script = list(GAME)
+    status, out, _ = cli("analyze", film, "--no-video", "--game", "speed", "--start-cards", "15,15")
+    assert status == 0
+    assert "House rules: cards_each=15" in out
+    assert "Bottom's card landed first by 100 ms" in out
+    assert "Bottom wins the game" in out
 
 
 def test_a_person_reads_sentences(cli, film):
@@ -87,6 +97,8 @@ def test_a_file_that_is_no_video(cli, tmp_path, content, cause):
     [
         (("--start-cards", "26"), "two numbers"),
         (("--start-cards", "30,30"), "52"),
+        (("--game", "speed", "--start-cards", "26,26"), "cards_each=any"),
+        (("--game", "speed", "--start-cards", "15,15", "--rule", "cards_each=20"), "start cards"),
         (("--game", "snap"), "no game 'snap'"),
         (("--rule", "jokers=wild"), "no rule 'jokers'"),
     ],

@@ -53,8 +53,21 @@ def test_we_allow_that_sets_same_rank():
 
 def test_cards_come_again_only_once_the_side_piles_are_remade():
     again = ("+5 top flips 2D left", "+0.1 bottom flips 2S right")
-    assert len(played_speed(*flips(5), *again).flags) == 2
+    assert len(played_speed(*flips(4), *again).flags) == 2
     assert played_speed(*flips(6), *again).flags == []
+
+
+def test_both_side_piles_are_remade_when_one_runs_out():
+    twice = ("+5 top flips KS left", "+1 top flips QS left", "+1 bottom flips KD right")
+    game = played_speed(*flips(4), *twice, "+5 bottom flips 2S right", "+0.1 top flips 2D left")
+    assert game.flags == ["sure early_flip by top"]
+
+
+def test_an_earlier_double_flip_does_not_shift_the_blame_for_a_later_early_play():
+    twice = ("top flips 2S left", "+1 top flips 3S left", "+1 bottom flips KD right")
+    early = ("+9 bottom flips 7D right", "+0.5 bottom plays 8D right", "+1 top flips JS left")
+    game = played_speed(*twice, *early, "top plays QS left")
+    assert game.flags == ["sure early_flip by top", "sure early_flip by bottom"]
 
 
 def test_a_player_may_flip_alone_once_the_side_piles_are_remade():
