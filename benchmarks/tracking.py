@@ -64,9 +64,11 @@ def score_round(seed: int, options: argparse.Namespace) -> tuple[Counter[str], l
     else:
         logged.watcher.economise(options.behind)
         logged.watch(Film(script, _camera(seed, options.tilt)))
-    truth = truth_of(script)
-    counts = logged.score(with_clubs_as_spades(truth) if options.clubs_as_spades else truth)
-    return counts, flag_delays(uncovered_fouls(script), logged.shown())
+    truth, in_view = truth_of(script), uncovered_fouls(script)
+    if options.clubs_as_spades:
+        truth = with_clubs_as_spades(truth)
+        in_view = [(t, card.replace("C", "S")) for t, card in in_view]
+    return logged.score(truth), flag_delays(in_view, logged.shown())
 
 
 def _camera(seed: int, tilt_deg: float) -> Camera:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from spitref.archive.errors import LibraryError
+from spitref.media.frames import ArrayFrame
 from spitref.pipeline.game_log import GameLog
 from spitref.pipeline.observations import (
     CHUNK_S,
@@ -11,10 +12,12 @@ from spitref.pipeline.observations import (
     STILL_AFTER_S,
     ObservationRecorder,
 )
+from spitref.pipeline.series import Series
+from spitref.pipeline.umpire import Umpire
 from spitref.referee.log import Header
 from spitref.tracking.sightings import Cover, Look, TableFound, TableLost
 from spitref.tracking.storage import unpack_all
-from support.scripted import move
+from support.scripted import ROUND, ScriptedWatcher, move
 
 COVERS = [Cover(np.full((2, 2), surface, np.uint8), 12) for surface in (0, 1)]
 
@@ -108,3 +111,25 @@ def test_what_cannot_be_stored_stops_nothing_and_is_stored_later(
     assert times(library, log) == []
     recorder.add([TableLost(20)])
     assert times(library, log) == [0, *range(21)]
+
+
+class Observing(ScriptedWatcher):
+    """Finds the table at once, and gives a look for each frame."""
+
+    def take_observations(self):
+        t, count = self.seen[-1], len(self.seen)
+        look = Look(t=t, sightings=[], cover=COVERS[count % 2], palms={})
+        return [TableFound(t, 1.5), look] if count == 1 else [look]
+
+
+def test_a_live_game_keeps_every_look_when_the_next_game_is_begun(library):
+    series = Series(library, Header(id=library.new_id()))
+    umpire = Umpire(series, lambda *_: Observing(ROUND), lambda *_: [], own_clocks=True)
+    picture, first = np.zeros((8, 8, 3), np.uint8), series.watched
+    for number in range(8):
+        if number == 4:
+            series.begin(Header(id=library.new_id()))
+        umpire.see(ArrayFrame(number, 100 + number, picture))
+    assert times(library, first) == [0, 0, 1, 2, 3]
+    umpire.finish()
+    assert times(library, series.watched)[:5] == [0, 0, 1, 2, 3]
