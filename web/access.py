@@ -1,19 +1,30 @@
-"""Who may reach the dashboard, and what a browser may do with its pages."""
+"""Gives each request its role, has the policy judge it, and limits what a browser may do."""
 
-import secrets
-from dataclasses import dataclass, field
+import itertools
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, g, request
 from werkzeug.exceptions import Forbidden
+from werkzeug.wsgi import ClosingIterator
+
+from spitref.web import policy
+from spitref.web.context import desk
+from spitref.web.guests import Guests
+from spitref.web.roles import Caller, Role
+from spitref.web.visitors import Link, Visitor
 
 KEY = "key"
-"""The query parameter that carries the secret."""
-EXPOSED = "spitref.exposed"
-"""Set in the WSGI environment by each listener that other devices can reach."""
+"""The query parameter that carries a link's key."""
+AUDIENCE = "spitref.audience"
+"""In the WSGI environment: whom the request's listener serves."""
 
 _OWN_NAMES = frozenset({"localhost", "127.0.0.1", "::1"})
 _READS = frozenset({"GET", "HEAD", "OPTIONS"})
+_COOKIE_S = 7 * 24 * 3600
+"""A player who closes the browser keeps their seat. The key in it usually ends sooner."""
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
@@ -26,23 +37,34 @@ _HEADERS = {
 }
 
 
-@dataclass
-class Access:
-    """Other devices always need the secret; while `shared`, so does this computer."""
+class Audience(StrEnum):
+    """A listener serves one of these, and no key opens another's."""
 
-    secret: str = field(default_factory=lambda: secrets.token_urlsafe(16))
-    shared: bool = False
-    hosts: set[str] = field(default_factory=set)
-    """The addresses listened on, besides loopback."""
+    THIS_COMPUTER = "this_computer"
+    GUESTS = "guests"
+    CAMERA = "camera"
+
+
+class NoKeyError(Forbidden):
+    """A request from another device with no key, or with one that has ended."""
+
+    description = (
+        "This table is private, and any link that you had to it has ended. "
+        "Scan the QR code on its screen."
+    )
+
+
+class Access:
+    def __init__(self) -> None:
+        self.guests = Guests()
+        self.camera = Link(polled=True)
+        self.hosts: set[str] = set()
+        """The addresses listened on, besides loopback."""
 
     def protect(self, app: Flask) -> None:
         """Guard every route of `app`, static files included."""
         app.before_request(self._admit)
         app.after_request(self._seal)
-
-    def remember_browser(self) -> None:
-        """Have this request's response hand its browser the secret, as a cookie."""
-        g.remember_browser = True
 
     def _admit(self) -> None:
         # A page elsewhere can point its own name at this computer (DNS rebinding).
@@ -50,31 +72,64 @@ class Access:
             raise Forbidden("spitref does not answer to that name. Open the address it printed.")
         if _from_another_site():
             raise Forbidden("spitref takes no requests from other sites.")
-        if self._is_secret(request.args.get(KEY)):
-            self.remember_browser()
-        elif (self.shared or is_exposed()) and not self._is_secret(request.cookies.get(_cookie())):
-            raise Forbidden(
-                "This table is private. Scan the QR code on its screen, "
-                "or open the link that spitref printed."
-            )
-        g.admitted = True
+        g.caller = self._identify()
+        policy.check(g.caller)
 
-    def _is_secret(self, offered: str | None) -> bool:
-        return secrets.compare_digest((offered or "").encode(), self.secret.encode())
+    def _link(self) -> Link | None:
+        links = {Audience.GUESTS: self.guests, Audience.CAMERA: self.camera}
+        return links.get(request.environ.get(AUDIENCE, Audience.THIS_COMPUTER))
+
+    def _identify(self) -> Caller:
+        link, address = self._link(), request.remote_addr or ""
+        if link is None:
+            if not (address and ip_address(address).is_loopback):
+                raise NoKeyError
+            return Caller(Role.HOST)
+        cookie, key = request.cookies.get(_cookie(), ""), request.args.get(KEY, "")
+        visitor = link.admit(cookie, key, address, request.user_agent.string)
+        if visitor is None:
+            raise NoKeyError
+        if link is self.camera:
+            return Caller(Role.CAMERA, visitor)
+        return self.guests.caller(visitor, desk().snapshot().header)
 
     def _seal(self, response: Response) -> Response:
         response.headers.update(_HEADERS)
         response.headers.setdefault("Cache-Control", "no-store")
-        if g.get("remember_browser"):
-            response.set_cookie(
-                _cookie(), self.secret, httponly=True, samesite="Lax", secure=request.is_secure
-            )
+        link, visitor = self._link(), g.caller.visitor if "caller" in g else None
+        if link and visitor:
+            _remember(visitor, response)
+            # An event stream ends itself, with a last word.
+            if response.is_streamed and response.mimetype != "text/event-stream":
+                promoted = visitor.promoted
+                _send_while(response, lambda: link.admits(visitor) and visitor.promoted >= promoted)
+        elif link:
+            response.call_on_close(link.refused)
         return response
 
 
+def _remember(visitor: Visitor, response: Response) -> None:
+    if request.cookies.get(_cookie()) != visitor.cookie:
+        response.set_cookie(
+            _cookie(),
+            visitor.cookie,
+            max_age=_COOKIE_S,
+            httponly=True,
+            samesite="Lax",
+            secure=request.is_secure,
+        )
+
+
+def _send_while(response: Response, allowed: Callable[[], bool]) -> None:
+    """A video that is still on its way stops with the right to see it."""
+    body: Iterable[bytes] = response.response  # type: ignore[assignment]
+    sent = itertools.takewhile(lambda _: allowed(), body)
+    response.response = ClosingIterator(sent, getattr(body, "close", None))
+
+
 def is_exposed() -> bool:
-    """Whether this request came in through a listener that other devices can reach."""
-    return bool(request.environ.get(EXPOSED))
+    """Whether this request came from another device, be it a promoted one."""
+    return not g.caller.local
 
 
 def _cookie() -> str:

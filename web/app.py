@@ -2,15 +2,19 @@
 
 import importlib
 import mimetypes
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from flask import Flask, g, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from spitref.errors import SpitrefError
+from spitref.referee.super_spit.seats import SeatError
+from spitref.web import policy
 from spitref.web.access import Access
+from spitref.web.roles import Role
 from spitref.web.streams import stream_places
+from spitref.web.visit import describe_caller
 
 if TYPE_CHECKING:
     from spitref.pipeline.desk import Desk
@@ -23,6 +27,8 @@ BLUEPRINTS: tuple[str, ...] = (
     "set_up",
     "decks",
     "share",
+    "visit",
+    "tonight",
     "phone",
     "library",
     "replay",
@@ -42,6 +48,8 @@ NAVIGATION = (
     ("Statistics", "/statistics"),
     ("Upload", "/upload"),
 )
+# In place of the library, for those who may not open it.
+_TONIGHT = ("Tonight", "/tonight")
 
 # A route that takes files raises its own `request.max_content_length`.
 MAX_REQUEST_BYTES = 256 * 1024
@@ -55,7 +63,7 @@ def create_app(desk: "Desk") -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     # Seats and rules are shown in the order they are given.
     app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.jinja_env.globals["navigation"] = NAVIGATION
+    app.context_processor(_for_the_caller)
     app.extensions["desk"] = desk
     app.extensions["stream_places"] = stream_places()
     app.extensions["access"] = access = Access()
@@ -63,8 +71,21 @@ def create_app(desk: "Desk") -> Flask:
     for name in BLUEPRINTS:
         app.register_blueprint(importlib.import_module(f"spitref.web.{name}").blueprint)
     app.register_error_handler(SpitrefError, lambda error: _refusal(str(error), 400))
+    app.register_error_handler(SeatError, lambda error: _refusal(str(error), 403))
     app.register_error_handler(HTTPException, _http_refusal)
     return app
+
+
+def _for_the_caller() -> dict[str, Any]:
+    """What every page needs in order to show no more than its caller may use."""
+    if "caller" not in g:
+        return {}
+    pages = NAVIGATION if g.caller.role is Role.HOST else (*NAVIGATION, _TONIGHT)
+    return {
+        "navigation": [page for page in pages if policy.may_open(g.caller, page[1])],
+        "me": describe_caller(),
+        "may_correct": policy.may_correct(g.caller),
+    }
 
 
 def _http_refusal(error: HTTPException) -> ResponseReturnValue:
@@ -80,6 +101,7 @@ def _refusal(message: str, status: int) -> ResponseReturnValue:
     """JSON for a program and a page for a person."""
     if request.path.startswith("/api/") or request.accept_mimetypes.best != "text/html":
         return {"error": message}, status
-    # Whoever was turned away cannot fetch the styles either.
-    template = "error.html" if g.get("admitted") else "refused.html"
+    # Whoever has no key cannot fetch the styles either.
+    may_browse = "caller" in g and policy.may_open(g.caller, "/")
+    template = "error.html" if may_browse else "refused.html"
     return render_template(template, message=message, status=status), status

@@ -1,14 +1,15 @@
-"""What a route can reach: the desk, the server, and the request's JSON."""
+"""What a route can reach: the desk, the server, who is asking, and the request's JSON."""
 
 from typing import TYPE_CHECKING, Any, cast
 
-from flask import current_app, request
+from flask import current_app, g, request
 
 from spitref.errors import SpitrefError
 
 if TYPE_CHECKING:
     from spitref.pipeline.desk import Desk
     from spitref.web.access import Access
+    from spitref.web.roles import Caller
     from spitref.web.server import Server
 
 
@@ -22,6 +23,10 @@ def desk() -> "Desk":
 
 def access() -> "Access":
     return cast("Access", current_app.extensions["access"])
+
+
+def caller() -> "Caller":
+    return cast("Caller", g.caller)
 
 
 def server() -> "Server":

@@ -1,18 +1,21 @@
 """The live game: its state, its stream of events, its picture and its controls."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from flask import Blueprint, Response, request
 
 from spitref.pipeline.feed import Feed, NoticeWriter
+from spitref.referee.games import Json
 from spitref.web.context import RequestError, body, desk
 from spitref.web.streams import event_stream
+from spitref.web.visit import follow_caller
 
 blueprint = Blueprint("live", __name__, url_prefix="/api")
 
-# Also how soon a stream's thread is free again once its browser has gone.
-_HEARTBEAT_S = 1.0
+# Also how soon a page hears of a change of role, and a thread is freed once its browser has gone.
+_HEARTBEAT_S = 0.5
 _PICTURE_WAIT_S = 1.0
 
 
@@ -25,18 +28,26 @@ def state() -> dict[str, Any]:
 def events() -> Response:
     # A page that opens a new EventSource cannot set the header.
     after = request.headers.get("Last-Event-ID", request.args.get("after", type=int), type=int)
-    return event_stream(_notices(desk().feed, after))
+    return event_stream(_notices(desk().feed, after, follow_caller(), "me" in request.args))
 
 
-def _notices(feed: Feed, after: int | None) -> Iterator[str]:
+def _notices(
+    feed: Feed, after: int | None, describe_me: Callable[[], Json | None], wants_me: bool
+) -> Iterator[str]:
     yield ": connected\n\n"
-    writer = NoticeWriter()
+    writer, told = NoticeWriter(), None
     while not feed.closed:
         notices = feed.read(after, _HEARTBEAT_S)
+        if (me := describe_me()) is None:
+            yield 'event: shut_out\ndata: {"error": "The host has stopped sharing."}\n\n'
+            return
         for notice in notices:
             after = notice.id
             yield f"id: {notice.id}\nevent: {notice.topic}\ndata: {writer.text(notice)}\n\n"
-        if not notices:
+        if wants_me and me != told:
+            told = me
+            yield f"event: me\ndata: {json.dumps(me)}\n\n"
+        elif not notices:
             yield ":\n\n"
 
 

@@ -7,6 +7,7 @@ import threading
 import time
 import webbrowser
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -15,8 +16,9 @@ from flask import Flask
 
 from spitref.errors import SpitrefError
 from spitref.web import network
-from spitref.web.access import EXPOSED, KEY, Access
+from spitref.web.access import AUDIENCE, KEY, Access, Audience
 from spitref.web.app import MAX_REQUEST_BYTES, create_app
+from spitref.web.certificate import certificate_for
 from spitref.web.streams import CLOSING, MAX_STREAMS
 from spitref.web.tls import use_tls
 
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 
 DEFAULT_PORT = 7748
 LOOPBACK = "127.0.0.1"
+NO_NETWORK = "This computer is on no network. Join the same Wi-Fi as the phone."
 # With every stream taken, these are still free for pages, pictures and uploads.
 _SPARE_THREADS = 16
 # Long enough for a phone's Wi-Fi to stall in mid-upload and recover.
@@ -44,10 +47,19 @@ class _Gateway(wsgi.Gateway_10):
             self.req.close_connection = True
         return super().start_response(*args, **kwargs)
 
+    def respond(self) -> None:
+        answering, connection = self.req.server.answering, self.req.conn.socket
+        answering.add(connection)
+        try:
+            super().respond()
+        finally:
+            answering.discard(connection)
+
 
 class _Cheroot(wsgi.Server):
     max_request_header_size = 64 * 1024
     bind_error: OSError | None = None
+    answering: set[socket.socket]
 
     def bind(self, family: int, type: int, proto: int = 0) -> socket.socket:
         # Cheroot reports a failure as text, without its number.
@@ -64,13 +76,13 @@ class _Cheroot(wsgi.Server):
 
 
 class Listener:
-    """One address being served. Requests to an `exposed` one always need the secret."""
+    """One address being served."""
 
     def __init__(
-        self, app: Flask, host: str, port: int, *, exposed: bool, tls: tuple[Path, Path] | None
+        self, app: Flask, host: str, port: int, audience: Audience, pem: Path | None = None
     ) -> None:
         def answer(environ: dict[str, Any], start: Callable[..., Any]) -> Iterable[bytes]:
-            environ[EXPOSED], environ[CLOSING] = exposed, self._closing
+            environ[AUDIENCE], environ[CLOSING] = audience, self._closing
             return app(environ, start)
 
         self._closing = threading.Event()
@@ -83,21 +95,25 @@ class Listener:
             timeout=_SOCKET_TIMEOUT_S,
             shutdown_timeout=1,
         )
-        self._cheroot.gateway = _Gateway
-        if tls:
-            use_tls(self._cheroot, *tls)
+        self._cheroot.gateway, self._cheroot.answering = _Gateway, set()
+        if pem:
+            use_tls(self._cheroot, pem, pem)
         try:
             self._cheroot.prepare()
         except (OSError, OverflowError) as error:
             raise ListenError(_why_not(host, port, self._cheroot.bind_error or error)) from error
         self.host = host
         self.port = int(self._cheroot.bind_addr[1])
-        self.origin = f"{'https' if tls else 'http'}://{host}:{self.port}"
+        self.origin = f"{'https' if pem else 'http'}://{host}:{self.port}"
         self._thread = threading.Thread(target=self._cheroot.serve, name=self.origin, daemon=True)
         self._thread.start()
 
     def close(self) -> None:
         self._closing.set()
+        # Cheroot would wait for a browser that has paused a video to read on.
+        for connection in list(self._cheroot.answering):
+            with suppress(OSError):
+                socket.socket.shutdown(connection, socket.SHUT_RDWR)
         self._cheroot.stop()
         self._thread.join()
 
@@ -118,9 +134,10 @@ class Server:
         self.app = app
         self._access: Access = app.extensions["access"]
         self._lock = threading.RLock()
-        self._home = Listener(app, LOOPBACK, port, exposed=False, tls=None)
-        self._others: list[Listener] = []
+        self._home = Listener(app, LOOPBACK, port, Audience.THIS_COMPUTER)
         self.lan: Listener | None = None
+        self._camera: list[Listener] = []
+        self._camera_hosts: list[str] = []
         app.extensions["server"] = self
 
     @property
@@ -130,52 +147,81 @@ class Server:
     @property
     def url(self) -> str:
         """Opens the dashboard on this computer."""
-        return self.link(self._home) if self._access.shared else f"{self._home.origin}/"
+        return f"{self._home.origin}/"
 
-    def link(self, listener: Listener, path: str = "/") -> str:
-        """The address of `path` on `listener`, with the secret."""
-        return f"{listener.origin}{path}?{KEY}={self._access.secret}"
+    @property
+    def share_link(self) -> str | None:
+        lan, key = self.lan, self._access.guests.key
+        return f"{lan.origin}/?{KEY}={key}" if lan and key else None
 
-    def listen(
-        self, host: str | None = None, port: int = 0, tls: tuple[Path, Path] | None = None
-    ) -> Listener:
-        """Also serve `host`, by default the home network's address, to holders of the secret.
+    @property
+    def camera_links(self) -> list[str]:
+        """One for each network that this computer is on, the likeliest first, then loopback."""
+        key = self._access.camera.key
+        return [f"{listener.origin}/phone?{KEY}={key}" for listener in self._camera if key]
 
-        `tls` is a certificate's file and its key's.
-        """
-        host = host or next(iter(network.lan_addresses()), None)
-        if host is None:
-            raise ListenError("This computer is on no network. Join the same Wi-Fi as the phone.")
+    def share(self, host: str | None = None) -> None:
+        """Let guests in at `host`, by default the home network's address."""
         with self._lock:
-            listener = Listener(self.app, host, port, exposed=True, tls=tls)
-            self._access.hosts.add(host)
-            self._others.append(listener)
-            return listener
-
-    def unlisten(self, listener: Listener) -> None:
-        """Stop serving `listener`. Never call this from one of its own requests."""
-        with self._lock:
-            self._others.remove(listener)
-            listener.close()
-
-    def share(self, host: str | None = None) -> Listener:
-        """Open the dashboard to the home network; from now on every request needs the secret."""
-        with self._lock:
-            if self.lan is None or host not in (None, self.lan.host):
-                opened = self.listen(host, self.port)
-                if self.lan:
-                    self.unlisten(self.lan)
-                self.lan, self._access.shared = opened, True
-            return self.lan
+            if self.lan and host in (None, self.lan.host):
+                return
+            host = host or next(iter(network.lan_addresses()), None)
+            if host is None:
+                raise ListenError(NO_NETWORK)
+            opened = self._listen(host, self.port, Audience.GUESTS)
+            self.unshare()
+            self.lan = opened
+            self._access.guests.open()
 
     def unshare(self) -> None:
+        """End the guests' key and all that they have open. Never call it from their requests."""
         with self._lock:
+            self._access.guests.close()
             if self.lan:
-                self.unlisten(self.lan)
-            self.lan, self._access.shared = None, False
+                self.lan.close()
+            self.lan = None
+
+    def invite_camera(self, folder: Path) -> None:
+        """Serve the camera's page over HTTPS, with the certificate that is kept in `folder`."""
+        hosts = [*network.lan_addresses(), LOOPBACK]
+        with self._lock:
+            if hosts != self._camera_hosts:
+                self._close_camera_listeners()
+                pem = certificate_for(hosts, folder)
+                try:
+                    # The phone remembers the accepted warning and the camera's permission by port.
+                    home = self._listen(LOOPBACK, self.port + 1, Audience.CAMERA, pem)
+                except ListenError:
+                    home = self._listen(LOOPBACK, 0, Audience.CAMERA, pem)
+                for host in hosts[:-1]:
+                    # An adapter may keep its address while it is down.
+                    with suppress(ListenError):
+                        self._camera.append(self._listen(host, home.port, Audience.CAMERA, pem))
+                self._camera.append(home)
+                self._camera_hosts = hosts
+            self._access.camera.open()
+
+    def dismiss_camera(self) -> None:
+        """End the camera's key, and stop listening for it."""
+        with self._lock:
+            self._access.camera.close()
+            self._close_camera_listeners()
 
     def close(self) -> None:
-        for listener in (*self._others, self._home):
+        # No key is ended: the guests' pages should say that spitref has gone, not shut them out.
+        for listener in filter(None, (*self._camera, self.lan, self._home)):
+            listener.close()
+
+    def _listen(
+        self, host: str, port: int, audience: Audience, pem: Path | None = None
+    ) -> Listener:
+        listener = Listener(self.app, host, port, audience, pem)
+        self._access.hosts.add(host)
+        return listener
+
+    def _close_camera_listeners(self) -> None:
+        listeners, self._camera, self._camera_hosts = self._camera, [], []
+        for listener in listeners:
             listener.close()
 
     def __enter__(self) -> Self:
@@ -199,12 +245,13 @@ def serve(
     `ready` runs once the port is held, so a busy port leaves no half-started game behind.
     """
     with Server(create_app(desk), port) as server:
-        shared = server.share() if lan else None
+        if lan:
+            server.share()
         if ready:
             ready(server)
         say(f"The dashboard is at {server.url} (Ctrl+C stops it)")
-        if shared:
-            say(f"On a phone, open {server.link(shared)} or scan the QR code under Share")
+        if server.share_link:
+            say(f"On a phone, open {server.share_link} or scan the QR code under Share")
         if open_browser:
             # A text browser would hold on to this thread.
             threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()

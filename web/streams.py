@@ -3,11 +3,16 @@
 import itertools
 import threading
 from collections.abc import Iterable
+from contextlib import ExitStack
 
 from flask import Response, current_app, request
 from werkzeug.exceptions import ServiceUnavailable
 
+from spitref.web.context import access, caller
+
 MAX_STREAMS = 32
+MAX_GUEST_STREAMS = 26
+"""Of those, so that guests cannot crowd this computer out."""
 CLOSING = "spitref.closing"
 """In the WSGI environment: an event that is set when the request's listener closes."""
 
@@ -23,11 +28,18 @@ def event_stream(chunks: Iterable[str]) -> Response:
     has gone, and the only moment at which a closing listener can end the stream.
     """
     places: threading.Semaphore = current_app.extensions["stream_places"]
+    taken = sum(visitor.streams for visitor in access().guests.visitors())
+    if not caller().local and taken >= MAX_GUEST_STREAMS:
+        raise ServiceUnavailable(f"{taken} guests' screens follow this table already. Close one.")
     if not places.acquire(blocking=False):
         raise ServiceUnavailable(f"{MAX_STREAMS} screens follow this table already. Close one.")
     closing = request.environ.get(CLOSING, threading.Event())
     response = Response(
         itertools.takewhile(lambda _: not closing.is_set(), chunks), mimetype="text/event-stream"
     )
-    response.call_on_close(places.release)
+    held = ExitStack()
+    held.callback(places.release)
+    if visitor := caller().visitor:
+        held.enter_context(access().guests.streaming(visitor))
+    response.call_on_close(held.close)
     return response

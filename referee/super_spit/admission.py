@@ -11,6 +11,7 @@ from spitref.referee.super_spit.hand import Hand, Stage
 from spitref.referee.super_spit.moves import Act, Move, parse_move
 from spitref.referee.super_spit.rankings import HAND_SIZE
 from spitref.referee.super_spit.rules import MIN_PLAYERS
+from spitref.referee.super_spit.secrecy import check_secrecy
 from spitref.referee.super_spit.settlement import SuperSpitError
 
 MAX_MOVES = 40
@@ -29,7 +30,7 @@ def admit(header: Header, entries: Sequence[Entry], now: float, wishes: object) 
     if not 0 < len(wishes) <= MAX_MOVES:
         raise SuperSpitError(f"send 1 to {MAX_MOVES} moves at a time")
     log = list(entries)
-    first = evening = Evening(header, log)
+    first = evening = Evening(header, entries)
     drafts = []
     for wish in wishes:
         now = max(now, max((entry.t for entry in log), default=0.0) + _INSTANT_S)
@@ -44,7 +45,8 @@ def admit(header: Header, entries: Sequence[Entry], now: float, wishes: object) 
         )
         drafts.append(draft)
         log.append(Entry(**vars(draft), seq=seq))
-        evening = Evening(header, log)
+        before, evening = evening, Evening(header, log.copy())
+        check_secrecy(before, evening)
     for number in {draft.data["hand"] for draft in drafts} & evening.hands.keys():
         old = {flag.reason for flag in first.hands[number].flags} if number in first.hands else ()
         for flag in evening.hands[number].flags:

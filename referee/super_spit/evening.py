@@ -30,6 +30,7 @@ class Evening:
     def __init__(self, header: Header, entries: Sequence[Entry]) -> None:
         self.header = header
         self.setup = Setup.parse(header.setup)
+        self.entries = entries
         self.standing = standing(entries)
         self.dismissed = {str(e.data.get("flag")) for e in self.standing if e.type == DISMISS}
         self._rule_changes = [entry for entry in self.standing if entry.type == RULE]
@@ -45,6 +46,8 @@ class Evening:
         """With real chips, which are not counted going in, these are the winnings."""
         self.carried = 0
         self.hands: dict[int, Hand] = {}
+        self._starts: dict[int, tuple[dict[str, int], int]] = {}
+        """The stacks and the chips carried, as each hand began."""
         for number, moves in sorted(by_hand.items()):
             self._play(number, moves)
 
@@ -58,7 +61,11 @@ class Evening:
 
     @property
     def able_to_play(self) -> list[str]:
-        return [seat for seat in self.names if self.stacks[seat] or not self.by_tap]
+        return self._with_chips(self.stacks)
+
+    def hand_from(self, number: int, entries: Sequence[Entry]) -> Hand | None:
+        """One of `hands` as it would be with only these entries, from the same stacks."""
+        return self._deal(number, _moves_by_hand(standing(entries)).get(number, ()))
 
     def rules_at(self, t: float) -> Rules:
         """A hand is played by the rules at its start, so a change waits for the next."""
@@ -77,20 +84,29 @@ class Evening:
             if move.act is Act.BUY_IN and self.by_tap:
                 self.bought[move.player] += move.chips or 0
                 self.stacks[move.player] += move.chips or 0
-        played = [move for move in moves if move.act is not Act.BUY_IN]
-        deals = sorted((m for m in played if m.act is Act.DEAL), key=lambda m: not m.by_camera)
-        seats = (deals[-1].players if deals else ()) or self.able_to_play
-        if not played or len(seats) < MIN_PLAYERS:
+        self._starts[number] = (dict(self.stacks), self.carried)
+        if (hand := self._deal(number, moves)) is None:
             return
-        names = tuple((seat, self.names[seat]) for seat in seats)
-        stacks = tuple(self.stacks[seat] for seat in seats) if self.by_tap else None
-        rules = self.rules_at(played[0].t)
-        hand = self.hands[number] = _hand(number, names, rules, stacks, self.carried, tuple(played))
-        betting = hand.betting
+        self.hands[number], betting = hand, hand.betting
         if hand.splits:
             self.carried = sum(split.carried for split in hand.splits)
             for seat, won in hand.payouts.items():
                 self.stacks[seat] = (betting.stacks if betting else self.stacks)[seat] + won
+
+    def _deal(self, number: int, moves: Sequence[Move]) -> Hand | None:
+        chips, carried = self._starts[number]
+        played = [move for move in moves if move.act is not Act.BUY_IN]
+        deals = sorted((m for m in played if m.act is Act.DEAL), key=lambda m: not m.by_camera)
+        seats = (deals[-1].players if deals else ()) or self._with_chips(chips)
+        if not played or len(seats) < MIN_PLAYERS:
+            return None
+        # A deal that was later undone may have had a seat that the evening no longer has.
+        names = tuple((seat, self.names.get(seat, f"Seat {seat}")) for seat in seats)
+        stacks = tuple(chips.get(seat, 0) for seat in seats) if self.by_tap else None
+        return _hand(number, names, self.rules_at(played[0].t), stacks, carried, tuple(played))
+
+    def _with_chips(self, stacks: Mapping[str, int]) -> list[str]:
+        return [seat for seat in self.names if stacks[seat] or not self.by_tap]
 
 
 # The whole log is read again after each move, and all but its last hand is as it was.

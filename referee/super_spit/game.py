@@ -7,6 +7,7 @@ from spitref.referee.super_spit.evening import GAME_END
 from spitref.referee.super_spit.moves import parse_move
 from spitref.referee.super_spit.record import NAME, disclosed, record_of, table_of
 from spitref.referee.super_spit.rules import OPTIONS, Setup
+from spitref.referee.super_spit.secrecy import check_correction
 from spitref.referee.super_spit.sentences import describe
 
 GAME = Game(
@@ -18,5 +19,6 @@ GAME = Game(
     disclosed=disclosed,
     check_setup=lambda given: asdict(Setup.parse(given)),
     check_entry=lambda kind, data: {} if kind == GAME_END else parse_move(kind, data).as_data(),
+    check_correction=check_correction,
     describe=describe,
 )

@@ -54,7 +54,10 @@ class Hand:
         self.folds: dict[str, Move] = {}
         self.counted_pots: tuple[Pot, ...] = ()
         self._declarations: dict[str, Declaration] = {}
-        self._revealed = False
+        self.declaring: list[Move] = []
+        """The declarations that were taken. They are secret until `revealed_by` is set."""
+        self.revealed_by: Move | None = None
+        """The move after which everybody in the hand had declared."""
         self._bet_since_replacements = False
         self.splits: list[Split] = []
         impossible = []
@@ -71,6 +74,10 @@ class Hand:
     @property
     def live(self) -> list[str]:
         return self.dealing.live
+
+    @property
+    def _revealed(self) -> bool:
+        return self.revealed_by is not None
 
     @property
     def declared(self) -> set[str]:
@@ -179,7 +186,8 @@ class Hand:
             case _:
                 self._handle_cards(move)
         self.moves.append(move)
-        self._revealed |= len(self.live) > 1 and self._declarations.keys() >= set(self.live)
+        if not self._revealed and len(self.live) > 1 and self.declared >= set(self.live):
+            self.revealed_by = move
 
     def _overruled(self, move: Move) -> bool:
         """Whether what the camera saw is old news, or must not count.
@@ -232,6 +240,7 @@ class Hand:
             raise SuperSpitError("Declarations come after the betting")
         if move.declaration:
             self._declarations[move.player] = move.declaration
+            self.declaring.append(move)
 
     def _count(self, move: Move) -> None:
         if self.betting:

@@ -1,7 +1,7 @@
 """An evening as JSON. Nothing here gives a declaration away before all are in."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import lru_cache
 
@@ -13,6 +13,8 @@ from spitref.referee.super_spit.flags import Flag
 from spitref.referee.super_spit.hand import Hand, Stage
 from spitref.referee.super_spit.moves import Act, Move
 from spitref.referee.super_spit.rankings import BestFive
+from spitref.referee.super_spit.reveals import Reveal, reveals
+from spitref.referee.super_spit.sentences import change_in_words
 
 NAME = "super_spit"
 _EVIDENCE_BEFORE_S, _EVIDENCE_AFTER_S = 3.0, 1.0
@@ -27,6 +29,8 @@ _BETWEEN_HANDS: dict[str, tuple[str, ...]] = {
 def record_of(header: Header, entries: Sequence[Entry]) -> Json:
     evening = Evening(header, entries)
     events = [dict(event) for hand in evening.hands.values() for event in _events(hand)]
+    shown = reveals(evening)
+    events += [event for number in shown for event in _changes(evening, shown, number)]
     events += [
         {"id": entry.move_id, "t": entry.t, "type": entry.type}
         | {name: entry.data.get(name) for name in _BETWEEN_HANDS[entry.type]}
@@ -47,7 +51,7 @@ def record_of(header: Header, entries: Sequence[Entry]) -> Json:
         "players": evening.names,
         "events": [event for event in events if event["id"] not in evening.dismissed],
         "dismissed": [event for event in events if event["id"] in evening.dismissed],
-        "hands": [_hand(hand, evening) for hand in evening.hands.values()],
+        "hands": [_hand(hand, evening, shown) for hand in evening.hands.values()],
         **_chips(evening),
         "winner": None,
     }
@@ -57,16 +61,17 @@ def table_of(header: Header, entries: Sequence[Entry]) -> Json:
     evening = Evening(header, entries)
     hand = evening.last_hand
     return {
-        "hand": _hand(hand, evening) if hand else None,
+        "hand": _hand(hand, evening, reveals(evening)) if hand else None,
         "rules": asdict(evening.rules_at(math.inf)),
         **_chips(evening),
     }
 
 
 def disclosed(header: Header, entries: Sequence[Entry]) -> list[Entry]:
-    """The log with each declaration blanked, unless its hand has them all."""
-    hands = Evening(header, entries).hands.values()
-    public = {move.id for hand in hands for move in hand.moves if move.player in hand.declarations}
+    """The log with each declaration blanked, unless it has been revealed."""
+    public = {
+        move for reveal in reveals(Evening(header, entries)).values() for move in reveal.moves
+    }
     return [
         entry
         if "declaration" not in entry.data or entry.move_id in public
@@ -132,7 +137,24 @@ def _flag(flag: Flag) -> Json:
     }
 
 
-def _hand(hand: Hand, evening: Evening) -> Json:
+def _changes(evening: Evening, shown: Mapping[int, Reveal], number: int) -> Iterator[Json]:
+    """Each has a `call`, so that the table hears of it."""
+    for change in shown[number].changes if number in shown else ():
+        name = evening.hands[number].names.get(change.seat, f"Seat {change.seat}")
+        yield {
+            "id": f"after-reveal-{change.seq}-{change.seat}",
+            "t": change.t,
+            "type": "after_reveal",
+            "hand": number,
+            "round": number,
+            "player": change.seat,
+            "was": change.was,
+            "now": change.now,
+            "call": change_in_words(name, change.was, change.now),
+        }
+
+
+def _hand(hand: Hand, evening: Evening, shown: Mapping[int, Reveal]) -> Json:
     betting, dealing = hand.betting, hand.dealing
     return {
         "number": hand.number,
@@ -149,6 +171,8 @@ def _hand(hand: Hand, evening: Evening) -> Json:
         "seats": {seat: _seat(hand, seat) for seat in hand.names},
         "pots": [{"chips": pot.chips, "players": pot.seats} for pot in hand.pots],
         "flags": [_flag(flag) for flag in hand.flags if flag.id not in evening.dismissed],
+        "revealed": hand.number in shown,
+        "after_reveal": [event["call"] for event in _changes(evening, shown, hand.number)],
         "waiting_for": hand.waiting_for(),
         "splits": [asdict(split) for split in hand.splits],
         "payouts": hand.payouts if hand.splits else None,

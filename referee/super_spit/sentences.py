@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from spitref.referee.cards import Card
 from spitref.referee.games import Json
+from spitref.referee.super_spit.reveals import OUT
 from spitref.referee.super_spit.settlement import listed
 
 _SENTENCES = {
@@ -21,6 +22,7 @@ _SENTENCES = {
     "all_in": "{name} is all in for {chips}",
     "fold": "{name} folds",
     "declare": "{name} declares {declaration}",
+    "after_reveal": "{call}",
     "show": "{name} shows {cards}",
     "pots": "The dealer counts {pots}",
     "buy_in": "{name} buys {chips} more",
@@ -46,6 +48,19 @@ def describe(event: Json, names: Mapping[str, str]) -> str:
         "label": "Misdeal" if event.get("certainty") == "sure" else "Query",
     }
     return _SENTENCES[event.get("wager") or event["type"]].format_map(words)
+
+
+def change_in_words(name: str, was: str | None, now: str | None) -> str:
+    """`was` and `now` are each a declaration, `OUT`, or None for a player who has made none."""
+    if OUT in (was, now):
+        change = f"{name} is {'out of' if now == OUT else 'back in'} the hand"
+    elif was and now:
+        change = f"the host changes {name}'s declaration from {was} to {now}"
+    elif now:
+        change = f"the host enters {now} for {name}"
+    else:
+        change = f"the host removes {name}'s declaration of {was}"
+    return f"After the reveal, {change}"
 
 
 def _pretty(card: str | None) -> str:

@@ -19,10 +19,18 @@ def served(desk):
 
 @contextmanager
 def open_page(*, args=(), allow=(), **context_options):
-    """A page that fails the test if it logs an error or asks anything of another host.
+    """One page of `open_devices`."""
+    with open_devices(args=args, allow=allow) as new_page:
+        yield new_page(**context_options)
 
-    `allow` lists parts of the console errors that the test provokes on purpose, such as
-    "status of 400". `args` go to Chromium and the rest to Playwright's `new_context`.
+
+@contextmanager
+def open_devices(*, args=(), allow=()):
+    """Gives a function that opens a page with cookies of its own, from `new_context`'s options.
+
+    A page fails the test if it logs an error or asks anything of another host. `allow` lists
+    parts of the console errors that the test provokes on purpose, such as "status of 400".
+    `args` go to Chromium.
     """
     from playwright.sync_api import expect, sync_playwright
 
@@ -39,16 +47,19 @@ def open_page(*, args=(), allow=(), **context_options):
         if request.url.startswith("http") and "://127.0.0." not in request.url:
             problems.append(f"asked for {request.url}")
 
+    def new_page(**options):
+        context = browser.new_context(**{"viewport": LAPTOP, **options})
+        context.set_default_timeout(PATIENCE_MS)
+        context.on("console", logged)
+        context.on("request", requested)
+        context.on("weberror", lambda failure: problems.append(str(failure.error.stack)))
+        return context.new_page()
+
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=list(args))
         try:
-            context = browser.new_context(**{"viewport": LAPTOP, **context_options})
-            context.set_default_timeout(PATIENCE_MS)
             expect.set_options(timeout=PATIENCE_MS)
-            context.on("console", logged)
-            context.on("request", requested)
-            context.on("weberror", lambda failure: problems.append(str(failure.error.stack)))
-            yield context.new_page()
+            yield new_page
         finally:
             browser.close()
             # Also when the test has failed already: an error here is usually the cause.

@@ -1,5 +1,6 @@
 """Super Spit evenings written as lines of talk, such as "Ann up KH" and "Bob bet 4"."""
 
+from spitref.referee.corrections import correction
 from spitref.referee.log import Author, Entry, Header
 from spitref.referee.super_spit.admission import admit
 from spitref.referee.super_spit.record import record_of
@@ -60,6 +61,11 @@ class Table:
         self.now += 5.0
         for draft in admit(self.header, self.entries, self.now, list(wishes)):
             self.log(draft.type, draft.data, draft.t, draft.author, draft.move_id)
+
+    def corrects(self, **request):
+        draft = correction(self.header, self.entries, request)
+        self.log(draft.type, draft.data, draft.t, draft.author, draft.move_id)
+        return self
 
     def log(self, kind, data, t, author=Author.PERSON, move_id=""):
         seq = len(self.entries) + 1

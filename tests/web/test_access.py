@@ -1,18 +1,19 @@
 import re
-from unittest.mock import sentinel
 
 import pytest
 
-from spitref.web.access import EXPOSED
+from spitref.archive.library import Library
+from spitref.pipeline.desk import Desk
 from spitref.web.app import create_app
+from support.devices import device
 
 SCRIPT = "/static/js/dom.js"
 
 
 @pytest.fixture
-def app():
-    """No request here should get as far as the desk."""
-    return create_app(sentinel.desk)
+def app(tmp_path):
+    with Library(tmp_path) as library, Desk(library) as desk:
+        yield create_app(desk)
 
 
 def every_route(app):
@@ -24,7 +25,7 @@ def every_route(app):
 
 
 @pytest.mark.parametrize("host", ["localhost", "localhost:7748", "127.0.0.1:7748", "[::1]:7748"])
-def test_this_computer_needs_no_secret(app, host):
+def test_this_computer_needs_no_key(app, host):
     assert app.test_client().get(SCRIPT, headers={"Host": host}, buffered=True).status_code == 200
 
 
@@ -61,28 +62,35 @@ def test_another_site_may_link_to_a_page_but_not_embed_a_picture(app):
 
 
 @pytest.mark.parametrize("key", [None, "", "wrong", "♥"])
-@pytest.mark.parametrize("shared", [True, False], ids=["shared", "from another device"])
-def test_every_route_needs_the_secret(app, shared, key):
-    app.extensions["access"].shared = shared
-    for method, path in every_route(app):
-        response = app.test_client().open(
-            path, method=method, query_string={"key": key}, environ_base={EXPOSED: not shared}
-        )
-        assert (response.status_code, response.headers.get("Set-Cookie")) == (403, None), path
+@pytest.mark.parametrize("is_open", [True, False])
+def test_a_wrong_key_opens_nothing_and_gets_no_cookie(app, is_open, key):
+    if is_open:
+        app.extensions["access"].guests.open()
+    client = device(app)
+    client.set_cookie("spitref-80", f"{key}.{key}")
+    response = client.get(SCRIPT, query_string={"key": key})
+    assert (response.status_code, response.headers.get("Set-Cookie")) == (403, None)
 
 
-def test_the_secret_is_needed_only_once(app):
-    access = app.extensions["access"]
-    access.shared = True
-    client = app.test_client()
-    first = client.get(SCRIPT, query_string={"key": access.secret}, buffered=True)
+def test_the_key_is_needed_only_once(app):
+    client, key = device(app), app.extensions["access"].guests.open()
+    first = client.get(SCRIPT, query_string={"key": key}, buffered=True)
     assert "HttpOnly" in first.headers["Set-Cookie"]
     assert client.get(SCRIPT, buffered=True).status_code == 200
 
 
-def test_a_person_without_the_secret_is_told_how_to_get_it(app):
-    app.extensions["access"].shared = True
-    page = app.test_client().get("/", headers={"Accept": "text/html"})
+def test_a_program_at_this_computer_is_the_host_with_or_without_the_key(app):
+    for query in ({}, {"key": app.extensions["access"].guests.open()}):
+        assert app.test_client().get("/api/me", query_string=query).json["role"] == "host"
+
+
+def test_another_device_is_no_host_if_another_server_lets_it_in(app):
+    response = app.test_client().get(SCRIPT, environ_base={"REMOTE_ADDR": "192.0.2.7"})
+    assert response.status_code == 403
+
+
+def test_a_person_without_the_key_is_told_how_to_get_it(app):
+    page = device(app).get("/", headers={"Accept": "text/html"})
     assert page.mimetype == "text/html"
     assert "Scan the QR code" in page.text
 

@@ -1,5 +1,6 @@
 import socket
 import ssl
+from contextlib import closing
 from http.client import HTTPSConnection
 from urllib.parse import urlsplit
 
@@ -12,6 +13,7 @@ from spitref.web import network
 from spitref.web.app import create_app
 from spitref.web.phone import invite
 from spitref.web.server import Server
+from support.devices import LAN
 from support.phones import filmed
 
 
@@ -27,21 +29,24 @@ def frames_path(phone="ann", now=101):
     return f"/api/phone/frames?phone={phone}&page={phone}-1&now={now}"
 
 
-def test_frames_need_the_secret_and_come_over_the_laptops_own_certificate(app, tmp_path):
+def asked(link, folder, method, path, body=None):
+    """The status of a request over the certificate in `folder`."""
+    trust = ssl.create_default_context(cafile=folder / "phone-certificate.pem")
+    trust.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    with closing(HTTPSConnection(link.hostname, link.port, context=trust, timeout=10)) as way:
+        way.request(method, path, body)
+        return way.getresponse().status
+
+
+def test_frames_need_the_key_and_come_over_the_laptops_own_certificate(app, tmp_path):
     source = app.extensions["desk"].phone.open()
     with Server(app, port=0):
         link = urlsplit(invite(app))
         assert (link.scheme, link.path) == ("https", "/phone")
         assert invite(app) == link.geturl()
-        trust = ssl.create_default_context(cafile=tmp_path / "phone-certificate.pem")
-        trust.verify_flags &= ~ssl.VERIFY_X509_STRICT
 
         def post(path):
-            connection = HTTPSConnection(link.hostname, link.port, context=trust, timeout=10)
-            connection.request("POST", path, b"".join(filmed(2)))
-            status = connection.getresponse().status
-            connection.close()
-            return status
+            return asked(link, tmp_path, "POST", path, b"".join(filmed(2)))
 
         assert (post(frames_path()), post(f"{frames_path()}&key=guess")) == (403, 403)
         assert "Waiting" in source.warning
@@ -49,6 +54,41 @@ def test_frames_need_the_secret_and_come_over_the_laptops_own_certificate(app, t
         with socket.create_connection((link.hostname, link.port)):
             assert post(f"{frames_path()}&{link.query}") == 200
     assert next(iter(source)).size_wh == (160, 96)
+
+
+@pytest.mark.usefixtures("_lan")
+def test_each_of_the_phones_listeners_admits_the_camera_alone(app, tmp_path, monkeypatch):
+    monkeypatch.setattr(network, "lan_addresses", lambda: [LAN])
+    with Server(app, port=0) as server:
+        invite(app)
+        assert server.share_link is None
+        server.share()
+        guests_key = urlsplit(server.share_link).query
+        links = [urlsplit(link) for link in server.camera_links]
+        assert [link.hostname for link in links] == [LAN, "127.0.0.1"]
+        for link in links:
+            assert asked(link, tmp_path, "GET", f"/phone?{link.query}") == 200
+            for path in (f"/api/state?{link.query}", f"/api/state?{guests_key}", "/phone"):
+                assert asked(link, tmp_path, "GET", path) == 403
+
+
+@pytest.mark.parametrize("stop", ["/api/camera", "/api/phone/invitation"])
+def test_stopping_the_phone_ends_its_link_and_the_next_is_new(app, tmp_path, stop):
+    host = app.test_client()
+    with Server(app, port=0):
+        link = urlsplit(invite(app))
+        for _ in range(2):
+            host.post("/api/camera", json={"source": "phone"})
+        assert host.post("/api/camera", json={"source": "a.mp4"}).status_code == 400
+        assert invite(app) == link.geturl()
+        assert host.get("/api/share").json["camera"]["on"]
+
+        assert host.delete(stop).status_code == 200
+        assert host.get("/api/state").json["camera"] is None
+        assert host.get("/api/share").json["camera"] == {"on": False, "devices": []}
+        with pytest.raises(ConnectionRefusedError):
+            asked(link, tmp_path, "GET", f"/phone?{link.query}")
+        assert asked(urlsplit(invite(app)), tmp_path, "GET", f"/phone?{link.query}") == 403
 
 
 @pytest.mark.parametrize(

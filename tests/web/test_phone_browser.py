@@ -44,8 +44,8 @@ def number_on(frame):
 
 
 class Laptop:
-    def __init__(self, link, source):
-        self.link, self.seen = link, []
+    def __init__(self, link, source, desk, server):
+        self.link, self.desk, self.server, self.seen = link, desk, server, []
         threading.Thread(target=lambda: any(map(self.seen.append, source)), daemon=True).start()
 
     def all(self, kind):
@@ -65,8 +65,8 @@ def laptop(tmp_path, monkeypatch):
     monkeypatch.setattr(network, "lan_addresses", list)
     desk = Desk(Library(tmp_path))
     app, source = create_app(desk), desk.phone.open()
-    with Server(app, port=0):
-        yield Laptop(invite(app), source)
+    with Server(app, port=0) as server:
+        yield Laptop(invite(app), source, desk, server)
     source.close()
     desk.close()
 
@@ -109,7 +109,23 @@ def test_jitter_and_outages_lose_no_frame_and_move_none(laptop, film):
     assert np.median(steps) == 1
 
 
+TRACKS = "video.srcObject.getTracks().filter((t) => t.readyState === 'live').map((t) => t.kind)"
+
+
+def test_the_phone_listens_only_when_told_to_and_stops_when_its_link_ends(laptop, film):
+    with filming(laptop.link, film, allow=["status of 403", "net::"]) as page:
+        laptop.wait_for(page, FPS)
+        assert (page.evaluate(TRACKS), laptop.all(Sound)) == (["video"], [])
+        assert page.get_by_role("link").all_inner_texts() == ["Skip to the page"]
+        laptop.desk.change_settings({"microphone": True})
+        laptop.wait_for(page, 3, Sound)
+        laptop.server.dismiss_camera()
+        expect(page.locator("#status")).to_contain_text("This link has run out")
+        assert page.evaluate(TRACKS) == []
+
+
 def test_a_reloaded_phone_rejoins_with_sound_and_a_second_one_is_turned_away(laptop, film):
+    laptop.desk.change_settings({"microphone": True})
     with filming(laptop.link, film, allow=["status of 409"]) as page:
         laptop.wait_for(page, 3, Sound)
         expect(page.get_by_role("status").first).to_contain_text("Sending")

@@ -1,22 +1,19 @@
 import json
-import socket
 from contextlib import ExitStack, closing, contextmanager
-from http.client import HTTPConnection
+from http.client import HTTPConnection, IncompleteRead
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
 
 from spitref.archive.library import Library
-from spitref.web import network
+from spitref.web import network, visitors
 from spitref.web.app import create_app
 from spitref.web.server import ListenError, Server, serve
-from spitref.web.streams import MAX_STREAMS
+from spitref.web.streams import MAX_GUEST_STREAMS, MAX_STREAMS
 from support.browser import served
+from support.devices import LAN
 from support.scripted import END_T, FOUL_T, ScriptedCamera, play_to, scripted_desk, wait_for
-
-# Stands in for the address on the home network, and never leaves this computer.
-LAN = "127.0.0.2"
 
 
 @pytest.fixture
@@ -30,15 +27,6 @@ def desk(tmp_path):
 def server(desk):
     with served(desk) as server:
         yield server
-
-
-@pytest.fixture
-def _lan(monkeypatch):
-    try:
-        socket.create_server((LAN, 0)).close()
-    except OSError:
-        pytest.skip(f"{LAN} is not a loopback address on this system")
-    monkeypatch.setattr(network, "lan_addresses", lambda: [LAN])
 
 
 @contextmanager
@@ -63,7 +51,7 @@ def events(response):
             fields[name] = value
         elif "data" in fields:
             yield SimpleNamespace(
-                id=fields["id"], topic=fields["event"], data=json.loads(fields["data"])
+                id=fields.get("id"), topic=fields["event"], data=json.loads(fields["data"])
             )
             fields = {}
 
@@ -143,30 +131,89 @@ def test_a_port_that_cannot_exist_is_refused(desk):
         Server(create_app(desk), 70000)
 
 
+def answer(server, path, **options):
+    with opened(server, path, **options) as response:
+        return json.load(response)
+
+
+def switch(server, on):
+    """The link's query, if there is one."""
+    return urlsplit(answer(server, "/api/share", method="PUT", body={"on": on})["link"] or "").query
+
+
+def joined(server, key):
+    """The options of a guest's requests."""
+    with opened(server, f"/api/me?{key}", host=LAN) as response:
+        return {"host": LAN, "Cookie": response.headers["Set-Cookie"].partition(";")[0]}
+
+
 @pytest.mark.usefixtures("_lan")
-def test_the_switch_opens_the_network_to_holders_of_the_secret_and_closes_it_again(server):
+def test_the_switch_opens_the_network_to_holders_of_the_key_and_closes_it_again(server):
     with pytest.raises(ConnectionRefusedError):
         status(server, "/", host=LAN)
 
-    with opened(server, "/api/share", method="PUT", body={"on": True}) as response:
-        cookie = response.headers["Set-Cookie"].partition(";")[0]
-        link = urlsplit(json.load(response)["link"])
-    assert link.hostname == LAN
-    for host in (LAN, "127.0.0.1"):
-        for path in ("/", "/api/state", "/api/picture.jpg", "/api/share/qr.svg"):
-            assert status(server, path, host=host) == 403
-    assert status(server, f"/api/share/qr.svg?{link.query}", host=LAN) == 200
+    key = switch(server, True)
+    assert server.share_link == f"http://{LAN}:{server.port}/?{key}"
+    assert switch(server, True) == key
+    for path in ("/", "/api/state", "/api/picture.jpg"):
+        assert status(server, path, host=LAN) == 403
+    assert status(server, "/api/share/qr.svg") == 200
 
-    off = {"method": "PUT", "body": {"on": False}, "Cookie": cookie}
-    assert status(server, "/api/share", host=LAN, **off) == 403
-    with opened(server, f"/api/events?{link.query}", host=LAN) as follower:
+    ann = joined(server, key)
+    with opened(server, "/api/events", **ann) as follower:
         followed = events(follower)
         assert next(followed).topic == "state"
-        assert status(server, "/api/share", **off) == 200
-        assert list(followed) == []
-    assert status(server, "/") == 200
+        switch(server, False)
+        assert [event.topic for event in followed] == ["shut_out"]
     with pytest.raises(ConnectionRefusedError):
         status(server, "/", host=LAN)
+
+    assert switch(server, True) != key
+    assert status(server, f"/?{key}", **ann) == 403
+
+
+@pytest.mark.usefixtures("_lan")
+def test_the_list_follows_guests_as_they_come_are_promoted_and_go(server, monkeypatch):
+    monkeypatch.setattr(visitors, "_QUIET_S", 0)
+
+    def listed():
+        guests = answer(server, "/api/share")["guests"]
+        return [(g["name"], g["device"], g["role"], g["connected"]) for g in guests]
+
+    key = switch(server, True)
+    assert listed() == []
+    with opened(server, f"/api/events?me&{key}", host=LAN, User_Agent="iPhone like Mac") as stream:
+        roles = (event.data["role"] for event in events(stream) if event.topic == "me")
+        assert (next(roles), listed()) == ("guest", [("Guest 1", "iPhone", "guest", True)])
+        path = f"/api/share/guests/{answer(server, '/api/share')['guests'][0]['id']}"
+        assert status(server, path, method="PATCH", body={"host": "yes"}) == 400
+        assert status(server, path, method="PATCH", body={"host": True}) == 200
+        assert next(roles) == "host"
+    wait_for(lambda: listed() == [("Guest 1", "iPhone", "host", False)])
+    switch(server, False)
+    assert listed() == []
+    assert status(server, path, method="PATCH", body={"host": True}) == 404
+
+
+@pytest.mark.usefixtures("_lan")
+def test_guests_cannot_take_the_streams_that_this_computer_needs(server):
+    ann = joined(server, switch(server, True))
+    with ExitStack() as stack:
+        for _ in range(MAX_GUEST_STREAMS):
+            assert stack.enter_context(opened(server, "/api/events", **ann)).status == 200
+        assert (status(server, "/api/events", **ann), status(server, "/api/events")) == (503, 200)
+
+
+@pytest.mark.usefixtures("_lan")
+def test_switching_off_cuts_a_video_that_a_guest_has_paused(server, monkeypatch):
+    # Far longer than the request to switch off is waited for.
+    monkeypatch.setattr("spitref.web.server._SOCKET_TIMEOUT_S", 600)
+    size = 2**28
+    server.app.view_functions["live.picture"] = lambda: (bytes(size // 8) for _ in range(8))
+    with opened(server, "/api/picture.jpg", **joined(server, switch(server, True))) as video:
+        switch(server, False)
+        with pytest.raises((IncompleteRead, ConnectionError)):
+            video.read()
 
 
 def test_sharing_with_no_network_says_so_and_locks_nobody_out(server, monkeypatch):

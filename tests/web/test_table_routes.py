@@ -7,8 +7,8 @@ from spitref.media.cameras import CameraName
 from spitref.media.errors import SourceError
 from spitref.media.frames import ArrayFrame
 from spitref.web import set_up
-from spitref.web.access import EXPOSED
 from spitref.web.app import MAX_REQUEST_BYTES, create_app
+from support.devices import guest
 from support.mjpeg import mjpeg_camera
 from support.scripted import FOUL_T, ScriptedCamera, picture, play_to, scripted_desk, wait_for
 
@@ -146,8 +146,8 @@ def test_a_stream_is_remembered_and_its_password_stays_on_this_computer(desk, cl
         assert client.post("/api/camera").json["camera"]["running"]
 
         assert "hunter2" in client.get("/setup").text
-        key = {"key": client.application.extensions["access"].secret}
+        promoted = guest(client.application, promoted=True)
         for path in ("/", "/setup", "/api/settings", "/api/state"):
-            seen = client.get(path, query_string=key, environ_base={EXPOSED: True})
+            seen = promoted.get(path)
             assert (seen.status_code, "hunter2" in seen.text) == (200, False)
         desk.stop()

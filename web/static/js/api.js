@@ -1,5 +1,7 @@
 // Requests to the server. A refusal is thrown as an error whose message is fit to show.
 
+import { NOT_ANSWERING } from "./me.js";
+
 export class ApiError extends Error {}
 
 async function send(method, path, body) {
@@ -9,7 +11,7 @@ async function send(method, path, body) {
   try {
     response = await fetch(path, { method, ...(asIs ? { body } : json) });
   } catch {
-    throw new ApiError("spitref is not answering. Check that it is still running.");
+    throw new ApiError(NOT_ANSWERING);
   }
   const answer = await response.json().catch(() => null);
   if (!response.ok) throw new ApiError(answer?.error ?? `spitref answered ${response.status}.`);

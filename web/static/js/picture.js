@@ -69,7 +69,7 @@ export function livePicture(container, { zones = true, beside = false } = {}) {
   (async () => {
     for (;;) {
       // A dialog hides the picture, and usually wants the processor for a replay.
-      const wanted = running && !document.hidden && !document.querySelector("dialog[open]");
+      const wanted = running && !document.hidden && !document.querySelector("dialog[open], main[hidden]");
       const interval = rest(beside && inPlay ? IN_PLAY_MS : 0);
       const painted = wanted && (await paintNext().catch(() => false));
       paintView();

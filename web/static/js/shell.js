@@ -1,7 +1,10 @@
-// What every page does: the theme and share buttons, and taking the secret out of the address bar.
+// What every page does: the masthead's buttons, keeping to its role, and taking the key out of the address bar.
 
 import { action } from "./feedback.js";
+import { isHost, me } from "./me.js";
+import { askForReview, showReviewRequests } from "./reviews.js";
 import { openShare } from "./share.js";
+import { followVisit } from "./visit.js";
 
 const root = document.documentElement;
 const button = document.getElementById("theme");
@@ -15,7 +18,10 @@ button.addEventListener("click", () => {
 });
 label();
 
-document.getElementById("share").addEventListener("click", action(openShare));
+document.getElementById("share")?.addEventListener("click", action(openShare));
+document.getElementById("ask-review")?.addEventListener("click", action(askForReview));
+if (isHost) showReviewRequests();
+if (!me.local && me.role !== "camera") followVisit();
 
 // It is in a cookie by now.
 const address = new URL(location);

@@ -1,6 +1,7 @@
 // Banners for whatever keeps the referee from seeing or keeping up.
 
 import { h, redraw } from "./dom.js";
+import { NOT_ANSWERING } from "./me.js";
 
 const KINDS = {
   loading: ["Getting ready", ""],
@@ -16,7 +17,7 @@ const KINDS = {
 
 export const UNREACHABLE = {
   kind: "unreachable",
-  message: "spitref is not answering. Check that it is still running; this page catches up by itself.",
+  message: `${NOT_ANSWERING} This page keeps trying.`,
 };
 
 export function showTroubles(container, troubles) {

@@ -31,7 +31,8 @@ function sizeFor(width, height, longSide) {
   return { width: even(long), height: even(short) };
 }
 
-async function openStream() {
+async function openStream(microphone) {
+  if (!microphone) return navigator.mediaDevices.getUserMedia({ video: VIDEO });
   try {
     return await navigator.mediaDevices.getUserMedia({ video: VIDEO, audio: AUDIO });
   } catch {
@@ -52,8 +53,9 @@ export class Camera {
   #wakeLock;
   #stopped = false;
 
-  constructor(video, quality, emit) {
-    Object.assign(this, { video, quality, emit });
+  /** Without `microphone`, no sound is asked for. */
+  constructor(video, quality, microphone, emit) {
+    Object.assign(this, { video, quality, microphone, emit });
   }
 
   get keepsAwake() {
@@ -66,7 +68,7 @@ export class Camera {
     this.#audio = new AudioContext();
     const wakeLock = navigator.wakeLock?.request("screen").catch(() => undefined);
     try {
-      this.#stream = await openStream();
+      this.#stream = await openStream(this.microphone);
       const [track] = this.#stream.getVideoTracks();
       track.addEventListener("ended", onEnded);
       const { width, height, frameRate } = track.getSettings();

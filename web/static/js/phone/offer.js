@@ -20,7 +20,7 @@ const steps = () =>
       ". On Android tap ",
       [h("b", null, "Advanced"), ", then ", h("b", null, "Proceed"), "."],
     ),
-    h("li", null, "Tap ", h("b", null, "Start camera"), " and allow the camera and microphone."),
+    h("li", null, "Tap ", h("b", null, "Start camera"), " and allow the camera."),
   );
 
 function draw(container, links, chosen) {
@@ -45,7 +45,7 @@ function draw(container, links, chosen) {
     h(
       "div",
       { class: "invitation" },
-      h("img", { src: `/api/phone/qr/${chosen}.svg`, alt: "QR code of the link below" }),
+      h("img", { src: `/api/phone/qr/${chosen}.svg?at=${Date.now()}`, alt: "QR code of the link below" }),
       h("div", { class: "stack" }, steps(), link, links.length > 1 && networks, warning),
     ),
   );

@@ -15,9 +15,8 @@ const RESTART_MS = 1000;
 const STALLED_S = 5;
 
 const LINK_NEWS = {
-  [Link.LOST]: ["warn", "The computer is out of reach. The last ten seconds are kept until it is back."],
+  [Link.LOST]: ["warn", "The computer is out of reach. The last ten seconds are kept until it is back. If the camera was stopped there, scan the new code."],
   [Link.BUSY]: ["warn", "Another phone is the camera. Stop that one, and this takes over in 15 seconds."],
-  [Link.EXPIRED]: ["foul", "This link has run out. Scan the QR code on the computer again."],
 };
 const CAMERA_NEWS = {
   NotAllowedError: "This page may not use the camera.",
@@ -29,13 +28,14 @@ const outbox = new Outbox();
 const quality = new Quality();
 let camera = null;
 let wanted = false;
-let receipt = { wanted: true };
+let receipt = { wanted: true, microphone: byId("viewfinder").hasAttribute("data-microphone") };
 let reviewed = receipt;
 let counted = { frames: 0, at: 0, movedAt: 0 };
 
 const uplink = new Uplink("/api/phone/frames", outbox, (answer) => {
   receipt = answer;
   if (answer.needs_key) camera?.encoder?.askForKey();
+  if (camera?.running && camera.microphone !== answer.microphone) restart();
 });
 
 function say(tone, text) {
@@ -65,7 +65,7 @@ async function film() {
   if (camera || !wanted || document.hidden) return;
   byId("denied").hidden = true;
   say("loading", "Starting the camera");
-  const run = (camera = new Camera(byId("video"), quality, (packet) => outbox.add(packet)));
+  const run = (camera = new Camera(byId("video"), quality, receipt.microphone, (packet) => outbox.add(packet)));
   try {
     await run.start(restart);
   } catch (error) {
@@ -84,6 +84,11 @@ function restart() {
 }
 
 function review() {
+  if (wanted && uplink.state === Link.EXPIRED) {
+    want(false);
+    byId("start").hidden = true;
+    return say("foul", "This link has run out, and the camera is off. For a new one, choose Use my phone on the computer.");
+  }
   if (!camera?.running) return;
   const now = pageNow();
   const fps = (camera.frames - counted.frames) / (now - counted.at);
@@ -103,7 +108,8 @@ function review() {
   ].filter(Boolean).join(" · ");
 }
 
-function drawCoach({ zones, advice }) {
+function drawCoach({ zones, advice, score }) {
+  Object.assign(byId("score"), { hidden: !score, textContent: score ?? "" });
   const outline = (corners) => svg("polygon", { points: corners.join(" ") });
   byId("zones").setAttribute("transform", `rotate(${-(camera?.turn ?? 0)} 0.5 0.5)`);
   redraw(byId("zones"), Object.values(zones), (all) => all.map(outline));

@@ -5,6 +5,7 @@ import { byId, fill, h, redraw } from "../dom.js";
 import { follow } from "../events.js";
 import { action, confirmed, openDialog } from "../feedback.js";
 import { openFlag } from "../flag-clip.js";
+import { isHost } from "../me.js";
 import { livePicture } from "../picture.js";
 import { Sound } from "../sound.js";
 import { UNREACHABLE, showTroubles } from "../troubles.js";
@@ -13,7 +14,7 @@ import { history, result, stacks } from "./results.js";
 import { commonCards, seats } from "./seats.js";
 import { buyChips, dealToSome, editPlayers, startForm } from "./start.js";
 import { status } from "./status.js";
-import { GAME, Table, button, pageOf } from "./table.js";
+import { GAME, NOT_BEGUN, Table, button, pageOf } from "./table.js";
 import { turn } from "./turn.js";
 
 const address = new URLSearchParams(location.search);
@@ -38,7 +39,7 @@ function flagNotice(flag) {
     h("span", null, h("strong", null, sure ? "Misdeal: " : "Query: "), flag.reason),
     h("span", { class: "row" },
       button("Look", () => openFlag(table.record, flag, changed), { class: "small" }),
-      button("Dismiss", () => table.correct({ action: "dismiss", flag: flag.id }), { class: "small" })));
+      button("Dismiss", () => table.correct({ action: "dismiss", flag: flag.id }), { class: "small", "data-needs": "correct" })));
 }
 
 /** The camera follows the next deal whether or not the dealer has finished with the last. */
@@ -54,6 +55,7 @@ function nextHand() {
   if (hand && hand.number < nextNumber - 1) {
     return h("a", { class: "button primary", href: pageOf(table.record) }, "Back to the last hand");
   }
+  if (!isHost) return null;
   const done = !hand || hand.stage === "settled";
   const checked = (work) => async () => {
     const note = "It is not settled, so no chips move. You can come back to it under Hands.";
@@ -67,14 +69,14 @@ function nextHand() {
 
 const eveningLinks = () =>
   h("div", { class: "row" },
-    table.byTap && button("Buy chips", () => buyChips(table), { class: "small" }),
-    button("Players", () => editPlayers(table), { class: "small" }),
-    isLive() && h("a", { class: "button small", href: "/super-spit/seat" }, "Player's page"),
+    isHost && table.byTap && button("Buy chips", () => buyChips(table), { class: "small" }),
+    isHost && button("Players", () => editPlayers(table), { class: "small" }),
+    isHost && isLive() && h("a", { class: "button small", href: "/super-spit/seat" }, "Player's page"),
     table.hand && h("a", { class: "button small", href: `/library/${encodeURIComponent(table.record.id)}` }, "Replay"),
     hasEnded(table.record)
       ? h("span", { class: "badge good" }, "Ended")
-      : table.hand && button("End the evening", () => table.correct({ action: "add", type: "game_end" }), { class: "small" }),
-    button("New evening", () => openDialog("A new evening", startForm(table.record), { wide: true }), { class: "small" }));
+      : isHost && table.hand && button("End the evening", () => table.correct({ action: "add", type: "game_end" }), { class: "small" }),
+    isHost && button("New evening", () => openDialog("A new evening", startForm(table.record), { wide: true }), { class: "small" }));
 
 function drawTable() {
   const { hand, record } = table;
@@ -82,9 +84,11 @@ function drawTable() {
   table.section("common", hand, commonCards);
   table.section("flags", [hand?.flags, record.hands.map(({ stage }) => stage)], () => [hand?.flags.map(flagNotice), leftOpen(table)]);
   table.section("result", hand, result);
-  table.section("turn", hand, turn);
-  table.section("seats", hand, seats);
-  table.section("ending", hand && [silent(table), table.live, hand.stage === "settled", table.byTap || hand.pots], ending);
+  table.section("seats", [hand, table.byPhone], seats);
+  if (isHost) {
+    table.section("turn", hand, turn);
+    table.section("ending", hand && [silent(table), table.byPhone, table.live, hand.stage === "settled", table.byTap || hand.pots], ending);
+  }
   table.section("next", [hand?.stage, table.nextNumber], nextHand);
   table.section("stacks", [record.stacks, record.bought, record.carried, hasEnded(record)], () => [stacks(table), eveningLinks()]);
   table.section("history", record.hands.map(({ splits }) => splits), history);
@@ -98,6 +102,8 @@ function draw() {
   byId("start").hidden = begun;
   byId("evening").hidden = byId("tools").hidden = !begun;
   byId("camera").hidden = !(isLive() && state.camera?.running);
+  if (!isHost && !isLive()) document.documentElement.removeAttribute("data-correct");
+  if (!begun && !isHost) return fill(byId("start"), h("p", null, NOT_BEGUN));
   if (!begun) return redraw(byId("start"), null, () => [h("h2", null, "Who is playing?"), startForm(null)]);
   table = new Table(record, pinned.hand, changed);
   byId("undo").disabled = isLive() && !state.can_undo;
@@ -142,6 +148,7 @@ follow({
     }
   },
   onView: showView,
+  onMe: draw,
   onEvent: announce,
   onLink: (up) => showTroubles(byId("troubles"), up ? [] : [UNREACHABLE]),
   stayAwake: () => sound.on,

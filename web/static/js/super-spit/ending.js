@@ -41,13 +41,13 @@ export function silent({ hand, live, byTap }) {
 
 export function ending(table) {
   if (!table.hand) return null;
-  const waiting = silent(table);
+  const waiting = silent(table).filter((seat) => !table.byPhone.includes(seat));
   const choices = waiting.map((seat) => choiceRow(table.name(seat), `said ${seat}`, DECLARATIONS));
   const byPhone = table.record.setup.declare === "phones";
   if (byPhone) choices.forEach((row) => row.querySelectorAll("input").forEach((input) => (input.required = false)));
   if (!choices.length && table.byTap) return null;
   const declarations = byPhone
-    ? choices.length > 0 && h("details", null, h("summary", null, "Declare for a player with no phone"), h("div", { class: "stack" }, choices))
+    ? choices.length > 0 && h("details", null, h("summary", null, table.hand.revealed ? "Enter a late declaration" : "Declare for a player with no phone"), h("div", { class: "stack" }, choices))
     : h("div", { class: "columns", style: { "--column": "14rem" } }, choices);
   const fields = form(
     (sent) => table.enter(...movesIn(sent, waiting)),

@@ -22,11 +22,12 @@ function shownHand(table, seat) {
 export function result(table) {
   const { hand } = table;
   const shown = hand ? table.live.filter((seat) => hand.seats[seat].high || hand.seats[seat].declaration) : [];
-  if (!shown.length && !hand?.splits.length) return null;
+  if (!shown.length && !hand?.splits.length && !hand?.after_reveal.length) return null;
   const pot = (place) => hand.splits.length > 1 && h("strong", null, place ? `Side pot ${place}: ` : "Main pot: ");
   return [
     h("h2", null, "Showdown"),
     hand.splits.map(({ why }, place) => h("p", { class: "poker-why notice good" }, pot(place), why)),
+    hand.after_reveal.map((change) => h("p", { class: "notice query" }, `${change}.`)),
     h("ul", { class: "list" }, shown.map((seat) => shownHand(table, seat))),
   ];
 }

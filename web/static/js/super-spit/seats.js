@@ -2,7 +2,8 @@
 
 import { card, cardName, cardSpot } from "../cards.js";
 import { h } from "../dom.js";
-import { openDialog } from "../feedback.js";
+import { confirmed, openDialog } from "../feedback.js";
+import { isHost, mayCorrect } from "../me.js";
 import { pickCard, pickHand } from "./picker.js";
 import { DECLARATIONS, badge, button, nameTag } from "./table.js";
 import { replaceCard } from "./turn.js";
@@ -11,6 +12,7 @@ const UP_CARDS = 3;
 const COMMON_CARDS = 2;
 
 function dealtCard(table, { card: code, move, doubt }) {
+  if (!mayCorrect()) return card(code);
   const change = () =>
     pickCard(`Correct the ${cardName(code)}`, table.taken, (right) => table.enter({ move, card: right }), [
       "It was not dealt",
@@ -22,7 +24,7 @@ function dealtCard(table, { card: code, move, doubt }) {
 
 function vacancy(table, label, move) {
   const add = () => pickCard(label, table.taken, (code) => table.enter({ ...move, card: code }));
-  return button(cardSpot(), add, { class: "poker-card vacant", "aria-label": label, "data-key": label });
+  return button(cardSpot(), add, { class: "poker-card vacant", "data-needs": "correct", "aria-label": label, "data-key": label });
 }
 
 export function commonCards(table) {
@@ -49,7 +51,16 @@ function declarationButton(table, seat) {
     const dialog = openDialog(`What did ${table.name(seat)} declare?`, h("div", { class: "poker-declare" }, DECLARATIONS.map(choice)));
   };
   const { declaration } = hand.seats[seat];
+  if (!isHost) return badge(declaration, "good");
   return button(badge(declaration, "good"), change, { class: "small quiet", "aria-label": `Correct ${table.name(seat)}'s declaration: ${declaration}` });
+}
+
+async function foldPlayer(table, seat) {
+  const { hand, live } = table;
+  const others = live.filter((other) => other !== seat);
+  const reveals = !hand.revealed && others.length > 1 && others.every((other) => hand.seats[other].declared);
+  if (reveals && !(await confirmed(`Fold ${table.name(seat)}?`, "That shows the others’ declarations, so it cannot be taken back.", "Fold"))) return;
+  await table.enter({ type: "fold", player: seat });
 }
 
 function seatRow(table, seat) {
@@ -59,6 +70,7 @@ function seatRow(table, seat) {
   const small = (label, work) => button(label, work, { class: "small", "aria-label": `${label}: ${name}`, "data-key": `${label} ${seat}` });
   const mayReplace = !table.byTap && up.length === UP_CARDS && !replaced && hand.stage === "dealing";
   const open = hand.stage !== "settled";
+  const choosing = table.byPhone.includes(seat) && Object.values(hand.seats).some((other) => other.declared);
   return h(
     "li",
     { class: `poker-seat ${fold ? "folded" : ""}` },
@@ -68,12 +80,12 @@ function seatRow(table, seat) {
       fold ? badge("Folded") : declaration ? declarationButton(table, seat) : declared && badge("Declared", "good"),
       hand.turn === seat && badge("To act", "query")),
     h("div", { class: "poker-cards" }, cardsOf(table, seat)),
-    h("div", { class: "row" }, fold
+    isHost && h("div", { class: "row" }, fold
       ? small("Still in", () => table.correct({ action: "remove", move: fold }))
       : [
         mayReplace && small("Replace", () => replaceCard(table, seat)),
         small("Hand", () => pickHand(table, seat)),
-        open && table.live.length > 1 && small("Fold", () => table.enter({ type: "fold", player: seat })),
+        open && !choosing && table.live.length > 1 && small("Fold", () => foldPlayer(table, seat)),
       ]),
   );
 }

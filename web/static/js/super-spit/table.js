@@ -3,8 +3,10 @@
 import { post } from "../api.js";
 import { byId, h, redraw } from "../dom.js";
 import { action } from "../feedback.js";
+import { me } from "../me.js";
 
 export const GAME = "super_spit";
+export const NOT_BEGUN = "No evening of Super Spit has begun. This page changes when the dealer starts one.";
 export const DECLARATIONS = [["high", "High"], ["low", "Low"], ["swing", "Swing"]];
 
 /** One hand of a record. `changed` is called with the record after each thing entered. */
@@ -21,6 +23,12 @@ export class Table {
 
   get live() {
     return Object.keys(this.hand.seats).filter((seat) => !this.hand.seats[seat].fold);
+  }
+
+  /** The seats whose secret choice is being made on somebody else's phone. */
+  get byPhone() {
+    const secret = this.record.setup.declare === "phones" && !this.hand?.revealed;
+    return secret ? me.seats_taken.filter((seat) => seat !== me.seat) : [];
   }
 
   /** Every card known to be out of the deck. */

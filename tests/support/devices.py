@@ -1,0 +1,32 @@
+"""Other devices, as test clients that have come in by a link."""
+
+from spitref.web.access import AUDIENCE, Audience
+
+# Stands in for the address on the home network, and never leaves this computer.
+LAN = "127.0.0.2"
+
+
+def device(app, audience=Audience.GUESTS):
+    """One with no key."""
+    client = app.test_client()
+    client.environ_base[AUDIENCE] = audience
+    return client
+
+
+def guest(app, seat=None, promoted=False):
+    guests, client = app.extensions["access"].guests, device(app)
+    before = set(guests.visitors())
+    client.get("/api/me", query_string={"key": guests.open()})
+    assert client.get("/api/me").json["role"] == "guest"
+    (visitor,) = set(guests.visitors()) - before
+    visitor.promoted = promoted
+    if seat:
+        assert client.put(f"/api/seats/{seat}").json["seat"] == seat
+    return client
+
+
+def camera(app):
+    client = device(app, Audience.CAMERA)
+    answer = client.get("/api/me", query_string={"key": app.extensions["access"].camera.open()})
+    assert answer.json["role"] == "camera"
+    return client

@@ -1,0 +1,15 @@
+import socket
+
+import pytest
+
+from spitref.web import network
+from support.devices import LAN
+
+
+@pytest.fixture
+def _lan(monkeypatch):
+    try:
+        socket.create_server((LAN, 0)).close()
+    except OSError:
+        pytest.skip(f"{LAN} is not a loopback address on this system")
+    monkeypatch.setattr(network, "lan_addresses", lambda: [LAN])
