@@ -107,12 +107,15 @@ class Arm:
         self._keys, self._times = [self._home], list[float]()
         self._gestures: list[tuple[Gesture, list[Trip]]] = []
         self._starts: list[float] = []
+        self._grip, across = 0j, self._manner.side_grip
+        self._side_grip = self._side * (across if hand == RIGHT_HAND else -across.conjugate())
 
     def add(self, gesture: Gesture, trips: list[Trip], source: complex, target: complex) -> None:
         """`source` and `target` are where the fingers go, for a gesture that has no `trips`."""
-        grip = self._luck.offset(self._manner.grip)
+        if gesture.source.area is not Area.AIR:
+            self._grip = self._take_hold(gesture)
         if trips:
-            source, target = trips[-1][0].xy + grip, trips[-1][1].xy + grip
+            source, target = trips[-1][0].xy + self._grip, trips[-1][1].xy + self._grip
         claim = not gesture.cards
         slap = claim and self._manner.claim is not Claim.GENTLE
         palm = 1.0 if slap else 0.3 if claim else 0.5 * (gesture.palm or not trips)
@@ -151,6 +154,13 @@ class Arm:
         gesture, trips = self._gestures[index]
         cards = [_flight(*trip, part) for trip in trips] if gesture.lift <= t < gesture.t else []
         return Reach(key, self._shoulder, gesture.t, cards)
+
+    def _take_hold(self, gesture: Gesture) -> complex:
+        """From the middle of the card to the fingertips."""
+        luck, manner = self._luck, self._manner
+        if gesture.target.area in (Area.CENTRE, Area.AIR) and luck.happens(manner.side_grips):
+            return self._side_grip + luck.offset(manner.grip / 2)
+        return luck.offset(manner.grip)
 
     def _rest_until(self, t: float) -> None:
         """Withdraw as far as there is time for."""

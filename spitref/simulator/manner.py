@@ -74,6 +74,10 @@ class Manner:
     """From 0, aiming at where the pile began, to 1, aiming at its top card."""
     grip: float = 0.0
     """How far from a card's middle the fingertips hold it."""
+    side_grips: float = 0.0
+    """That a card for the centre is held by its long edge, so that the hand lands beside it."""
+    side_grip: complex = 0.55 - 0.4j
+    """From the middle of such a card to the fingertips, as a right-handed bottom player has it."""
     skids: float = 0.0
     skid_length: float = 0.0
     shoves: float = 0.0
@@ -95,6 +99,8 @@ class Manner:
     """With none, held cards lie face down under the idle hand."""
     pairs: float = 0.0
     """In Speed: that two cards which run on are carried to the pile together."""
+    gives_way: float = 0.0
+    """In Speed: that a card waits just short while the opponent's hand is on either pile."""
     refills_at: int = 4
     """In Speed: with this many or fewer they draw, even if they could play."""
     takes_back: float = 0.25
@@ -124,6 +130,11 @@ class Manner:
             twist_deg=2.5 * 13**mess * luck.spread(0.6, 1.4),
             follows=luck.uniform(0, 0.9),
             grip=luck.uniform(0.03, 0.25),
+            side_grips=min(1.0, max(0.0, luck.uniform(-0.8, 1.5))),
+            side_grip=complex(
+                luck.uniform(0.35, 0.75) * (1 if luck.happens(0.8) else -1),
+                luck.uniform(-0.8, -0.1),
+            ),
             skids=only("skids", luck.uniform(0.25, 1)),
             skid_length=luck.uniform(0.15, 0.8),
             shoves=only("shoving", luck.uniform(0.25, 1)),
@@ -138,6 +149,7 @@ class Manner:
             head_radius=luck.uniform(0.85, 1.35),
             fan=Fan.drawn(luck, face_up="open_hands" in named),
             pairs=luck.uniform(0, 0.5),
+            gives_way=luck.random(),
             refills_at=int(luck.uniform(0, 5)),
             takes_back=luck.uniform(0.1, 0.5),
             reserve=reserves[int(luck.random() * len(reserves))],

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -5,8 +6,10 @@ import pytest
 
 from spitref.referee.cards import DECK
 from spitref.referee.centre.flags import Kind
-from spitref.simulator.habits import SHARES, Habits
+from spitref.simulator.habits import PACES, SHARES, TIDY, Habits
+from spitref.simulator.manner import Manner
 from spitref.simulator.motion import Motion
+from spitref.simulator.script import LEFT_HAND, RIGHT_HAND
 from spitref.simulator.speed import playing as speed
 from spitref.simulator.speed.plan import SpeedPlan
 from spitref.simulator.spit import playing as spit
@@ -81,6 +84,29 @@ def test_the_card_beneath_moves_only_with_shoving():
 
     assert shoved(with_only()) == 0
     assert shoved(with_only("shoving")) > 5
+
+
+@pytest.mark.parametrize("left_handed", [False, True])
+def test_a_hand_that_holds_a_card_by_its_edge_lands_beside_it(left_handed):
+    manner = Manner(side_grips=1, left_handed=left_handed)
+    script = speed.play(SpeedPlan(seed=2, habits=replace(TIDY, bottom=manner)))
+    motion, hand = Motion(script), ("bottom", LEFT_HAND if left_handed else RIGHT_HAND)
+    for move in (move for move in plays(script) if move.player == "bottom"):
+        t = move.t + 0.001
+        beside = motion.fingertips(hand, t) - lie_of(motion, move.card, t).xy
+        assert beside.real == pytest.approx(-0.55 if left_handed else 0.55)
+
+
+def test_a_player_who_gives_way_holds_a_card_short_until_the_other_hand_has_left():
+    def waits(gives_way):
+        manner = Manner(gives_way=gives_way, linger_s=0.5)
+        habits = replace(TIDY, pace=PACES["frantic"], races=0, top=manner, bottom=manner)
+        gestures = speed.play(SpeedPlan(seed=2, habits=habits)).gestures
+        landings = [g for g in gestures if g.target.area == "centre" and g.t > 0]
+        return [b.t - a.until for a, b in pairwise(landings) if b.source.area == "air"]
+
+    assert waits(0) == []
+    assert len(waits(1)) > 2 and all(0 < after_s <= 0.3 for after_s in waits(1))
 
 
 def test_a_fan_shows_faces_only_with_open_hands():

@@ -18,6 +18,8 @@ _DROP_S = 0.1
 _SHORT = (0.2, 0.9)
 """How far short of a pile a waiting card is held, in card lengths."""
 _SHORTEST_WAIT_S = 0.25
+_TURN_S = (0.1, 0.3)
+"""From the opponent's hand leaving the centre to the landing of a card that waited for it."""
 
 
 class Player:
@@ -27,6 +29,8 @@ class Player:
         self.overlooked: Card | None = None
         self.mood = self.manner.slowness
         self._noticed: dict[Card, float] = {}
+        self._turn_s: float | None = None
+        """None unless their next card will give way to the opponent's hand."""
 
     @property
     def left(self) -> int:
@@ -34,6 +38,8 @@ class Player:
 
     def acted(self) -> None:
         self.mood = self.manner.slowness * self.table.rng.lognormvariate(0, 0.3)
+        luck = self.table.luck
+        self._turn_s = luck.uniform(*_TURN_S) if luck.happens(self.manner.gives_way) else None
 
     def intent(self) -> Intent | None:
         """Their soonest play, or drawing cards if they are low or have no play."""
@@ -71,7 +77,14 @@ class Player:
         at = max(table.changed[CENTRE[pile]] + wait_s * self.mood, self._noticed.get(card, NEVER))
         if table.last_player[pile] is not self.seat:
             at = max(at, self._cleared_t(pile))
+        if self._turn_s:
+            at = max(at, self._opponent_left_t() + self._turn_s)
         return table.carry(self.seat, [card], HAND[self.seat], CENTRE[pile], at=at)
+
+    def _opponent_left_t(self) -> float:
+        """When their hand last left either pile."""
+        theirs = (g for g in reversed(self.table.script.gestures) if g.seat is not self.seat)
+        return next((g.until for g in theirs if g.target.area is Area.CENTRE), NEVER)
 
     def _cleared_t(self, pile: Pile) -> float:
         """When the fingers leave the top card."""
@@ -98,11 +111,16 @@ class Player:
         if follows and (covers or luck.happens(self.manner.pairs)):
             return self._play_pair(play, follows[0], at_once=covers)
         spare_s = play.start - self._idle_since() - _DROP_S
-        if spare_s > _SHORTEST_WAIT_S and luck.happens(self.manner.hovers / 2):
+        if self._turn_s and play.t - self._opponent_left_t() <= _TURN_S[1]:
+            wait_s = min(spare_s, luck.uniform(0.05, 0.5))
+        elif spare_s > _SHORTEST_WAIT_S and luck.happens(self.manner.hovers / 2):
             wait_s = min(spare_s, luck.spread(_SHORTEST_WAIT_S, self.manner.hover_s))
-            waiting = self._hold_out(play, play.t - _DROP_S - wait_s, wait_s)
-            return table.land(_dropped(waiting, play.cards[0], play.t))
-        return table.land(play)
+        else:
+            wait_s = 0.0
+        if wait_s <= 0:
+            return table.land(play)
+        waiting = self._hold_out(play, play.t - _DROP_S - wait_s, wait_s)
+        return table.land(_dropped(waiting, play.cards[0], play.t))
 
     def _play_pair(self, first: Gesture, second: Card, *, at_once: bool) -> Move:
         """Carry two cards together, and let them go one after the other."""
