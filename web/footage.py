@@ -1,17 +1,12 @@
 """What the photo finish looks at: a game, live or saved, or an uploaded clip of a dispute."""
 
-import json
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
 from werkzeug.exceptions import NotFound
 
-from spitref.media import clips
 from spitref.media.frames import Frame, Sound
-from spitref.media.reel import Reel
 from spitref.referee.log import VERDICT
-from spitref.web import transfers
 from spitref.web.context import desk
 
 
@@ -40,23 +35,3 @@ class GameFootage:
             if (entry.type, entry.move_id) == (VERDICT, verdict_id) and entry.data.get("contacts"):
                 return dict(entry.data), header.players
         raise NotFound("The camera gave no such verdict in this game.")
-
-
-class ClipFootage:
-    """An upload that has been judged; its verdict lies beside it."""
-
-    def __init__(self, clip_id: str) -> None:
-        clip = transfers.folder() / clip_id
-        if not re.fullmatch("[0-9a-f]{16}", clip_id) or not clip.with_suffix(".json").exists():
-            raise NotFound("That clip is no longer here. Upload it again.")
-        self._clip = clip
-        self._segments = [clips.Segment(1, clip, 0.0, Reel(clip).duration_s)]
-
-    def frames(self, start: float, end: float) -> Iterable[Frame]:
-        return clips.frames_between(self._segments, start, end)
-
-    def sound(self, start: float, end: float) -> Sound | None:
-        return clips.sound_between(self._segments, start, end)
-
-    def verdict(self, verdict_id: str) -> tuple[dict[str, Any], Mapping[str, str]]:
-        return json.loads(self._clip.with_suffix(".json").read_bytes()), {}

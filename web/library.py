@@ -40,11 +40,19 @@ def name_of(game: Game, seat: str) -> str:
 
 
 @blueprint.app_template_global()
+def kind_of(game: Game) -> str:
+    return GAMES[game.game].title if game.game in GAMES else game.game
+
+
+@blueprint.app_template_global()
 def title_of(game: Game) -> str:
     """What the players called the game, or else who played it."""
     names = [name for name in game.players.values() if name]
-    kind = GAMES[game.game].title if game.game in GAMES else game.game
-    return game.title or (" v " if len(names) == 2 else ", ").join(names) or f"A game of {kind}"
+    return (
+        game.title
+        or (" v " if len(names) == 2 else ", ").join(names)
+        or f"A game of {kind_of(game)}"
+    )
 
 
 @blueprint.app_template_global()

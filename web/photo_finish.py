@@ -17,11 +17,15 @@ from spitref.media.planes import shrink
 from spitref.media.reel import SAME_S
 from spitref.web import query, transfers
 from spitref.web.context import RequestError
-from spitref.web.footage import ClipFootage, Footage, GameFootage
+from spitref.web.footage import Footage, GameFootage
+from spitref.web.uploads import judged_clips
 
 blueprint = Blueprint("photo_finish", __name__, url_prefix="/api/<any(games, disputes):shelf>/<id>")
 
-_SHELVES: dict[str, Callable[[str], Footage]] = {"games": GameFootage, "disputes": ClipFootage}
+_SHELVES: dict[str, Callable[[str], Footage]] = {
+    "games": GameFootage,
+    "disputes": lambda clip_id: judged_clips().get(clip_id),
+}
 _STRIP_S = 2.0
 """The most that one request decodes."""
 _WAVEFORM_S = 600.0

@@ -16,10 +16,6 @@ _CHUNK_BYTES = 2**20
 _LONGEST_NAME = 120
 
 
-def folder() -> Path:
-    return desk().library.scratch.path().parent
-
-
 def receive(limit_bytes: int) -> Path:
     """Save the request's body as a file of its own, whose name owes nothing to the sender."""
     size = request.content_length

@@ -1,10 +1,10 @@
 """Videos sent to be refereed: whole games in the background, and disputes at once."""
 
-import json
 import threading
 from typing import Any
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, current_app, render_template, request
+from flask.blueprints import BlueprintSetupState
 
 from spitref.pipeline.jobs import Job
 from spitref.pipeline.settings import checked_names
@@ -12,6 +12,7 @@ from spitref.referee.fields import choice
 from spitref.referee.games import GAMES
 from spitref.web import transfers
 from spitref.web.context import desk
+from spitref.web.judged_clips import JudgedClip, JudgedClips
 
 blueprint = Blueprint("uploads", __name__)
 
@@ -23,6 +24,16 @@ _FILMED_GAMES = ("spit", "speed")
 
 # Judging holds a clip's frames in memory, so clips take turns.
 _judging = threading.Lock()
+
+
+@blueprint.record_once
+def _equip(state: BlueprintSetupState) -> None:
+    state.app.extensions["judged_clips"] = JudgedClips()
+
+
+def judged_clips() -> JudgedClips:
+    held: JudgedClips = current_app.extensions["judged_clips"]
+    return held
 
 
 @blueprint.get("/upload")
@@ -78,11 +89,16 @@ def dispute() -> dict[str, Any]:
     try:
         with _judging, transfers.named(path):
             verdict = judge_clip(path).as_json()
-        path.with_suffix(".json").write_text(json.dumps(verdict), "utf-8")
-    except BaseException:
+            clip = JudgedClip(path, verdict, desk().library.scratch.path(".mp4"))
+    finally:
         path.unlink()
-        raise
-    return {"id": path.name, **verdict}
+    return {"id": judged_clips().add(clip), **verdict}
+
+
+@blueprint.delete("/api/disputes/<clip_id>")
+def forget_dispute(clip_id: str) -> dict[str, Any]:
+    judged_clips().remove(clip_id)
+    return {}
 
 
 def _shown(job: Job) -> dict[str, Any]:

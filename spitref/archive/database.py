@@ -17,6 +17,8 @@ FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"Spit", "big")
 _BUSY_S = 10.0
 """How long to wait for another process; its transactions take milliseconds."""
+_OWNER_ONLY = 0o700
+"""The folder holds video of a home, and perhaps a camera's password."""
 _FULL_BYTES = 256 << 10
 """With less than this free, a failure to write is put down to the disk being full."""
 
@@ -81,7 +83,7 @@ class Database:
         self.read_only = self._alone = self.was_written = False
         with self._explained():
             folder = path.parent
-            folder.mkdir(parents=True, exist_ok=True)
+            folder.mkdir(_OWNER_ONLY, parents=True, exist_ok=True)
             if not (anew or size_of(path)) and (
                 video_folders(folder) or (folder / LATEST_BACKUP).exists()
             ):
@@ -233,7 +235,7 @@ def connect(path: Path, read_only: bool = False) -> sqlite3.Connection:
         mode = "mode=ro" if size_of(Path(f"{path}-wal")) else "immutable=1"
         address = f"{path.absolute().as_uri()}?{mode}"
     database = sqlite3.connect(
-        address, _BUSY_S, isolation_level=None, check_same_thread=False, uri=read_only
+        address, timeout=_BUSY_S, isolation_level=None, check_same_thread=False, uri=read_only
     )
     database.row_factory = sqlite3.Row
     # One damaged value must not fail the reading of every row.

@@ -29,7 +29,7 @@ class Holds:
         try:
             self._folder.mkdir(exist_ok=True)
             lock = sqlite3.connect(
-                self._path(game_id), _PROBE_S, isolation_level=None, check_same_thread=False
+                self._path(game_id), timeout=_PROBE_S, isolation_level=None, check_same_thread=False
             )
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN EXCLUSIVE")

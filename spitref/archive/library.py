@@ -56,6 +56,7 @@ class Library(Logbook):
             files.remove_old_drafts(self.path)
             with suppress(LibraryError):
                 self.scratch.path()  # Its lock tells `recover` that the library is in use.
+                self._purge()
 
     def finish(self, game_id: str) -> None:
         super().finish(game_id)
@@ -233,9 +234,7 @@ class Library(Logbook):
 
     def tidy(self) -> list[str]:
         """Purge long-deleted games and apply the storage limit; gives those that lost video."""
-        expired = stamp(datetime.now(UTC) - timedelta(days=UNDO_DAYS))
-        for row in self._db.read("SELECT id FROM games WHERE deleted < ?", expired):
-            self.discard(row["id"])
+        self._purge()
         limit = self.setting(STORAGE_LIMIT)
         return self._videos.trim(limit, self._holds.held) if limit else []
 
@@ -249,6 +248,13 @@ class Library(Logbook):
         if not (deleted or for_room or self._holds.mine(game_id)):
             raise LibraryError(f"game {game_id} must be deleted before it is removed for good")
         self._remove(game_id)
+
+    def _purge(self) -> None:
+        expired = stamp(datetime.now(UTC) - timedelta(days=UNDO_DAYS))
+        # A time that damage has zeroed would sort before every other.
+        sql = "SELECT id FROM games WHERE deleted < ? AND deleted >= ?"
+        for row in self._db.read(sql, expired, stamp(_LONG_AGO)):
+            self.discard(row["id"])
 
     def _remove(self, game_id: str) -> None:
         self._journal.forget(game_id)

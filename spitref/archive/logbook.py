@@ -98,7 +98,11 @@ class Logbook:
         self._check_new(header.id)
         self._hold(header.id)
         try:
-            self._insert(header, title, started or datetime.now(UTC))
+            try:
+                self._insert(header, title, started or datetime.now(UTC))
+            except DiskFullError:
+                self._reserve.spend()  # Once the game is there, its moves can wait in memory.
+                self._insert(header, title, started or datetime.now(UTC))
         except BaseException:
             self._holds.drop(header.id, for_good=True)
             raise

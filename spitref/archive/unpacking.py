@@ -10,6 +10,7 @@ from pathlib import Path
 
 from spitref.archive.errors import BadExportError
 from spitref.archive.observations import MAX_BYTES, pack, unpack
+from spitref.drafts import sync
 
 MANIFEST = "game.json"
 OBSERVATIONS = "observations.bin"
@@ -61,6 +62,7 @@ class Archive:
     def unpack(self, name: str, target: Path) -> None:
         with target.open("wb") as out:
             out.writelines(self._chunks(name))
+            sync(out)
 
     def _chunks(self, name: str) -> Iterator[bytes]:
         # `zipfile` stops at the size that a member states, and then its checksum fails.

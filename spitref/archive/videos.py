@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from spitref.archive.database import Database
 from spitref.archive.errors import LibraryError, MissingVideoError
 from spitref.archive.files import size_of
+from spitref.drafts import sync
 from spitref.errors import SpitrefError
 
 if TYPE_CHECKING:
@@ -136,6 +137,8 @@ class Videos:
 
     def measure(self, path: Path) -> float | None:
         """Store the length and size of a segment that has ended, or was cut off by a crash."""
+        with suppress(OSError), path.open("r+b") as file:
+            sync(file)  # Or a power cut could leave less of it than the row says.
         duration_s = _duration_s(path)
         with suppress(LibraryError):
             self._db.write(

@@ -1,6 +1,7 @@
 """What the commands that referee have in common: their options, and running the dashboard."""
 
-import signal
+import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -13,8 +14,10 @@ from spitref.cli.options import library_option
 if TYPE_CHECKING:
     from flask import Flask
 
+    from spitref.archive.library import Library
     from spitref.pipeline.desk import Desk
 
+_RETRY_S = 0.5
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
 
@@ -63,10 +66,8 @@ def run_dashboard(
     from spitref.pipeline.desk import Desk
     from spitref.web.server import DEFAULT_PORT, serve
 
-    # Being shut down ends the recording as tidily as Ctrl+C does.
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with suppress(KeyboardInterrupt), Library(library_dir) as library, Desk(library) as desk:
+    with Library(library_dir) as library:
+        with suppress(KeyboardInterrupt), Desk(library) as desk:
             serve(
                 desk,
                 port=DEFAULT_PORT if port is None else port,
@@ -75,5 +76,16 @@ def run_dashboard(
                 ready=lambda server: begin(desk, server.app),
                 say=click.echo,
             )
-    finally:
-        signal.signal(signal.SIGTERM, previous)
+        if not library.save_waiting() and sys.stdin and sys.stdin.isatty():
+            _wait_for_room(library)
+
+
+def _wait_for_room(library: "Library") -> None:
+    click.echo(
+        "spitref: the disk is full, and the last moves are not saved. Free some space and they "
+        "will be, or press Ctrl+C to give them up",
+        err=True,
+    )
+    with suppress(KeyboardInterrupt):
+        while sys.stdin.isatty() and not library.save_waiting():
+            time.sleep(_RETRY_S)

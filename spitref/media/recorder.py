@@ -53,6 +53,8 @@ class Recorder:
         late_s: float = LATE_S,
     ) -> None:
         self.warning: str | None = None
+        self.out_of_room = False
+        """Whether it stopped because less than `RESERVE_BYTES` were free."""
         self.dropped = 0
         """Frames left out because the encoder could not keep up."""
         self._new_segment, self._on_closed = new_segment, on_closed
@@ -173,6 +175,7 @@ class Recorder:
     def _check_disk(self, t: float) -> None:
         self._checked_t = t
         if shutil.disk_usage(self._path.parent).free < RESERVE_BYTES:
+            self.out_of_room = True
             raise OSError(errno.ENOSPC, "No space left on device")
 
     def _end_segment(self) -> None:

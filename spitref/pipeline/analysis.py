@@ -17,6 +17,7 @@ from spitref.pipeline.preview import Preview
 from spitref.pipeline.series import Series
 from spitref.pipeline.umpire import Eyes, Umpire
 from spitref.pipeline.watching import View
+from spitref.referee.games import GAMES
 from spitref.referee.log import Header, standing
 
 _FRAMES_AHEAD = 4
@@ -53,6 +54,7 @@ class Analysis:
         self._games: dict[GameLog, float] = {}
         """When in the video each began to be watched."""
         self._cards_seen = False
+        self._other_game: str | None = None
         self._incomplete = ExitStack()
 
     def run(self, progress: Progress, keep_video: bool = True) -> Outcome:
@@ -101,11 +103,18 @@ class Analysis:
     def _look(self, umpire: Umpire) -> None:
         self.view = umpire.view()
         self._cards_seen |= self.view.cards_seen
+        self._other_game = self.view.other_game or self._other_game
 
     def _save(self, progress: Progress, keep_video: bool) -> Outcome:
         outcome = Outcome()
         if warning := self._footage.source.warning:
             outcome.warnings.append(warning)
+        if self._other_game:
+            seen, chosen = GAMES[self._other_game], GAMES[self.series.watched.header.game]
+            outcome.warnings.append(
+                f"the table looks like {seen.title}, not {chosen.title}: "
+                f"referee it as {seen.title} (--game {seen.name})"
+            )
         for log in self._games:
             if not standing(log.read()[1]):
                 log.discard()

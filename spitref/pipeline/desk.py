@@ -152,7 +152,8 @@ class Desk:
         """Check and remember these. Names and rules also apply to the game under way."""
         with self._lock:
             before, log = self.settings, self._series.watched
-            self._remember(changes)
+            asked = {"microphone_asked": True} if "microphone" in changes else {}
+            self._remember({**changes, **asked})
             game = log.header.game
             if self.settings.game != before.game and not log.saved:
                 self.new_game()

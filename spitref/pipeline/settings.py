@@ -47,6 +47,9 @@ class Settings(BaseModel):
     camera: Annotated[str, StringConstraints(max_length=2000)] | None = None
     """The source that was last chosen, as `play --source` takes it."""
     microphone: bool = False
+    """Whether the room is heard and recorded at all: by a microphone, a phone or a stream."""
+    microphone_asked: bool = False
+    """Whether somebody has chosen that, so that the set-up need not ask."""
     record_video: bool = True
     sound: bool = True
     count_in: bool = False

@@ -1,12 +1,13 @@
 """Keeps the last seconds of a source, and records it while a game is under way."""
 
 import math
+import shutil
 import threading
 
 from spitref.archive.library import Library
 from spitref.media.buffer import FrameBuffer
 from spitref.media.frames import Frame, Gap, Sound
-from spitref.media.recorder import Recorder
+from spitref.media.recorder import RESERVE_BYTES, Recorder
 from spitref.pipeline.clock import Clock
 from spitref.pipeline.game_log import GameLog
 from spitref.pipeline.lead_up import LeadUp
@@ -55,7 +56,7 @@ class Tape:
 
     def roll(self, log: GameLog, clock: Clock, move_t: float) -> None:
         """See that this game is being recorded; if it was not, from before the move at `move_t`."""
-        if (rolling := self._rolling) and rolling[0] is log:
+        if (rolling := self._rolling) and rolling[0] is log and not self._has_room_again():
             return
         self.stop()
         recorded_t = self._recorded[1] if self._recorded[0] == log.id else -math.inf
@@ -97,6 +98,11 @@ class Tape:
         self.stop()
         for thread in self._closing:
             thread.join()
+
+    def _has_room_again(self) -> bool:
+        """With plenty to spare, so that a nearly full disk does not make a file every second."""
+        stopped = self._latest is not None and self._latest.out_of_room
+        return stopped and shutil.disk_usage(self._library.path).free > 2 * RESERVE_BYTES
 
     def _close_later(self, recorder: Recorder) -> None:
         self._closing = [thread for thread in self._closing if thread.is_alive()]

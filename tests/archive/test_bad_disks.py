@@ -4,13 +4,14 @@ import json
 import os
 import shutil
 import sqlite3
+from unittest.mock import Mock
 
 import pytest
 
 from spitref.archive.errors import DiskFullError, LibraryError
 from spitref.archive.library import Library
 from spitref.archive.reserve import Reserve
-from spitref.referee.log import Draft
+from spitref.referee.log import Draft, Header
 from spitref.web.app import create_app
 from support.saved_games import MOVES, save_game
 from support.scripted import scripted_desk, wait_for
@@ -51,6 +52,14 @@ def test_quitting_spends_the_room_that_was_set_aside(tmp_path, monkeypatch):
     assert saved_entries(tmp_path) == len(MOVES) + 3
 
 
+def test_a_game_can_begin_in_the_room_that_was_set_aside(tmp_path, monkeypatch):
+    with Library(tmp_path) as library:
+        library._db.read("PRAGMA max_page_count = 1")
+        monkeypatch.setattr(Reserve, "spend", lambda _reserve: make_room(library))
+        library.create(Header(id="g", setup={"x": "x" * 9000}))
+        assert library.has("g")
+
+
 def test_moves_that_cannot_be_saved_are_never_dropped_in_silence(tmp_path, cli, monkeypatch):
     def serve(desk, **_):
         fill(desk.library)
@@ -60,6 +69,21 @@ def test_moves_that_cannot_be_saved_are_never_dropped_in_silence(tmp_path, cli, 
     status, _, error = cli("serve", "--library", tmp_path)
     assert status == 2
     assert "the last 3 entries of game g1 are lost" in error
+
+
+def test_at_a_terminal_quitting_waits_for_room(tmp_path, cli, monkeypatch):
+    def serve(desk, **_):
+        fill(desk.library)
+        monkeypatch.setattr(
+            "spitref.cli.refereeing.time", Mock(sleep=lambda _: make_room(desk.library))
+        )
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("spitref.web.server.serve", serve)
+    monkeypatch.setattr("sys.stdin", Mock(isatty=lambda: True))
+    status, _, error = cli("serve", "--library", tmp_path)
+    assert (status, saved_entries(tmp_path)) == (0, len(MOVES) + 3)
+    assert "Free some space" in error
 
 
 @pytest.fixture

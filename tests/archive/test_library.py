@@ -166,6 +166,18 @@ def test_a_deleted_game_comes_back_whole_until_its_time_is_up(library, monkeypat
     assert not list(library.path.rglob("*.mp4"))
 
 
+def test_a_long_deleted_game_goes_even_if_no_other_is_ever_played(library, monkeypatch):
+    library.delete(save_game(library))
+    monkeypatch.setattr("spitref.archive.library.UNDO_DAYS", -1)
+    Library(library.path).close()
+    assert not library.has("g1")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its data folder is private already")
+def test_other_users_cannot_look_into_a_new_library(library):
+    assert library.path.stat().st_mode & 0o077 == 0
+
+
 def test_the_storage_limit_takes_only_old_unstarred_video_and_only_when_set(library):
     for game_id in ("starred", "live", "old", "newer", "newest"):
         save_game(library, game_id, video=True, finish=game_id != "live")

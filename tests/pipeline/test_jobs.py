@@ -9,6 +9,7 @@ import pytest
 from spitref.errors import SpitrefError
 from spitref.media.frames import Gap
 from spitref.pipeline.jobs import JobState
+from spitref.pipeline.watching import View
 from support.scripted import (
     END_T,
     FPS,
@@ -84,6 +85,13 @@ def test_a_watcher_s_fault_fails_the_job(library, film):
         status = ended(desk.jobs.analyze(film))
     assert status.state is JobState.FAILED
     assert "ZeroDivisionError" in status.message
+
+
+def test_a_video_of_another_game_is_said_to_be_one(library, film):
+    watcher = ScriptedWatcher([])
+    watcher.view = lambda: View(cards_seen=True, other_game="speed")
+    with scripted_desk(library, watcher) as desk:
+        assert "looks like Speed, not Spit" in ended(desk.jobs.analyze(film)).message
 
 
 def test_each_game_in_a_video_is_saved_with_its_own_stretch(library, tmp_path):

@@ -211,6 +211,19 @@ def test_a_full_disk_stops_the_video_and_not_the_game(desk, monkeypatch):
     assert desk.snapshot().table["last_round"]
 
 
+def test_the_video_goes_on_once_the_disk_has_room_again(desk, library, monkeypatch):
+    usage, free = shutil.disk_usage("."), [1 << 20]
+    monkeypatch.setattr(shutil, "disk_usage", lambda _path: usage._replace(free=free[0]))
+    desk.start(camera := ScriptedCamera())
+    play_to(desk, camera, 1.5)
+    wait_for(lambda: Trouble.VIDEO_STOPPED in troubles(desk))
+    free[0] = 1 << 30
+    wait_for(lambda: Trouble.VIDEO_STOPPED not in troubles(desk))
+    play_to(desk, camera, 3.0)
+    desk.stop()
+    assert library.segments(desk.snapshot().header.id)[-1].end_t == pytest.approx(3.0, abs=0.01)
+
+
 @pytest.mark.parametrize("step", ["write", "close"])
 def test_a_recorder_that_fails_for_any_reason_says_so(desk, monkeypatch, step):
     def fail(*_):

@@ -88,6 +88,7 @@ ALLOWED = {
     "GET /api/jobs/*/picture.jpg": HOSTS,
     "DELETE /api/jobs/*": HOSTS,
     "POST /api/disputes": HOSTS,
+    "DELETE /api/disputes/*": HOSTS,
     "GET /api/*/*/frames": VIEWERS,
     "GET /api/*/*/frames/*.jpg": VIEWERS,
     "GET /api/*/*/waveform": VIEWERS,

@@ -9,6 +9,7 @@ const KINDS = {
   poor_view: ["Poor view", "warn"],
   behind: ["Running behind", "warn"],
   video_stopped: ["Not recording", "warn"],
+  idle: ["Not recording", ""],
   not_saved: ["Not saved", "foul"],
   source: ["Camera", "warn"],
   fault: ["Fault", "foul"],

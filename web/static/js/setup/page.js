@@ -80,6 +80,14 @@ saveOnChange(players, () => ({ players: { [game]: Object.fromEntries(new FormDat
 saveOnChange(rules, ({ name, value }) => ({ rules: { [game]: { [name]: value } } }));
 saveOnChange(switches, ({ name, checked }) => ({ [name]: checked }));
 
+for (const answer of document.querySelectorAll("#sound-question button")) {
+  answer.addEventListener("click", () => {
+    switches.microphone.checked = answer.value === "yes";
+    switches.microphone.dispatchEvent(new Event("change", { bubbles: true }));
+  });
+}
+switches.microphone.addEventListener("change", () => byId("sound-question")?.remove());
+
 on("games", "change", async ({ target: { value } }) => {
   await saving;
   const now = await get("/api/state");

@@ -1,4 +1,5 @@
 // Nobody touches the computer during a game, and a scoreboard that goes dark is no use.
+// Once nobody plays, it may.
 
 let lock = null;
 

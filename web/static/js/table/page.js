@@ -68,7 +68,7 @@ function show(next) {
   showLists(state, open);
   showCameraLine(state);
   picture.show(state);
-  keepAwake(running);
+  keepAwake(running && !state.health.idle);
   caller.watch(state);
   noticeVerdicts(state);
 }

@@ -47,7 +47,17 @@ sendOnSubmit(byId("video"), "/api/jobs", "Opening the video", async () => {
   byId("jobs").scrollIntoView({ block: "nearest" });
 });
 
+let forgetClip = () => {};
+addEventListener("pagehide", () => forgetClip());
+byId("dispute").addEventListener("submit", () => forgetClip());
+
 sendOnSubmit(byId("dispute"), "/api/disputes", "Looking at the hands", (verdict, say) => {
+  forgetClip = () => {
+    // `keepalive` lets it outlive the page. If it fails, spitref drops the clip by itself.
+    fetch(`/api/disputes/${verdict.id}`, { method: "DELETE", keepalive: true }).catch(() => {});
+    forgetClip = () => {};
+    say("");
+  };
   say("", h("button", { type: "button", onclick: () => openDispute(verdict) }, "Show the verdict again"));
   return openDispute(verdict);
 });
