@@ -1,5 +1,6 @@
 """A game of Speed at one moment: what hands can do to it, and what the rules allow."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -63,6 +64,11 @@ class Position:
 
     def stack(self, pile: Pile) -> tuple[Laid, ...]:
         return self.left if pile is Pile.LEFT else self.right
+
+    @property
+    def last_t(self) -> float:
+        """When the later of the two top cards landed."""
+        return max(stack[0].action.t if stack else -math.inf for stack in (self.left, self.right))
 
     @property
     def over(self) -> bool:

@@ -24,6 +24,7 @@ _NEW_CARD_COST = 5.5
 _STILL = 0.035
 """An index that has moved less than this has only been read again."""
 _SAME_HEADING = math.radians(15)
+_ONE_MOVEMENT_S = 0.4
 _FORGOTTEN_S = 3.0
 
 
@@ -76,7 +77,8 @@ class CardTrack:
     detection: Detection
     """The latest."""
     first_t: float
-    first_xy: Point
+    came_from: Point
+    """Where it was when it last began to move."""
     seen_t: float
     still_since_t: float
     on_old_index: bool
@@ -118,6 +120,10 @@ class CardTracks:
                 born.append(CardTrack(detection, t, detection.centre, t, t, on_old))
                 continue
             if _has_moved(track.detection, detection):
+                if t - track.seen_t > _ONE_MOVEMENT_S:
+                    track.came_from = detection.centre
+                elif t - track.still_since_t > _ONE_MOVEMENT_S:
+                    track.came_from = track.detection.centre
                 track.still_since_t = t
             track.detection = detection
             seen.append(track)

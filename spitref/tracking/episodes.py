@@ -8,11 +8,12 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from statistics import fmean
 
 from spitref.referee.seats import Pile, Seat
 from spitref.tracking.cards import CardTrack, CardTracks
 from spitref.tracking.evidence import Episode, Hand, Showing, Tally
-from spitref.tracking.hands import Arms, HandVisits
+from spitref.tracking.hands import AWAY, Arms, HandVisits
 from spitref.tracking.places import Places
 from spitref.tracking.scoring import Terms, Weights
 from spitref.tracking.sightings import Look, Point, Surface
@@ -29,11 +30,13 @@ _LONGEST_LOOK_S = 0.1
 _BREAK_S = 0.4
 _HANDS_AROUND_S = (0.6, 0.15)
 """The hand that lays a card is there this long before it shows, and this long after."""
+_MOMENT_S = 0.08
 _FROM_THE_SIDE_S = 1.5
 _LAYING_S = 0.2
 """From a hand's coming over a pile to its card's landing."""
 _PEEPS_S = 1.0
 """A card that was covered at once may peep out this long after."""
+_MOST_GLIMPSES = 3
 _PILE_HALF_WIDTH = 0.3
 
 
@@ -164,7 +167,7 @@ class Episodes:
             after_t=min(t, before.top_t if before else max(self._bare_t[pile], t - _PEEPS_S)),
             before_t=before.t if before else -math.inf,
             unseen_s=self._unseen_s[pile],
-            stale=bool(track and before and track.first_t < before.t),
+            stale=bool(track and before and track.still_since_t < before.t),
             top_t=t,
             tallies=defaultdict(Tally),
             glimpses={each: tally for each, tally in glimpses.items() if each is not track},
@@ -188,7 +191,7 @@ class Episodes:
             self.places.note_top(pile, current.track.detection.centre)
         if changed or not current.track:
             episode = self._episode(pile, current, self.episodes[current.at])
-            if episode != self.episodes[current.at]:
+            if vars(episode) != vars(self.episodes[current.at]):
                 self.episodes[current.at], self.changed_t = episode, look.t
 
     def _episode(self, pile: Pile, current: _Open, last: Episode | None = None) -> Episode:
@@ -199,6 +202,8 @@ class Episodes:
             hands = {seat: self._hand(seat, pile, current) for seat in Seat}
             landed_t = self._landed_t(pile, current)
         tally = current.tallies.get(track) if track else None
+        legible = (each for each in _showings(current.glimpses, spot, track) if each.legible > 0.2)
+        glimpses = sorted(legible, key=lambda each: -each.legible - each.seen)
         return Episode(
             pile=pile,
             t=current.t,
@@ -209,21 +214,27 @@ class Episodes:
             stale=current.stale,
             unread_s=round(min(current.unread_s, 2.0), 1),
             others=tuple(_showings(current.tallies, spot, but=track)),
-            glimpses=tuple(_showings(current.glimpses, spot, but=track)),
+            glimpses=tuple(glimpses[:_MOST_GLIMPSES]),
             hands=hands,
         )
 
     def _hand(self, seat: Seat, pile: Pile, current: _Open) -> Hand:
         (before_s, after_s), t, here = _HANDS_AROUND_S, current.t, self._visits[seat, pile]
-        since_t = max(current.after_t, t - before_s) - _LONGEST_LOOK_S
-        during = here.reaches(since_t, t + after_s)
+        hidden_t = max(current.after_t, t - before_s)
+        during = here.reaches(hidden_t, t + _MOMENT_S)
+        showing = here.reaches(t - 0.01, t + _MOMENT_S) or [AWAY]
+        earlier = here.reaches(hidden_t - 2 * _MOMENT_S - 0.05, hidden_t - _MOMENT_S) or [AWAY]
+        coming = here.reaches(hidden_t, hidden_t + 2 * _MOMENT_S) or [AWAY]
         visits = here.visits(current.after_t - _LAYING_S, t + after_s)
         sides = (self._side_visits[seat, each] for each in Pile)
         came = 0.0
         if track := current.track:
-            came = (track.first_xy[1] - track.detection.centre[1]) * (-1 if seat is Seat.TOP else 1)
+            came = (track.came_from[1] - track.detection.centre[1]) * (
+                -1 if seat is Seat.TOP else 1
+            )
         return Hand(
-            nearness=max((r.nearness for r in here.reaches(t - after_s, t + 0.05)), default=0.0),
+            nearness=fmean(reach.nearness for reach in showing),
+            advance=fmean(r.depth for r in coming) - fmean(r.depth for r in earlier),
             share=max((reach.share for reach in during), default=0.0),
             carried=min(max(came, -0.5), 0.5),
             fresh=tuple(each.depth for each in visits if each.start_t > current.before_t),

@@ -47,6 +47,8 @@ class Hand:
     """What one player's arm did as an episode began. All but `carried` run from 0 to 1."""
 
     nearness: float
+    advance: float
+    """How much further it had just come; negative if it was leaving."""
     share: float
     carried: float
     """Card lengths that the card moved away from this player once it had been seen."""
@@ -58,8 +60,10 @@ class Hand:
     """How far the opponent reached over the other pile meanwhile."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Episode:
+    """One that has learnt more is a new object, so what was worked out for the old is dropped."""
+
     pile: Pile
     t: float
     """When this card first seemed to be on top."""

@@ -33,6 +33,7 @@ GUESSES: Mapping[str, float] = {
     "held_released": -5.0,
     "found": -1.0,
     "hand_near": 2.0,
+    "hand_advancing": 3.0,
     "hand_over": 2.5,
     "hand_carried": 3.0,
     "hand_fresh": 1.0,
@@ -57,7 +58,7 @@ GUESSES: Mapping[str, float] = {
     "unseen_visit": 4.0,
     "glimpse": 0.0,
     "glimpse_legible": 3.0,
-    "out_at_the_end": 4.0
+    "out_at_the_end": 4.0,
 }
 
 

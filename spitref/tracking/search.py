@@ -11,16 +11,20 @@ from spitref.tracking.scoring import Terms, Weights
 State = TypeVar("State", bound=Hashable)
 Step = TypeVar("Step")
 
-_WIDTH = 20
+_WIDTH = 16
 _DEPTH = 14.0
 """Nats behind the best at which a history is given up."""
-_RESERVED = 6
+_EPISODES_REMEMBERED = 60
+_RESERVED = 4
 """Places in the beam for histories that a caller wants kept, however far behind."""
 
 
 class Game(Protocol[State, Step]):
     def steps(self, state: State, episode: Episode) -> Iterable[tuple[Step, Terms]]:
         """All that may have happened, each with the evidence for it."""
+
+    def situation(self, state: State, episode: Episode) -> Hashable:
+        """All of the state that `steps` depends on. Most of a beam's histories share one."""
 
     def after(self, state: State, step: Step, episode: Episode) -> State:
         """Equal states have the same future, so only the better history to each is kept."""
@@ -51,6 +55,7 @@ class Search(Generic[State, Step]):
 
     def __init__(self, game: Game[State, Step], weights: Weights, start: State) -> None:
         self.game, self._weights = game, weights
+        self._scored: dict[Episode, dict[Hashable, list[tuple[float, Step, Terms]]]] = {}
         self.episodes: list[Episode] = []
         self.beams: list[Beam[State, Step]] = [[History(0.0, start)]]
 
@@ -79,22 +84,20 @@ class Search(Generic[State, Step]):
         """`bias` is added to each step's score. `edges` is given every step that was kept."""
         options = [
             (
-                history.score
-                + self._weights.score(terms)
-                + (bias(history.state, step) if bias else 0.0),
+                history.score + score + (bias(history.state, step) if bias else 0.0),
                 history,
                 step,
                 terms,
             )
             for history in beam
-            for step, terms in self.game.steps(history.state, episode)
+            for score, step, terms in self._steps(history.state, episode)
         ]
         options.sort(key=itemgetter(0), reverse=True)
         kept: dict[State, History[State, Step]] = {}
         reserved = _RESERVED if reserve else 0
         for score, history, step, terms in options:
             full = len(kept) >= _WIDTH or score < options[0][0] - _DEPTH
-            if full and not reserved:
+            if (full and not reserved) or score < options[0][0] - 2 * _DEPTH:
                 break
             state = self.game.after(history.state, step, episode)
             if state not in kept:
@@ -106,3 +109,12 @@ class Search(Generic[State, Step]):
             if edges is not None:
                 edges.append((history, step, terms, kept[state]))
         return list(kept.values())
+
+    def _steps(self, state: State, episode: Episode) -> list[tuple[float, Step, Terms]]:
+        if episode not in self._scored and len(self._scored) >= _EPISODES_REMEMBERED:
+            del self._scored[next(iter(self._scored))]
+        known, key = self._scored.setdefault(episode, {}), self.game.situation(state, episode)
+        if key not in known:
+            steps = self.game.steps(state, episode)
+            known[key] = [(self._weights.score(terms), step, terms) for step, terms in steps]
+        return known[key]

@@ -39,8 +39,11 @@ _PX_STEP = 16
 
 
 class Eyes:
-    def __init__(self, table: Table, reader: CardReader, hands: HandFinder) -> None:
-        self.table = table
+    def __init__(
+        self, table: Table, reader: CardReader, hands: HandFinder, only: Area | None = None
+    ) -> None:
+        """With `only`, no card outside that area is ever read."""
+        self.table, self._only = table, only
         self.brightness = 0.0
         """Of the lightest part of the table, from 0 to 255."""
         self._reader, self._hands, self._steadier = reader, hands, Steadier()
@@ -75,7 +78,10 @@ class Eyes:
                 self._steadier.renew(grey, frame.t, self._off_hands(look.cover, grey, frame))
             self._last, self._stale = overview, self._stale | changed
         zone = self._zone(layouts, narrow)
-        self._look = replace(look, sightings=self._sightings(frame, look, zone))
+        sightings = self._sightings(frame, look, zone)
+        if self._only:
+            sightings = [each for each in sightings if self._at(zone, each.xy)]
+        self._look = replace(look, sightings=sightings)
         return self._look
 
     def look_closely(self, frame: Frame, xy: Point) -> list[Sighting]:
@@ -178,7 +184,8 @@ class Eyes:
             centre = min(centre, max(row_y - _ROW_DEPTH - 0.1, _PILE_HALF_DEPTH))
         reach = row_y + _ROW_DEPTH if layouts else centre
         half_width = right - 0.3 if layouts else _CENTRE_HALF_WIDTH
-        (top, left), (bottom, right) = (self._cell((s * half_width, s * reach)) for s in (-1, 1))
+        area = self._only or (-half_width, -reach, half_width, reach)
+        (top, left), (bottom, right) = self._cell(area[:2]), self._cell(area[2:])
         zone[top : bottom + 1, left : right + 1] = True
         return zone
 

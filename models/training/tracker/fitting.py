@@ -1,11 +1,12 @@
 """Maximum likelihood, held near sensible guesses where the games say little."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 from scipy.special import expit
 
 from spitref.evaluation.scoring import of_type
@@ -27,6 +28,8 @@ from spitref.tracking.speed.steps import Step
 _GUESS_SPREAD = 0.7
 """Nats. Narrow, since no simulator has all that real players do."""
 _LOOKS_THAT_COUNT_AS_ONE = 30
+_LONGEST_STRIDE = 1.5
+"""Nats. Further from the weights that found them, the rivals are no longer the likely ones."""
 _RIGHT_MOVE = 12.0
 """Nats for each true move, and against each false one: enough to single out the true history."""
 _SAME_MOVE_S = 0.8
@@ -34,7 +37,9 @@ _SAME_MOVE_S = 0.8
 Example = tuple[Terms, bool]
 
 
-def episodes_of(game: Game, weights: Weights, examples: list[Example] | None = None) -> list[Episode]:
+def episodes_of(
+    game: Game, weights: Weights, examples: list[Example] | None = None
+) -> list[Episode]:
     """`examples` is given each card of each look, and whether it truly lay on top."""
     episodes = Episodes(weights)
     tops = {pile: _tops(game.truth, pile) for pile in Pile}
@@ -102,13 +107,14 @@ def fit_steps(
         return float((every - true).sum()), slope
 
     tops = {name: value for name, value in weights.values.items() if name.startswith("top")}
-    return _minimised(loss, {**guesses, **tops}, weights.values)
+    return _minimised(loss, {**guesses, **tops}, weights.values, _LONGEST_STRIDE)
 
 
 def _minimised(
     loss: Callable[[np.ndarray], tuple[float, np.ndarray]],
     guesses: Mapping[str, float],
     start: Mapping[str, float],
+    stride: float = math.inf,
 ) -> dict[str, float]:
     guessed = np.array([*guesses.values()], float)
 
@@ -117,7 +123,13 @@ def _minimised(
         return cost + float(off @ off) / 2, slope + off / _GUESS_SPREAD
 
     first = np.array([start[name] for name in guesses], float)
-    found = minimize(held, first, jac=True, method="L-BFGS-B", options={"maxiter": 40, "ftol": 0})
+    found = minimize(
+        held,
+        first,
+        jac=True,
+        bounds=Bounds(first - stride, first + stride),
+        options={"maxiter": 30, "ftol": 0},
+    )
     return dict(zip(guesses, found.x.round(2).tolist(), strict=True))
 
 
@@ -132,7 +144,7 @@ def _tops(truth: Json, pile: Pile) -> list[tuple[float, int]]:
     return tops
 
 
-def _rewards(truth: Json, episodes: Sequence[Episode]) -> Callable[[Step], float]:
+def _rewards(truth: Json, episodes: Sequence[Episode]) -> Callable[[Position, Step], float]:
     """A card may be left unknown only if it never showed."""
     moves = of_type(truth["events"], "flip", "play", "take_back")
 
@@ -141,15 +153,32 @@ def _rewards(truth: Json, episodes: Sequence[Episode]) -> Callable[[Step], float
         return any(e.card and e.card.says(Card.parse(move["card"]))[0] > 0.5 for e in near)
 
     @cache
-    def worth(action: Action) -> float:
+    def matched(action: Action) -> tuple[int | None, float]:
+        """The true move that this stands for, and how well."""
         act, pile, seat, card, t = action
-        if act is Act.WITHDRAW:
-            return 0.0
-        same = (m for m in moves if (m["type"], m["pile"], m["player"]) == (act, pile, seat))
-        near = [move for move in same if abs(move["t"] - t) < _SAME_MOVE_S]
-        if card is None:
-            return 0.5 if any(not showed(move) for move in near) else -1.0
-        ranks = [move["card"] for move in near if move["card"][0] == str(card)[0]]
-        return 1.0 if str(card) in ranks else 0.6 if ranks else -1.0
+        options: list[tuple[float, float, int]] = []
+        for at, move in enumerate(moves):
+            apart_s = abs(move["t"] - t)
+            if apart_s > _SAME_MOVE_S or (move["type"], move["pile"], move["player"]) != (
+                act,
+                pile,
+                seat,
+            ):
+                continue
+            if card is None and not showed(move):
+                options.append((0.5, -apart_s, at))
+            elif card and move["card"][0] == str(card)[0]:
+                options.append((1.0 if move["card"] == str(card) else 0.6, -apart_s, at))
+        return (max(options)[2], max(options)[0]) if options else (None, -1.0)
 
-    return lambda step: _RIGHT_MOVE * sum(map(worth, step))
+    def reward(position: Position, step: Step) -> float:
+        total = 0.0
+        for number, action in enumerate(step):
+            if action.act is not Act.WITHDRAW:
+                at, worth = matched(action)
+                earlier = (*(laid.action for laid in position.stack(action.pile)), *step[:number])
+                repeated = at is not None and any(matched(each)[0] == at for each in earlier)
+                total += -1.0 if repeated else worth
+        return _RIGHT_MOVE * total
+
+    return reward

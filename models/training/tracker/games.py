@@ -35,7 +35,9 @@ def script_of(seed: int, habits: Habits) -> Script:
     """Every game has a wrong card, and one in four an early flip too."""
     fouls = (Kind.WRONG_RANK, Kind.EARLY_FLIP) if seed % 4 == 3 else (Kind.WRONG_RANK,)
     rules = {"same_rank": "yes"} if seed % 10 == 9 else {}
-    return play(SpeedPlan(seed=seed, habits=habits, rules=rules, fouls=fouls, gathered=seed % 2 == 0))
+    return play(
+        SpeedPlan(seed=seed, habits=habits, rules=rules, fouls=fouls, gathered=seed % 2 == 0)
+    )
 
 
 def sighted(script: Script) -> Game:

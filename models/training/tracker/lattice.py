@@ -30,7 +30,7 @@ def lattice_of(
     start: Position,
     episodes: Sequence[Episode],
     weights: Weights,
-    reward: Callable[[Step], float],
+    reward: Callable[[Position, Step], float],
     *,
     guided: bool,
 ) -> Lattice:
@@ -43,11 +43,17 @@ def lattice_of(
     cells: list[tuple[int, int, float]] = []
     for level, episode in enumerate(episodes):
         edges: list[Edge[Position, Step]] = []
-        bias = (lambda _position, step: reward(step)) if guided else None
-        beam = search.advance(beam, episode, bias=bias, edges=edges)
+        beam = search.advance(beam, episode, bias=reward if guided else None, edges=edges)
         for before, step, terms, after in edges:
             cells += [(len(rows), column[name], amount) for name, amount in terms]
-            rows.append((level, nodes[before], nodes.setdefault(after, len(nodes)), reward(step)))
+            rows.append(
+                (
+                    level,
+                    nodes[before],
+                    nodes.setdefault(after, len(nodes)),
+                    reward(before.state, step),
+                )
+            )
     for history in beam:
         cells.append((len(rows), column["flip_alone"], float(bool(history.state.unanswered))))
         rows.append((len(episodes), nodes[history], len(nodes), 0.0))

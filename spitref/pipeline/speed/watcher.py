@@ -34,6 +34,8 @@ _MISSING_S = 2.5
 """A pile with no top card for this long may be elsewhere in the picture by now."""
 _MERIT_FADES = 0.9
 """At each search that finds other piles better, since the present ones may be gone."""
+_READ_AROUND = 1.0
+"""Card lengths from the piles' middles. The players' own cards lie further out."""
 _ON_A_PILE = 0.55
 """Card lengths. Only these cards are labelled, never one that is still in a hand."""
 
@@ -163,7 +165,9 @@ class SpeedWatcher:
         since_t = max(frame.t - _BUFFERED_S, self._settled_t)
         missed = self._recall(since_t, frame.t) if self._cards.cards else []
         missed = [f for f in missed if since_t < f.t < frame.t and f.size_wh == frame.size_wh]
-        self._held = centre, Eyes(centre.table, self._reader, self._hands)
+        half_width = max(abs(x) for x, _ in centre.spots.values()) + _READ_AROUND
+        middle = -half_width, -_READ_AROUND, half_width, _READ_AROUND
+        self._held = centre, Eyes(centre.table, self._reader, self._hands, only=middle)
         self._looked_t, self._cards_seen = -math.inf, True
         drafts = self._tell(TableFound((missed or [frame])[0].t, centre.table.row_y, centre.spots))
         for earlier in missed:

@@ -85,8 +85,7 @@ class Account:
             )
         if before.over and action.act is Act.PLAY:
             # Cards thrown in after the end are no fouls; but fair play shows a miscount.
-            last_t = max(stack[0].action.t for stack in (before.left, before.right) if stack)
-            return before.is_legal(action) or action.t - last_t < PHOTO_FINISH_S / 2
+            return before.is_legal(action) or action.t - before.last_t < PHOTO_FINISH_S / 2
         return True
 
     def _doubt(self, number: int, event: _Event) -> str | None:

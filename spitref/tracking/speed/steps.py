@@ -1,7 +1,7 @@
 """What may have happened in one episode of Speed, and the evidence for each possibility."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
@@ -33,6 +33,11 @@ class SpeedSteps:
         for action in step:
             position = position.after(action)
         return position
+
+    def situation(self, state: Position, episode: Episode) -> Hashable:
+        down = tuple(card in state.down for card in _cards_in_question(episode))
+        stack, waiting = state.stack(episode.pile), state.unanswered
+        return stack, waiting, state.last_t, state.over, state.side_piles_spent, down
 
     def steps(self, state: Position, episode: Episode) -> Iterator[Option]:
         position = _without_lone_flip(state, episode)
@@ -139,12 +144,22 @@ def _new_cards(position: Position, episode: Episode) -> list[tuple[Card, Terms]]
         if card not in position.down or position.side_piles_spent:
             found.append((card, evidence))
         else:
-            twin = Card(card.rank, SUITS[3 - SUITS.index(card.suit)])
-            if twin not in position.down:
+            if (twin := _twin(card)) not in position.down:
                 suit_p = shown.suit_p[SUITS.index(twin.suit)] + _SUIT_SLIP
                 found.append((twin, (*evidence, ("other_suit", math.log(suit_p)))))
             found.append((card, (*evidence, ("again", 1.0))))
     return found
+
+
+def _twin(card: Card) -> Card:
+    """Of the other suit of its colour."""
+    return Card(card.rank, SUITS[3 - SUITS.index(card.suit)])
+
+
+@lru_cache(maxsize=16)
+def _cards_in_question(episode: Episode) -> list[Card]:
+    shown = (each for each in (episode.card, *episode.glimpses) if each)
+    return [card for each in shown for read in _readings(each) for card in (read, _twin(read))]
 
 
 @lru_cache(maxsize=256)
@@ -172,6 +187,7 @@ def _landing(position: Position, action: Action, episode: Episode) -> Terms:
     hand = episode.hands[action.seat]
     return (
         ("hand_near", hand.nearness),
+        ("hand_advancing", hand.advance),
         ("hand_over", hand.share),
         ("hand_carried", hand.carried),
         ("hand_fresh", max(hand.fresh, default=0.0)),
@@ -181,8 +197,7 @@ def _landing(position: Position, action: Action, episode: Episode) -> Terms:
 
 def _game(position: Position, action: Action, episode: Episode) -> Terms:
     """How likely the game makes a flip or a play. A foul is unlikely and never impossible."""
-    tops = (stack[0].action.t for stack in (position.left, position.right) if stack)
-    pause_s = min(max(action.t - max(tops, default=-math.inf), 0.0), _LONGEST_PAUSE_S)
+    pause_s = min(max(action.t - position.last_t, 0.0), _LONGEST_PAUSE_S)
     late: Terms = (("after_the_end", min(1.0, pause_s)),) if position.over else ()
     if action.act is Act.FLIP:
         return late + _flipping(position, action, episode, pause_s)
