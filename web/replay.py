@@ -45,8 +45,10 @@ def replay(game_id: str) -> dict[str, Any]:
 def table(game_id: str) -> dict[str, Any]:
     """The table as it stood at `t`, by the log as it is corrected now."""
     header, entries = desk().log(game_id)
-    t = query.seconds("t") + SAME_S
-    return GAMES[header.game].table_of(header, [e for e in standing(entries) if e.t <= t])
+    game, t = GAMES[header.game], query.seconds("t") + SAME_S
+    # What is secret now might not be in the log as cut off at `t`.
+    public = standing(game.disclosed(header, entries))
+    return game.table_of(header, [entry for entry in public if entry.t <= t])
 
 
 @blueprint.get("/api/games/<game_id>/frame")

@@ -2,7 +2,6 @@
 
 from flask import Blueprint, render_template
 
-from spitref.web.access import is_exposed
 from spitref.web.context import desk
 
 blueprint = Blueprint("table", __name__)
@@ -10,4 +9,4 @@ blueprint = Blueprint("table", __name__)
 
 @blueprint.get("/")
 def page() -> str:
-    return render_template("table.html", settings=desk().settings, guest=is_exposed())
+    return render_template("table.html", settings=desk().settings)

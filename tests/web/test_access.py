@@ -90,7 +90,8 @@ def test_another_device_is_no_host_if_another_server_lets_it_in(app):
 
 
 def test_a_person_without_the_key_is_told_how_to_get_it(app):
-    page = device(app).get("/", headers={"Accept": "text/html"})
+    chromium = "text/html,image/avif,*/*;q=0.8,application/signed-exchange;v=b3"
+    page = device(app).get("/", headers={"Accept": chromium})
     assert page.mimetype == "text/html"
     assert "Scan the QR code" in page.text
 

@@ -135,6 +135,17 @@ def test_the_host_makes_no_secret_choice_for_a_seat_that_is_held(evening):
     assert evening.enter(evening.host, "Bob declare low").status_code == 200
 
 
+def test_no_moment_of_the_replay_shows_a_secret_declaration(evening):
+    evening.enter(evening.ann, "Ann declare swing")
+    t = evening.enter(evening.bob, "Bob declare low").json["events"][-1]["t"]
+    # At `t`, the hand would seem to be these two's alone.
+    for when, players in ((t + 10, "123"), (t, "12")):
+        deal = {"type": "deal", "hand": 1, "t": when, "players": list(players)}
+        assert evening.correct(evening.host, action="add", **deal).status_code == 200
+    seats = evening.host.get(f"/api/games/{evening.id}/table?t={t}").json["hand"]["seats"]
+    assert [seat["declaration"] for seat in seats.values()] == [None, None]
+
+
 def test_fists_are_the_dealers_to_enter(app):
     evening = Evening(app, declare="fist")
     assert "by fist" in evening.enter(evening.ann, "Ann declare high").json["error"]

@@ -5,8 +5,8 @@ from contextlib import suppress
 import pytest
 
 from spitref.errors import SpitrefError
-from spitref.referee.log import RETRACT, Author, standing
-from spitref.referee.super_spit.record import disclosed, record_of, table_of
+from spitref.referee.log import RETRACT, Author
+from spitref.referee.super_spit.record import disclosed, record_of
 from support.poker import Table, wish
 
 
@@ -137,8 +137,6 @@ def test_whatever_is_tried_a_declaration_is_kept_and_hidden_until_a_reveal_that_
         assert table.hand["revealed"] >= revealed
         revealed = table.hand["revealed"]
         if not revealed:
-            log = standing(table.entries)
-            moments = [table_of(table.header, log[:n]) for n in range(len(log) + 1)]
             exported = [entry.data for entry in disclosed(table.header, table.entries)]
-            assert '"swing"' not in json.dumps([table.record, moments, exported])
+            assert '"swing"' not in json.dumps([table.record, exported])
             assert table.hand["seats"]["1"]["declared"]

@@ -4,6 +4,7 @@ import { post } from "./api.js";
 import { cardPicker, choiceRow, pickedCard } from "./card-picker.js";
 import { clock, fill, h } from "./dom.js";
 import { action, openDialog, toast } from "./feedback.js";
+import { isHost } from "./me.js";
 import { describe, isMove, nameOf, who } from "./sentences.js";
 
 const SEATS = ["top", "bottom"];
@@ -142,9 +143,9 @@ export function flagActions(record, flag, done) {
   const settle = (how, said) => action(() => correct(record, { action: how, flag: flag.id }, said, done));
   return h(
     "div",
-    { class: "row flag-actions" },
+    { class: "row flag-actions", "data-needs": "correct" },
     button("Dismiss", settle("dismiss", "Flag dismissed.")),
     move && button("Correct the move", () => editMove(record, move, done)),
-    flag.allow && button("We allow that", settle("allow", "Allowed: the house rule is changed.")),
+    isHost && flag.allow && button("We allow that", settle("allow", "Allowed: the house rule is changed.")),
   );
 }

@@ -2,8 +2,8 @@
 
 import { ApiError } from "./api.js";
 import { h } from "./dom.js";
+import { NOT_ANSWERING } from "./me.js";
 
-const NOT_ANSWERING = "spitref is not answering. Check that it is still running.";
 const KEEP_BLOB_MS = 60_000;
 
 /** Resolves to the answer, or to null if `signal` cancels it. `onProgress` gets 0 to 1. */

@@ -3,6 +3,7 @@
 import { post } from "../api.js";
 import { fill, h } from "../dom.js";
 import { action } from "../feedback.js";
+import { mayCorrect } from "../me.js";
 import { describe, who } from "../sentences.js";
 import { TOO_CLOSE } from "./evidence.js";
 
@@ -69,13 +70,13 @@ export function decision(record, verdict, close, done) {
     shown = now;
     const decided = first !== TOO_CLOSE;
     const choice = (seat) =>
-      h("button", { type: "button", "data-key": "overrule", onclick: overrule(seat) },
+      h("button", { type: "button", "data-key": "overrule", "data-needs": "correct", onclick: overrule(seat) },
         h("span", null, decided ? "Overrule: " : "", who(record, seat), " was first"));
     fill(
       buttons,
-      corrected && decided && h("p", { class: "notice good" }, "You have ruled that ", who(record, first), " was first."),
+      corrected && decided && h("p", { class: "notice good" }, mayCorrect() ? "You have ruled that " : "The players have ruled that ", who(record, first), " was first."),
       flags.map((flag) => h("p", { class: "notice" }, describe(flag, record))),
-      decided && h("button", { type: "button", class: "primary", "data-key": "accept", onclick: close }, "Accept"),
+      decided && h("button", { type: "button", class: "primary", "data-key": "accept", "data-needs": "correct", onclick: close }, "Accept"),
       open && SEATS.filter((seat) => seat !== first).map(choice),
     );
     fill(counts, outcome(record, verdict));

@@ -4,6 +4,8 @@ import { ApiError, post } from "../api.js";
 import { fill, h } from "../dom.js";
 import { useStyles } from "../styles.js";
 
+export const isPhone = (camera) => camera?.name === "Phone";
+
 const drawing = (name, alt) => h("img", { src: `/static/pictures/${name}.svg`, alt, loading: "lazy" });
 
 const steps = () =>

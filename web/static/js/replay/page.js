@@ -8,6 +8,7 @@ import { SAME_S } from "../finish/film.js";
 import { openVerdict } from "../finish/open.js";
 import { openFlag } from "../flag-clip.js";
 import { shortcuts } from "../keys.js";
+import { mayCorrect } from "../me.js";
 import { Projector } from "./projector.js";
 import { linkTo, saveStretch } from "./sharing.js";
 
@@ -89,7 +90,7 @@ function eventLine(event, index) {
   const [label, open] =
     event.type === "flag" ? ["Look", openFlag]
     : event.type === "verdict" ? ["Photo finish", openVerdict]
-    : ["Edit", kind.corrector(event)];
+    : ["Edit", mayCorrect() && kind.corrector(event)];
   const act = () => {
     goTo(event.t);
     open(record, event, reload);

@@ -5,6 +5,7 @@ import { cardPicker, pickedCard } from "../card-picker.js";
 import { card } from "../cards.js";
 import { h } from "../dom.js";
 import { action, openDialog } from "../feedback.js";
+import { isHost } from "../me.js";
 import { flagBadge } from "../sentences.js";
 
 function seatLine(seat, view, hand, table, record) {
@@ -46,6 +47,6 @@ function editCard(record, event, done) {
   const dialog = openDialog("Correct this card", form);
 }
 
-export const corrector = (event) => event.card && editCard;
+export const corrector = (event) => event.card && (isHost || event.type !== "replace") && editCard;
 
 export const tools = { "Dealer’s page": (record) => location.assign(`/super-spit?game=${record.id}`) };

@@ -5,7 +5,7 @@ import { byId } from "../dom.js";
 import { follow } from "../events.js";
 import { action, toast } from "../feedback.js";
 import { TITLES, mayLeave, offerSwitch, switchGame } from "../games.js";
-import { offerPhone } from "../phone/offer.js";
+import { isPhone, offerPhone } from "../phone/offer.js";
 import { livePicture } from "../picture.js";
 import { Sound } from "../sound.js";
 import { UNREACHABLE, showTroubles } from "../troubles.js";
@@ -57,6 +57,9 @@ function show(next) {
   byId("aim").hidden = byId("camera-buttons").hidden = !running;
   byId("rules-note").hidden = !["playing", "paused"].includes(state.phase);
   showTroubles(byId("troubles"), state.health.troubles);
+  // The phone's link lasts for as long as it is the camera, and is new each time.
+  if (isPhone(state.camera) && byId("phone").hidden) offerPhone(byId("phone"));
+  byId("phone").hidden = !isPhone(state.camera);
   markChosen();
   picture.show(state);
   showView(state);
@@ -102,11 +105,7 @@ on("swap", "click", async () => {
 });
 on("look-again", "click", lookForCameras);
 on("stream", "submit", () => start(byId("stream-url").value.trim()));
-on("use-phone", "click", async () => {
-  byId("phone").hidden = false;
-  await offerPhone(byId("phone"));
-  await start("phone");
-});
+on("use-phone", "click", () => start("phone"));
 on("stop", "click", () => remove("/api/camera"));
 on("find-table", "click", () => put("/api/zones", {}));
 

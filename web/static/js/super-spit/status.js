@@ -1,11 +1,12 @@
 // The line that says what happens next.
 
 import { h } from "../dom.js";
+import { isHost } from "../me.js";
 
 const STREETS = ["first", "second", "third"];
 
 function dealing({ hand, name, live }) {
-  if (!hand.street) return ["Play the hand", "Tap cards in as they are dealt, or only at the end."];
+  if (!hand.street) return ["Play the hand", isHost && "Tap cards in as they are dealt, or only at the end."];
   if (hand.all_dealt) return ["Replace, bet, declare", hand.opener && `${name(hand.opener)} opens the betting.`];
   if (live.some((seat) => hand.seats[seat].up.length < hand.street)) return [`Dealing the ${STREETS[hand.street - 1]} up card`];
   if (!hand.common.length) return ["First spit card"];

@@ -2,6 +2,7 @@
 
 import { patch } from "../api.js";
 import { action } from "../feedback.js";
+import { me } from "../me.js";
 import { flagTitle, nameOf } from "../sentences.js";
 import { Sound } from "../sound.js";
 
@@ -18,7 +19,7 @@ export class Caller {
   constructor(button) {
     this.#button = button;
     // A phone that joins stays quiet unless its owner says otherwise.
-    this.#sound.on = button.dataset.on === "1" && button.dataset.guest !== "1";
+    this.#sound.on = button.dataset.on === "1" && me.local;
     button.addEventListener("click", action(() => this.toggle()));
     const unlock = ({ target }) => target === button || this.#sound.unlock(() => this.#label());
     document.addEventListener("click", unlock);
@@ -35,7 +36,7 @@ export class Caller {
     sound.on = !sound.on || sound.blocked;
     sound.unlock(() => this.#label());
     this.#label();
-    if (this.#button.dataset.guest !== "1") await patch("/api/settings", { sound: sound.on });
+    if (me.local) await patch("/api/settings", { sound: sound.on });
   }
 
   /** Announce a flag or a result. Queries are never announced. */

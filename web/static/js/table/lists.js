@@ -1,6 +1,7 @@
 // The moves, the flags and the round results. Nothing here may help a player in mid-round.
 
 import { byId, clock, h, redraw, redrawEach } from "../dom.js";
+import { isHost, mayCorrect } from "../me.js";
 import { describe, isMove, who } from "../sentences.js";
 
 const SEATS = ["top", "bottom"];
@@ -14,7 +15,7 @@ function eventRow(event, state, open) {
   // A flag's reason says so already.
   const undone = isMove(event) && event.taken_back && " (taken back)";
   const parts = [h("time", null, clock(event.t)), h("span", { class: "words" }, describe(event, state), undone)];
-  const opens = ["flag", "verdict"].includes(event.type) || isMove(event);
+  const opens = ["flag", "verdict"].includes(event.type) || (isMove(event) && mayCorrect());
   const button = { type: "button", class: "event", "data-key": `${event.type} ${event.id}`, onclick: () => open(event) };
   return h("li", null, opens ? h("button", button, parts) : h("div", { class: "event" }, parts));
 }
@@ -38,7 +39,7 @@ function roundRow(result, missed, state) {
 
 function roundTable(state) {
   const head = h("tr", null, h("th", null, "Round"), SEATS.map((seat) => h("th", null, who(state, seat))));
-  const replay = h("a", { href: `/library/${encodeURIComponent(state.id)}` }, "Replay and statistics");
+  const replay = h("a", { href: `/library/${encodeURIComponent(state.id)}` }, isHost ? "Replay and statistics" : "Replay");
   return h("div", { class: "stack" }, h("table", null, h("thead", null, head), h("tbody")), h("p", null, replay));
 }
 
@@ -72,7 +73,7 @@ export function showLists(state, open) {
 
   const moves = state.events.filter((event) => !["flag", "missed_play"].includes(event.type)).slice(-MOVES_SHOWN);
   redraw(byId("moves"), [moves.length > 0, state.players], () =>
-    moves.length ? eventList() : hint("Moves appear as they are played. Tap one to correct it."));
+    moves.length ? eventList() : hint(`Moves appear as they are played.${mayCorrect() ? " Tap one to correct it." : ""}`));
   showRows("moves", moves, row);
 
   byId("rounds").parentElement.hidden = !hasRounds;

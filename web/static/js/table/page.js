@@ -3,13 +3,14 @@
 import { get, post } from "../api.js";
 import { card } from "../cards.js";
 import { addMove, editMove, sayWhoWon, setCounts, undo } from "../corrections.js";
-import { byId, fill } from "../dom.js";
+import { byId, fill, h } from "../dom.js";
 import { follow } from "../events.js";
-import { action } from "../feedback.js";
+import { action, openDialog } from "../feedback.js";
 import { noticeVerdicts, openReview, openVerdict } from "../finish/open.js";
 import { openFlag } from "../flag-clip.js";
 import { TITLES, mayLeave, offerSwitch, switchGame } from "../games.js";
 import { shortcuts } from "../keys.js";
+import { isPhone, offerPhone } from "../phone/offer.js";
 import { livePicture } from "../picture.js";
 import { UNREACHABLE, showTroubles } from "../troubles.js";
 import { keepAwake } from "./awake.js";
@@ -86,6 +87,14 @@ const now = async () => (await get("/api/state")).t;
 
 const playInstead = async (game) => (await mayLeave(state, `Start a game of ${TITLES[game]}`)) && switchGame(state, game);
 
+/** A phone needs its new link. */
+async function startLastCamera() {
+  if (!isPhone((await post("/api/camera")).camera)) return;
+  const invitation = h("div");
+  openDialog("Use my phone", invitation, { wide: true });
+  await offerPhone(invitation);
+}
+
 const CONTROLS = {
   review: () => openReview(state.id),
   pause: () => post(state.phase === "paused" ? "/api/resume" : "/api/pause"),
@@ -104,9 +113,9 @@ const CONTROLS = {
   "play-speed": () => playInstead("speed"),
   "carry-on": async () => {
     if (state.phase === "stopped") await post(`/api/games/${encodeURIComponent(state.id)}/continue`);
-    await post("/api/camera");
+    await startLastCamera();
   },
-  "last-camera": () => post("/api/camera"),
+  "last-camera": startLastCamera,
 };
 for (const [id, work] of Object.entries(CONTROLS)) byId(id)?.addEventListener("click", action(work));
 
