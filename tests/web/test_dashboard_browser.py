@@ -183,7 +183,7 @@ def test_a_network_camera_with_zones_moved_by_hand_is_lost_and_found(library):
         open_page(allow=["status of 400"]) as page,
     ):
         page.goto(f"{server.url}setup")
-        address = page.get_by_label("network camera")
+        address = page.get_by_role("textbox", name="network camera")
         address.fill(f"http://{camera.address}/nothing")
         address.press("Enter")
         expect(page.locator("#toasts")).to_contain_text("cannot be opened")

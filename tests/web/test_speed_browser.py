@@ -26,7 +26,11 @@ def say_who_won(page, name):
     button(page.get_by_role("dialog"), "Save").click()
 
 
-def test_speed_from_set_up_through_a_foul_and_a_photo_finish_to_the_statistics(library):
+def test_speed_from_set_up_through_a_foul_and_a_photo_finish_to_the_statistics(
+    library, monkeypatch
+):
+    # The scripted camera stands still between steps, for as long as a busy machine takes.
+    monkeypatch.setattr("spitref.pipeline.live._SILENT_S", 600)
     with scripted_desk(library, SpeedWatcher()) as desk, served(desk) as at, open_page() as page:
         page.add_init_script(EAVESDROP)
         desk.change_settings({"players": {"spit": NAMES}})

@@ -4,7 +4,7 @@ import pytest
 
 from spitref.archive.library import Library
 from spitref.pipeline.desk import Desk
-from support.browser import PHONE, assert_accessible, expect, open_page, served
+from support.browser import PHONE, assert_accessible, expect, open_devices, open_page, served
 
 pytestmark = pytest.mark.browser
 
@@ -72,9 +72,10 @@ def test_a_hand_with_real_chips_is_played_to_the_payout(url):
 
 
 def test_bets_by_tap_and_secret_declarations_reach_the_stacks(url):
-    with open_page(viewport=PHONE, color_scheme="dark") as dealer:
+    with open_devices() as new_page:
+        # As two tabs, the one behind would be slowed to a crawl.
+        dealer, phone = (new_page(viewport=PHONE, color_scheme="dark") for _ in range(2))
         start(dealer, url, ["Ann", "Bob"], chips="tap", declare="phones")
-        phone = dealer.context.new_page()
         phone.goto(f"{url}/super-spit/seat")
         phone.get_by_role("link", name="Ann").click()
         press(phone, "All in")
