@@ -8,6 +8,7 @@ import json
 import sys
 import tempfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import click
@@ -15,6 +16,7 @@ import click
 from spitref.archive.library import Library
 from spitref.pipeline.desk import Desk
 from spitref.referee.log import standing
+from spitref.simulator.speed.demo import demo_film
 from spitref.simulator.super_spit.film import Film
 from spitref.simulator.super_spit.play import play_hand
 
@@ -24,6 +26,7 @@ from support.films import short_film
 
 _FILMS = {
     "spit": short_film,
+    "speed": partial(demo_film, paced=False),
     "super_spit": lambda: Film([play_hand(3, 4, None)], 3, seed=4, size_wh=(1600, 900), fps=15),
 }
 
@@ -31,8 +34,10 @@ _FILMS = {
 def _run(game: str, at_s: float, for_s: float) -> tuple[list, list]:
     """The moves that stand, and the video's segments."""
     with tempfile.TemporaryDirectory() as folder, Library(folder) as library, Desk(library) as desk:
+        # With no frame late, no work is given up: the two runs differ only in the still stretch.
+        library.recorder = partial(library.recorder, patient=True)
         game_id = desk.new_game(game).id
-        desk.start(source := Deserted(desk, _FILMS[game](), at_s, for_s))
+        desk.start(source := Deserted(desk, _FILMS[game](), at_s, for_s, ahead=1))
         source.played_out.wait()
         desk.stop()
         return [

@@ -24,14 +24,14 @@ def flickering(image, t, rng):
 class Deserted:
     """A source with no end: `frames`, still for `for_s` from `at_s`, and silent after the last.
 
-    It waits for the desk rather than for the clock, so a busy machine changes nothing.
+    It waits for the desk rather than for the clock, every `ahead` frames.
     """
 
     name, warning, duration_s = "Deserted table", None, None
 
-    def __init__(self, desk, frames, at_s, for_s, still_fps=5):
+    def __init__(self, desk, frames, at_s, for_s, still_fps=5, ahead=8):
         self._desk, self._frames, self._still_fps = desk, frames, still_fps
-        self._at_s, self._for_s = at_s, for_s
+        self._at_s, self._for_s, self._ahead = at_s, for_s, ahead
         self.played_out, self._closed = threading.Event(), threading.Event()
         self.health = {}
         """What the desk showed, by whole second."""
@@ -44,7 +44,7 @@ class Deserted:
             if self._closed.is_set():
                 return
             yield retimed(frame, frame.t, number)
-            if int(frame.t) not in self.health or number % 8 == 0:
+            if int(frame.t) not in self.health or number % self._ahead == 0:
                 wait_for(lambda n=number: self._desk.snapshot().frame == n or self._closed.is_set())
                 self.health[int(frame.t)] = self._desk.snapshot().health
         wait_for(lambda: self._desk.snapshot().frame == number)
@@ -58,4 +58,4 @@ class Deserted:
                 shift_s, image = self._for_s, frame.bgr()
                 for t in frame.t + np.arange(self._for_s * self._still_fps) / self._still_fps:
                     yield ArrayFrame(0, float(t), flickering(image, t, rng))
-            yield retimed(frame, frame.t + shift_s)
+            yield ArrayFrame(0, frame.t + shift_s, frame.bgr())
