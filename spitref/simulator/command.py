@@ -8,6 +8,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from spitref.cli.saving import check_target, force_option
 from spitref.errors import SpitrefError
 from spitref.referee.centre.flags import Kind
 from spitref.simulator.camera import Camera
@@ -22,6 +23,7 @@ _SHARE, _HABIT = click.FloatRange(0, 1), click.Choice(list(SHARES))
 _Command = Callable[..., None]
 _GAME_OPTIONS = (
     click.argument("path", type=click.Path(dir_okay=False, path_type=Path)),
+    force_option,
     click.option("--seed", type=click.IntRange(0), default=0),
     click.option("--rule", "rules", multiple=True, metavar="NAME=VALUE"),
     click.option("--always", multiple=True, type=_HABIT, metavar="HABIT"),
@@ -67,8 +69,12 @@ def film_options(fouls: Iterable[Kind]) -> Callable[[_Command], _Command]:
     return decorate
 
 
-def save_film(play: Callable[..., Script], path: Path, **options: Any) -> None:
+def save_film(play: Callable[..., Script], path: Path, force: bool, **options: Any) -> None:
     """`play` takes the fields of a plan: every option that is not the camera's."""
+    if not path.parent.is_dir():
+        raise click.UsageError(f"there is no folder {click.format_filename(path.parent)}")
+    for written in (path, path.with_suffix(".json")):
+        check_target(written, force)
     camera = _camera(options)
     always, without, tidy = (options.pop(name) for name in ("always", "without", "tidy"))
     if tidy and always:

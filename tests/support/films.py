@@ -1,4 +1,4 @@
-"""Short films of Spit for end-to-end tests. Each starts with the table already dealt."""
+"""Short films for end-to-end tests. Each starts with the table already dealt."""
 
 from dataclasses import replace
 
@@ -7,6 +7,8 @@ from spitref.referee.centre.flags import Kind
 from spitref.simulator.camera import Camera
 from spitref.simulator.film import Film
 from spitref.simulator.habits import TIDY
+from spitref.simulator.speed import playing as speed
+from spitref.simulator.speed.plan import SpeedPlan
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
 
@@ -41,3 +43,10 @@ def last_round_film(*, paced=False, until_s=16, **camera):
         paced=paced,
         until_s=until_s,
     )
+
+
+def speed_film(*, paced=False, until_s=None, **camera):
+    """Speed with `cards_each=15`: a wrong rank at 11 s, and the top player wins at 19 s."""
+    rules, fouls = {"cards_each": 15}, (Kind.WRONG_RANK,)
+    plan = SpeedPlan(seed=337, habits=TIDY, rules=rules, fouls=fouls, races=0)
+    return Film(speed.play(plan), Camera(**camera), paced=paced, until_s=until_s)

@@ -13,7 +13,7 @@ _MANNER = Manner(elbows=2.5, slip=0.05, twist_deg=8, fan=Fan(y=2.0, sway=0.06), 
 _HABITS = replace(
     TIDY, distances=Distances(pile_gap=1.4, side_gap=1.3), top=_MANNER, bottom=_MANNER, races=0
 )
-_DEMO = SpeedPlan(seed=4, habits=_HABITS, fouls=(Kind.WRONG_RANK,))
+_DEMO = SpeedPlan(seed=175, habits=_HABITS, fouls=(Kind.WRONG_RANK,))
 
 
 def demo_film(*, paced: bool = True) -> Film:

@@ -15,6 +15,7 @@ from spitref.simulator.speed.__main__ import main
 from spitref.simulator.speed.demo import demo_film
 from spitref.simulator.speed.plan import FOULS, SpeedPlan
 from spitref.simulator.speed.playing import play
+from support.films import speed_film
 
 SPEED = GAMES["speed"]
 
@@ -76,10 +77,11 @@ def test_a_foul_of_spit_alone_is_refused():
         SpeedPlan(fouls=(Kind.EARLY_SLAP,))
 
 
-def test_the_demo_is_a_short_whole_game_with_one_wrong_card():
-    film = demo_film()
+@pytest.mark.parametrize(("make", "longest_s"), [(demo_film, 45), (speed_film, 22)])
+def test_the_ready_made_films_are_short_whole_games_with_one_wrong_card(make, longest_s):
+    film = make()
     assert [e.get("kind", e["type"]) for e in film.script.rulings] == ["wrong_rank", "game_end"]
-    assert film.duration_s < 60
+    assert film.duration_s < longest_s
 
 
 def test_the_command_writes_a_video_and_its_truth(tmp_path):
@@ -104,3 +106,14 @@ def test_the_command_names_what_is_wrong_with_its_options(tmp_path, options, cau
     result = CliRunner().invoke(main, [str(tmp_path / "game.mp4"), *options.split()])
     assert result.exit_code == 2 and cause in result.output
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("name", ["game.mp4", "game.json"])
+def test_the_command_overwrites_neither_file_unless_forced(tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    command = [str(tmp_path / "game.mp4"), "--size", "160", "90", "--fps", "1", "--seed", "1"]
+    refused = CliRunner().invoke(main, command)
+    assert refused.exit_code == 2 and name in refused.output
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    assert CliRunner().invoke(main, [*command, "--force"]).exit_code == 0
+    assert (tmp_path / name).read_bytes() != b"mine"
