@@ -19,6 +19,7 @@ from spitref.web import network
 from spitref.web.access import AUDIENCE, KEY, Access, Audience
 from spitref.web.app import MAX_REQUEST_BYTES, create_app
 from spitref.web.certificate import certificate_for
+from spitref.web.connection import Connection
 from spitref.web.streams import CLOSING, MAX_STREAMS
 from spitref.web.tls import use_tls
 
@@ -57,6 +58,7 @@ class _Gateway(wsgi.Gateway_10):
 
 
 class _Cheroot(wsgi.Server):
+    ConnectionClass = Connection
     max_request_header_size = 64 * 1024
     bind_error: OSError | None = None
     answering: set[socket.socket]

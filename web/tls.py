@@ -7,8 +7,10 @@ import socket
 from pathlib import Path
 from typing import Any
 
-from cheroot.server import HTTPConnection, HTTPServer
+from cheroot.server import HTTPServer
 from cheroot.ssl.builtin import BuiltinSSLAdapter
+
+from spitref.web.connection import Connection
 
 
 class _Adapter(BuiltinSSLAdapter):
@@ -17,7 +19,7 @@ class _Adapter(BuiltinSSLAdapter):
         return wrapped, {"wsgi.url_scheme": "https", "HTTPS": "on"}
 
 
-class _Connection(HTTPConnection):
+class _Connection(Connection):
     def communicate(self) -> bool:
         try:
             # Returns at once on a connection that has shaken hands before.

@@ -15,6 +15,8 @@ from support.browser import served
 from support.devices import LAN
 from support.scripted import END_T, FOUL_T, ScriptedCamera, play_to, scripted_desk, wait_for
 
+pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+
 
 @pytest.fixture
 def desk(tmp_path):
