@@ -13,7 +13,7 @@ from spitref.referee.speed.match import Round
 from spitref.referee.speed.rules import FLIPS_DEALT, Rules, fits
 
 _ANY_RANK = frozenset(range(1, 14))
-_DEPTH = 3
+_DEPTH = 2
 """Cards deeper in a pile than this bear on nothing but where they are."""
 
 
@@ -44,7 +44,7 @@ class Position:
     """The upper cards of each pile, the top one first."""
     played: tuple[int, int] = (0, 0)
     """By the top player and by the bottom one."""
-    flips: int = 0
+    flips: int = field(default=0, compare=False)
     unanswered: Action | None = None
     """A flip that waits for the opponent's."""
     down: frozenset[Card] = field(default=frozenset(), compare=False)

@@ -59,6 +59,15 @@ class Detection:
             return _midpoint(self.diagonal[0].xy, self.diagonal[1].xy)
         return self.corners[0].centre
 
+    @cached_property
+    def sureness(self) -> float:
+        """The probability that this is a card, and of its likeliest rank."""
+        return self.corners[0].presence * float(self.rank_p.max())
+
+    @cached_property
+    def on_top(self) -> float:
+        return max(corner.on_top for corner in self.corners)
+
     @property
     def heading(self) -> float:
         return self.corners[0].heading
@@ -76,13 +85,18 @@ class CardTrack:
 
     detection: Detection
     """The latest."""
-    first_t: float
+    rank_p: np.ndarray
+    """From its surest detection, so that a vague one cannot turn it into another card."""
     came_from: Point
     """Where it was when it last began to move."""
     seen_t: float
     still_since_t: float
     on_old_index: bool
     """It began just where another card's index lay, so it may be that one misread."""
+
+    @property
+    def suit_p(self) -> np.ndarray:
+        return self.detection.suit_p
 
 
 class CardTracks:
@@ -110,14 +124,14 @@ class CardTracks:
         seen = [kept[detection] for detection in detections if detection in kept]
         fresh = [detection for detection in detections if detection not in kept]
         free = [track for track in self._tracks if track not in seen]
-        costs = _matching_costs(fresh, [track.detection for track in free])
+        costs = _matching_costs(fresh, free)
         pairs = zip(*linear_sum_assignment(np.minimum(costs, _NEW_CARD_COST)), strict=True)
         matched = {int(row): free[at] for row, at in pairs if costs[row, at] < _NEW_CARD_COST}
         born = []
         for row, detection in enumerate(fresh):
             if (track := matched.get(row)) is None:
                 on_old = any(_share_an_index(detection, old.detection) for old in free)
-                born.append(CardTrack(detection, t, detection.centre, t, t, on_old))
+                born.append(CardTrack(detection, detection.rank_p, detection.centre, t, t, on_old))
                 continue
             if _has_moved(track.detection, detection):
                 if t - track.seen_t > _ONE_MOVEMENT_S:
@@ -125,7 +139,7 @@ class CardTracks:
                 elif t - track.still_since_t > _ONE_MOVEMENT_S:
                     track.came_from = track.detection.centre
                 track.still_since_t = t
-            track.detection = detection
+            track.detection, track.rank_p = detection, max(track.rank_p, detection.rank_p, key=max)
             seen.append(track)
         self._tracks += born
         return seen + born
@@ -153,24 +167,27 @@ def _cards(sightings: list[Sighting]) -> list[tuple[Sighting, ...]]:
     return [tuple(sightings[at] for at in sorted(group)) for group in distinct]
 
 
-def _matching_costs(new: list[Detection], old: list[Detection]) -> np.ndarray:
+def _matching_costs(new: list[Detection], old: list[CardTrack]) -> np.ndarray:
     costs = _disagreement(new, old)
     for row, column in np.argwhere(costs < _NEW_CARD_COST).tolist():
-        one, other = new[row], old[column]
+        one, other = new[row], old[column].detection
         moved = _MOVED_COST + (math.dist(one.centre, other.centre) / _MOVED_SPREAD) ** 2 / 2
         costs[row, column] += min(moved, _misplacement(one, other))
     return costs
 
 
 def _disagreement(
-    rows: Sequence[Sighting | Detection], columns: Sequence[Sighting | Detection]
+    rows: Sequence[Sighting | Detection], columns: Sequence[Sighting | CardTrack]
 ) -> np.ndarray:
-    """In nats, how unlikely each pair is to be readings of one card."""
+    """In nats, how unlikely each pair is to be readings of one card.
+
+    Ranks count twice: joining two cards loses a move, and splitting one loses nothing.
+    """
     if not rows or not columns:
         return np.zeros((len(rows), len(columns)))
     ranks = [np.array([each.rank_p for each in side]) for side in (rows, columns)]
     suits = [np.array([each.suit_p for each in side]) for side in (rows, columns)]
-    agreement = (ranks[0] @ ranks[1].T) * (suits[0] @ _SUIT_SLIPS @ suits[1].T)
+    agreement = (ranks[0] @ ranks[1].T) ** 2 * (suits[0] @ _SUIT_SLIPS @ suits[1].T)
     return np.asarray(-np.log(agreement + 1e-9))
 
 

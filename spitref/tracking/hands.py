@@ -1,14 +1,17 @@
 """Hand visits: whose arm came to a place, when, and how far over it. Knows no game."""
 
 import math
-from collections import deque
+from collections import defaultdict, deque
 from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
-from spitref.referee.seats import Seat
-from spitref.tracking.sightings import ARM, Cover, Point
+from spitref.referee.seats import Pile, Seat
+from spitref.tracking.cards import CardTrack
+from spitref.tracking.places import Places
+from spitref.tracking.sightings import ARM, Cover, Look, Point
 
 _SPECK = 0.05
 """Square card lengths. The nearest part of an arm is taken past this much, which may be noise."""
@@ -18,7 +21,13 @@ _OVER = 0.5
 """The radius of a place."""
 _TURN = 0.2
 """A hand that draws back this much and comes again has paid two visits."""
-_KEPT_S = 8.0
+_KEPT_S = 4.0
+_MOMENT_S = 0.08
+_LAYING_S = 0.2
+"""From a hand's coming over a pile to its card's landing."""
+_FROM_THE_SIDE_S = 1.5
+WATCHED_AFTER_S = 0.3
+"""What the hands did at a landing is all known this long after it."""
 
 
 class Reach(NamedTuple):
@@ -89,15 +98,87 @@ class HandVisits:
                 visit.deepest_t, visit.depth = t, depth
 
     def reaches(self, start_t: float, end_t: float) -> list[Reach]:
-        """One for each look between the two times."""
+        """One for each look between the two times, and never none."""
         found = []
         for t, reach in reversed(self._reaches):
             if t < start_t:
                 break
             if t <= end_t:
                 found.append(reach)
-        return found
+        return found or [AWAY]
 
     def visits(self, start_t: float, end_t: float) -> list[Visit]:
         """Those under way at some moment between the two times, in order."""
         return [each for each in self._visits if each.end_t >= start_t and each.start_t <= end_t]
+
+
+@dataclass(frozen=True)
+class Hand:
+    """What one player's arm did as an episode began. All but `carried` run from 0 to 1."""
+
+    nearness: float
+    advance: float
+    """How much further it had just come; negative if it was leaving."""
+    share: float
+    depth: float
+    carried: float
+    """Card lengths that the card moved away from this player once it had been seen."""
+    sideways: float
+    """The same, from beyond the pile towards the middle."""
+    fresh: tuple[float, ...]
+    """The depth of each visit that began since the last episode at this pile."""
+    side: float
+    """How much of a side pile it had just covered."""
+    opposite: float
+    """How far the opponent reached over the other pile meanwhile."""
+
+
+class Hands:
+    """Both players' visits to the centre piles and to the side piles."""
+
+    def __init__(self) -> None:
+        self.arms = Arms(Cover(np.zeros((1, 1), np.uint8), 1))
+        self._piles: dict[tuple[Seat, Pile], HandVisits] = defaultdict(HandVisits)
+        self._sides: dict[tuple[Seat, Pile], HandVisits] = defaultdict(HandVisits)
+
+    def see(self, look: Look, places: Places) -> None:
+        if self.arms.cover is not look.cover:
+            self.arms = Arms(look.cover)
+        for visits, spots in ((self._piles, places.spots), (self._sides, places.sides)):
+            for pile, xy in spots.items():
+                for seat in Seat:
+                    visits[seat, pile].see(look.t, self.arms.reach(seat, xy))
+
+    def laid_t(self, pile: Pile, after_t: float, shown_t: float) -> float:
+        """A card may lie under the hand that brought it for a while before it shows."""
+        visits = (each for s in Seat for each in self._piles[s, pile].visits(after_t, shown_t))
+        came_t = max((visit.start_t for visit in visits if visit.depth > 0.5), default=shown_t)
+        return min(shown_t, came_t + _LAYING_S)
+
+    def at(
+        self, pile: Pile, seat: Seat, times: tuple[float, float, float], card: CardTrack | None
+    ) -> Hand:
+        """`times`: when the last top card landed, when it was last seen, and when this showed."""
+        (before_t, after_t, t), here = times, self._piles[seat, pile]
+        showing = here.reaches(t - 0.01, t + _MOMENT_S)
+        earlier = here.reaches(after_t - 3 * _MOMENT_S, after_t - _MOMENT_S)
+        coming = here.reaches(after_t, after_t + 2 * _MOMENT_S)
+        visits = here.visits(after_t - _LAYING_S, t + _MOMENT_S)
+        sides = [
+            self._sides[seat, each].reaches(t - _FROM_THE_SIDE_S, t - _LAYING_S) for each in Pile
+        ]
+        opposite = self._piles[seat.other, pile.other].reaches(t - 3 * _LAYING_S, t + _LAYING_S)
+        across, came = (
+            np.subtract(card.came_from, card.detection.centre).tolist() if card else (0.0, 0.0)
+        )
+        return Hand(
+            nearness=fmean(reach.nearness for reach in showing),
+            advance=fmean(r.depth for r in coming) - fmean(r.depth for r in earlier),
+            share=max(reach.share for reach in here.reaches(after_t, t + _MOMENT_S)),
+            depth=max(reach.depth for reach in here.reaches(after_t - _LAYING_S, t + _LAYING_S)),
+            carried=min(max(-came if seat is Seat.TOP else came, -0.5), 0.5),
+            sideways=min(max(-across if pile is Pile.LEFT else across, -0.5), 0.5),
+            fresh=tuple(each.depth for each in visits if each.start_t > before_t),
+            side=max(reach.share for side in sides for reach in side),
+            opposite=max(reach.depth for reach in opposite),
+        )

@@ -10,8 +10,8 @@ from spitref.tracking.sightings import Cover, Point, Surface
 
 REACH = 0.9
 """Card lengths from a pile's middle within which a card is on it, or over it."""
-_DRIFT = 0.25
-"""How far a pile's middle goes towards each card that comes to lie on it."""
+_DRIFT = 0.02
+"""How far a pile's middle goes towards its top card at each look."""
 _SIDE_STRIP = (0.65, 2.4, 0.8)
 """A side pile is looked for from this far beyond its centre pile to this far, and this deep."""
 _HALF_A_CARD = 0.35
@@ -19,10 +19,13 @@ _HALF_A_CARD = 0.35
 
 
 class Places:
-    def __init__(self, spots: Mapping[Pile, Point]) -> None:
-        self.spots = dict(spots)
+    def __init__(self) -> None:
+        self.spots: dict[Pile, Point] = {}
         self.sides: dict[Pile, Point] = {}
         """Beyond each centre pile, once a face-down pile has shown there."""
+
+    def move_to(self, spots: Mapping[Pile, Point]) -> None:
+        self.spots, self.sides = dict(spots), {}
 
     def pile_at(self, xy: Point) -> Pile | None:
         distance, pile = min((math.dist(xy, spot), pile) for pile, spot in self.spots.items())

@@ -1,5 +1,6 @@
 """A beam search over whole histories, episode by episode. Knows no game."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
@@ -14,6 +15,8 @@ Step = TypeVar("Step")
 _WIDTH = 16
 _DEPTH = 14.0
 """Nats behind the best at which a history is given up."""
+_MOST_ALIKE = 3
+"""Histories that differ only in their counts never merge, and would crowd out the rest."""
 _EPISODES_REMEMBERED = 60
 _RESERVED = 4
 """Places in the beam for histories that a caller wants kept, however far behind."""
@@ -25,6 +28,9 @@ class Game(Protocol[State, Step]):
 
     def situation(self, state: State, episode: Episode) -> Hashable:
         """All of the state that `steps` depends on. Most of a beam's histories share one."""
+
+    def layout(self, state: State) -> Hashable:
+        """The state without its counts."""
 
     def after(self, state: State, step: Step, episode: Episode) -> State:
         """Equal states have the same future, so only the better history to each is kept."""
@@ -94,6 +100,7 @@ class Search(Generic[State, Step]):
         ]
         options.sort(key=itemgetter(0), reverse=True)
         kept: dict[State, History[State, Step]] = {}
+        alike: Counter[Hashable] = Counter()
         reserved = _RESERVED if reserve else 0
         for score, history, step, terms in options:
             full = len(kept) >= _WIDTH or score < options[0][0] - _DEPTH
@@ -102,8 +109,10 @@ class Search(Generic[State, Step]):
             state = self.game.after(history.state, step, episode)
             if state not in kept:
                 wanted = reserve is not None and reserved > 0 and reserve(state)
-                if full and not wanted:
+                layout = self.game.layout(state)
+                if (full and not wanted) or alike[layout] >= _MOST_ALIKE:
                     continue
+                alike[layout] += 1
                 reserved -= wanted
                 kept[state] = History(score, state, step, history)
             if edges is not None:

@@ -35,7 +35,7 @@ def top_terms(track: CardTrack, others: Sequence[CardTrack], look: Look, spot: P
         ("top", 1.0),
         ("top_whole", float(whole)),
         ("top_uncovered", sum(uncovered) / len(uncovered)),
-        ("top_legible", _log_odds(best.presence * float(card.rank_p.max()))),
+        ("top_legible", _log_odds(card.sureness)),
         ("top_corner_missing", 0.0 if whole else 1 - look.cover.hidden(opposite, _GLYPH)),
         ("top_intruder", max(intruders, default=0.0)),
         ("top_on_old_index", float(track.on_old_index and not whole)),

@@ -25,10 +25,10 @@ from spitref.tracking.scoring import Terms, Weights
 from spitref.tracking.sightings import Look, TableFound
 from spitref.tracking.speed.steps import Step
 
-_GUESS_SPREAD = 0.7
+_GUESS_SPREAD = 1.2
 """Nats. Narrow, since no simulator has all that real players do."""
 _LOOKS_THAT_COUNT_AS_ONE = 30
-_LONGEST_STRIDE = 1.5
+_LONGEST_STRIDE = 1.0
 """Nats. Further from the weights that found them, the rivals are no longer the likely ones."""
 _RIGHT_MOVE = 12.0
 """Nats for each true move, and against each false one: enough to single out the true history."""
@@ -56,7 +56,7 @@ def episodes_of(
             episodes.on_look = note
         elif isinstance(each, Look):
             episodes.see(each)
-    return [e for e in episodes.episodes if e.t < game.truth["events"][-1]["t"] + 2]
+    return [e for e in episodes.since(-math.inf) if e.t < game.truth["events"][-1]["t"] + 2]
 
 
 def fit_tops(examples: Sequence[Example], guesses: Mapping[str, float]) -> dict[str, float]:
@@ -78,33 +78,21 @@ def fit_steps(
     games: Sequence[tuple[Game, list[Episode]]], weights: Weights, guesses: Mapping[str, float]
 ) -> dict[str, float]:
     """Makes each true history likely against those that the search finds with `weights`."""
-    free, guided = (
-        Lattices(
-            [
-                lattice_of(
-                    Position(Rules.parse(game.header.rules)),
-                    episodes,
-                    weights,
-                    _rewards(game.truth, episodes),
-                    guided=steer,
-                )
-                for game, episodes in games
-            ]
-        )
-        for steer in (False, True)
+    lattices = Lattices(
+        [
+            lattice_of(
+                Position(Rules.parse(game.header.rules)),
+                episodes,
+                weights,
+                _rewards(game.truth, episodes),
+            )
+            for game, episodes in games
+        ]
     )
 
     def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
-        found, found_p = free.summed(values, rewarded=False)
-        near, near_p = guided.summed(values, rewarded=False)
-        true, true_p = guided.summed(values, rewarded=True)
-        every = np.logaddexp(found, near)
-        slope = (
-            free.expected_terms(found_p, np.exp(found - every))
-            + guided.expected_terms(near_p, np.exp(near - every))
-            - guided.expected_terms(true_p, np.ones_like(true))
-        )
-        return float((every - true).sum()), slope
+        every, true = (lattices.summed(values, rewarded=each) for each in (False, True))
+        return every[0] - true[0], every[1] - true[1]
 
     tops = {name: value for name, value in weights.values.items() if name.startswith("top")}
     return _minimised(loss, {**guesses, **tops}, weights.values, _LONGEST_STRIDE)
@@ -128,7 +116,7 @@ def _minimised(
         first,
         jac=True,
         bounds=Bounds(first - stride, first + stride),
-        options={"maxiter": 30, "ftol": 0},
+        options={"maxiter": 40, "ftol": 0},
     )
     return dict(zip(guesses, found.x.round(2).tolist(), strict=True))
 

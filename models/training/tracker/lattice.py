@@ -1,7 +1,7 @@
 """The histories that a beam search kept, as a graph on which any weights can be tried."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -11,7 +11,17 @@ from spitref.referee.speed.position import Position
 from spitref.tracking.evidence import Episode
 from spitref.tracking.scoring import Weights
 from spitref.tracking.search import Edge, Search
-from spitref.tracking.speed.steps import SpeedSteps, Step
+from spitref.tracking.speed.steps import SpeedSteps, Step, lone_flip
+
+
+_STEERING = 0.3
+
+
+class _Uncounted(SpeedSteps):
+    """With no counts, a mistaken history soon merges with the true one, and so stays in the graph."""
+
+    def after(self, state: Position, step: Step, episode: Episode) -> Position:
+        return replace(super().after(state, step, episode), played=(0, 0))
 
 
 @dataclass(frozen=True)
@@ -31,11 +41,9 @@ def lattice_of(
     episodes: Sequence[Episode],
     weights: Weights,
     reward: Callable[[Position, Step], float],
-    *,
-    guided: bool,
 ) -> Lattice:
-    """If `guided`, the rewards steer the search, which then keeps to the true history."""
-    search = Search(SpeedSteps(), weights, start)
+    """Part of each reward steers the search, so that it keeps the true history among its rivals."""
+    search = Search(_Uncounted(), weights, start)
     column = {name: at for at, name in enumerate(weights.values)}
     beam = search.beams[0]
     nodes = {beam[0]: 0}
@@ -43,7 +51,9 @@ def lattice_of(
     cells: list[tuple[int, int, float]] = []
     for level, episode in enumerate(episodes):
         edges: list[Edge[Position, Step]] = []
-        beam = search.advance(beam, episode, bias=reward if guided else None, edges=edges)
+        beam = search.advance(
+            beam, episode, bias=lambda *what: _STEERING * reward(*what), edges=edges
+        )
         for before, step, terms, after in edges:
             cells += [(len(rows), column[name], amount) for name, amount in terms]
             rows.append(
@@ -55,7 +65,7 @@ def lattice_of(
                 )
             )
     for history in beam:
-        cells.append((len(rows), column["flip_alone"], float(bool(history.state.unanswered))))
+        cells += [(len(rows), column[name], amount) for name, amount in lone_flip(history.state)]
         rows.append((len(episodes), nodes[history], len(nodes), 0.0))
     table, entries = np.array(rows), np.array(cells)
     where = entries[:, 0].astype(int), entries[:, 1].astype(int)
@@ -81,8 +91,8 @@ class Lattices:
         bounds = np.searchsorted(level[order], np.arange(level.max() + 2))
         self._levels = [slice(start, stop) for start, stop in pairwise(bounds)]
 
-    def summed(self, weights: np.ndarray, *, rewarded: bool) -> tuple[np.ndarray, np.ndarray]:
-        """For each game, the log of the sum over its histories; and each edge's probability."""
+    def summed(self, weights: np.ndarray, *, rewarded: bool) -> tuple[float, np.ndarray]:
+        """The log of the sum over each game's histories, added up; and its gradient."""
         scores = self._terms @ weights + self._reward * rewarded
         ahead, behind = np.full((2, self._ends[-1] + 1), -np.inf)
         ahead[self._starts] = behind[self._ends] = 0.0
@@ -92,7 +102,4 @@ class Lattices:
             np.logaddexp.at(behind, self._source[at], behind[self._target[at]] + scores[at])
         totals = ahead[self._ends]
         through = ahead[self._source] + scores + behind[self._target]
-        return totals, np.exp(through - totals[self._game])
-
-    def expected_terms(self, edge_p: np.ndarray, game_shares: np.ndarray) -> np.ndarray:
-        return np.asarray((edge_p * game_shares[self._game]) @ self._terms)
+        return float(totals.sum()), np.exp(through - totals[self._game]) @ self._terms

@@ -1,5 +1,6 @@
 """Tells the best history as moves for the log, with a doubt on each foul that is not sure."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -40,8 +41,8 @@ class Account:
         """With `now` infinite, nothing waits for more evidence."""
         self._margins, self._now = margins, now
         self._events = list(_events(search, history))
-        self.held_from = len(search.episodes)
-        """The first episode with a move that is not told yet."""
+        self.untold_t = -math.inf
+        """When the episodes begin that have not been told."""
 
     @property
     def shows_a_game(self) -> bool:
@@ -65,23 +66,28 @@ class Account:
                 continue
             doubt = self._doubt(number, event)
             wait_s = _UNSURE_S if doubt else _WINNING_S if _wins(event) else _SHOWN_S
-            if event.action.pile in held or self._now - event.episode.t < wait_s:
+            if event.action.pile in held or self._now - event.episode.shown_t < wait_s:
                 held.add(event.action.pile)
-                self.held_from = min(self.held_from, event.at)
             else:
                 moves.append(_move(event, doubt))
+                self.untold_t = self.untold_t if held else math.nextafter(event.episode.t, math.inf)
         return sorted(moves, key=lambda move: move.t)
 
     def _worth_telling(self, event: _Event) -> bool:
         action, before = event.action, event.before
         if action.act is Act.WITHDRAW:
-            return bool(before.stack(action.pile)) and any(
-                other.act is Act.PLAY
-                and other.pile is action.pile
-                and other.seat is not action.seat
-                and other.card != action.card
-                and abs(other.t - action.t) < _RACED_S
-                for other in (each.action for each in self._events)
+            seen = event.episode.card.seen if event.episode.card else 0.0
+            return (
+                seen > 1
+                and bool(before.stack(action.pile))
+                and any(
+                    other.act is Act.PLAY
+                    and other.pile is action.pile
+                    and other.seat is not action.seat
+                    and other.card != action.card
+                    and abs(other.t - action.t) < _RACED_S
+                    for other in (each.action for each in self._events)
+                )
             )
         if before.over and action.act is Act.PLAY:
             # Cards thrown in after the end are no fouls; but fair play shows a miscount.
@@ -114,7 +120,7 @@ class Account:
         early = next((e for e in later if e.action.seat is flip.seat), answer)
         if early.action.t >= answer.action.t - FLIP_GRACE_S:
             return None
-        proven = answer.episode.after_t > early.episode.t + FLIP_GRACE_S and all(
+        proven = answer.episode.after_t > early.episode.shown_t + FLIP_GRACE_S and all(
             each.action.card and self._margin(each)[0] >= SURE_MARGIN
             for each in (event, early, answer)
         )
@@ -146,9 +152,9 @@ def _wins(event: _Event) -> bool:
 def _move(event: _Event, doubt: str | None) -> Move:
     act, pile, seat, card, t = event.action
     rank_p = card_p = 1.0
-    if card and act is not Act.TAKE_BACK:
-        shown = (each for each in (event.episode.card, *event.episode.glimpses) if each)
-        rank_p, card_p = max(each.says(card) for each in shown)
+    if card and event.episode.card and act is not Act.TAKE_BACK:
+        rank_p, card_p = event.episode.card.says(card)
+        card_p *= 1 - event.episode.suit_slip
     return Move(
         t=round(t, 3),
         act=act,

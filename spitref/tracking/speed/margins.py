@@ -7,7 +7,7 @@ from spitref.referee.centre.moves import Act
 from spitref.referee.speed.position import Action, Position
 from spitref.tracking.scoring import Weights
 from spitref.tracking.search import Beam, History, Search
-from spitref.tracking.speed.steps import Step
+from spitref.tracking.speed.steps import Step, lone_flip
 
 SpeedSearch = Search[Position, Step]
 SpeedBeam = Beam[Position, Step]
@@ -88,4 +88,4 @@ def _score(history: SpeedHistory, weights: Weights, now: float) -> float:
     if (flip := history.state.unanswered) is None:
         return history.score
     waited = min(1.0, (now - flip.t) / _PARTNER_SHOWS_S)
-    return history.score + waited * weights.values["flip_alone"]
+    return history.score + waited * weights.score(lone_flip(history.state))

@@ -12,6 +12,7 @@ from spitref.referee.seats import Seat
 from spitref.referee.speed.position import Action, Position
 from spitref.tracking.evidence import Episode, Showing
 from spitref.tracking.scoring import Terms
+from spitref.tracking.suits import twin
 
 Step = tuple[Action, ...]
 Option = tuple[Step, Terms]
@@ -22,7 +23,8 @@ _LONGEST_PAUSE_S = 4.0
 _BREAK_S = 0.5
 _JUST_BEFORE_S = 0.02
 _RANK_WORTH_TRYING = 0.1
-_SUIT_SLIP = 0.03
+_WORTH_EXPLAINING = 1.0
+"""A card that was seen less than this is more easily a misreading than anything else."""
 
 
 class SpeedSteps:
@@ -39,12 +41,22 @@ class SpeedSteps:
         stack, waiting = state.stack(episode.pile), state.unanswered
         return stack, waiting, state.last_t, state.over, state.side_piles_spent, down
 
+    def layout(self, state: Position) -> Hashable:
+        return state.left, state.right, state.unanswered
+
     def steps(self, state: Position, episode: Episode) -> Iterator[Option]:
         position = _without_lone_flip(state, episode)
-        lone: Terms = () if position is state else (("flip_alone", 1.0),)
+        lone = () if position is state else lone_flip(state)
         for options in (_no_landing, _landings, _landings_after_unseen_moves):
             for step, terms in options(position, episode):
                 yield step, terms + lone
+
+
+def lone_flip(position: Position) -> Terms:
+    """What the unanswered flip costs if no answer comes. Remade side piles may be unequal."""
+    if position.unanswered is None:
+        return ()
+    return (("flip_alone_late" if position.side_piles_spent else "flip_alone", 1.0),)
 
 
 def _without_lone_flip(position: Position, episode: Episode) -> Position:
@@ -61,9 +73,9 @@ def _no_landing(position: Position, episode: Episode) -> Iterator[Option]:
     if shown is None:
         return
     card = _readings(shown)[0]
-    if card in position.down:
+    if card in position.down and not (stack and card.rank in stack[0].ranks):
         yield (), (("stirred", 1.0), ("stirred_seen", shown.seen))
-    else:
+    elif card not in position.down:
         seat = max(Seat, key=lambda seat: episode.hands[seat].share + episode.hands[seat].carried)
         held: Terms = (
             ("held", 1.0),
@@ -71,15 +83,15 @@ def _no_landing(position: Position, episode: Episode) -> Iterator[Option]:
             ("held_released", shown.released),
         )
         yield (Action(Act.WITHDRAW, pile, seat, card, episode.t),), held
-    if lifted := position.take_back(pile, _time(position, episode, episode.landed_t)):
+    if lifted := position.take_back(pile, _time(position, episode, episode.t)):
         yield (lifted,), _lifting(position, episode) + _visible(episode, stack[1].action.card)
     if episode.unseen_s > _BREAK_S:
-        found = Action(Act.JOIN, pile, None, card, _time(position, episode, episode.t))
+        found = Action(Act.JOIN, pile, None, card, _time(position, episode, episode.shown_t))
         yield (found,), (("found", 1.0), *_visible(episode, card))
 
 
 def _landings(position: Position, episode: Episode) -> Iterator[Option]:
-    t = _time(position, episode, episode.landed_t)
+    t = _time(position, episode, episode.t)
     unread: Terms = (("unread", 1.0), ("unread_for", episode.unread_s))
     for card, evidence in (*_new_cards(position, episode), (None, unread)):
         for action in position.possible_actions(episode.pile, card, t):
@@ -89,13 +101,15 @@ def _landings(position: Position, episode: Episode) -> Iterator[Option]:
 def _landings_after_unseen_moves(position: Position, episode: Episode) -> Iterator[Option]:
     """The innocent ways to a card that does not fit."""
     pile, stack, waiting = episode.pile, position.stack(episode.pile), position.unanswered
+    if episode.card is None or episode.card.seen < _WORTH_EXPLAINING:
+        return
     for card, evidence in _new_cards(position, episode)[:2]:
         lost_race = bool(stack) and not stack[0].fitted
         owed = waiting is not None and waiting.pile is not pile
         if position.accepts(pile, card) and not (lost_race or owed):
             continue
         for first, before, terms in _unseen_moves(position, episode, card):
-            t = max(_time(position, episode, episode.landed_t), first[-1].t + _JUST_BEFORE_S)
+            t = max(_time(position, episode, episode.t), first[-1].t + _JUST_BEFORE_S)
             for seat in Seat:
                 play = Action(Act.PLAY, pile, seat, card, t)
                 visits = _spare_visits(episode, first, seat)
@@ -107,30 +121,19 @@ def _unseen_moves(
 ) -> Iterator[tuple[Step, Position, Terms]]:
     """Each with the position that it leaves, on which `card` fits."""
     pile = episode.pile
-    t = _time(position, episode, (episode.after_t + episode.landed_t) / 2)
+    t = _time(position, episode, (episode.after_t + episode.t) / 2)
     if (lifted := position.take_back(pile, t)) and position.accepts(pile, card, depth=1):
         yield (lifted,), position.after(lifted), (("unseen", 1.0), *_lifting(position, episode))
     room: Terms = (("unseen", 1.0), ("unseen_time", _time_hidden(episode)))
-    glimpsed = [
-        (glimpse, (("glimpse", 1.0), ("glimpse_legible", shown.legible)))
-        for shown in episode.glimpses
-        if (glimpse := _readings(shown)[0]) not in position.down and glimpse != card
-    ]
-    for between, evidence in ((None, ()), *glimpsed):
-        for action in position.possible_actions(pile, between, t):
-            if action.act is Act.PLAY and not position.accepts(pile, between):
-                continue
-            after, terms = (
-                position.after(action),
-                room + evidence + _game(position, action, episode),
-            )
-            if after.accepts(pile, card):
-                yield (action,), after, terms
-            elif between is None:
-                for seat in Seat:
-                    second = Action(Act.PLAY, pile, seat, None, t + _JUST_BEFORE_S)
-                    if (later := after.after(second)).accepts(pile, card):
-                        yield (action, second), later, terms + room + _game(after, second, episode)
+    for action in position.possible_actions(pile, None, t):
+        after, terms = position.after(action), room + _game(position, action, episode)
+        if after.accepts(pile, card):
+            yield (action,), after, terms
+            continue
+        for seat in Seat:
+            second = Action(Act.PLAY, pile, seat, None, t + _JUST_BEFORE_S)
+            if (later := after.after(second)).accepts(pile, card):
+                yield (action, second), later, terms + room + _game(after, second, episode)
 
 
 def _new_cards(position: Position, episode: Episode) -> list[tuple[Card, Terms]]:
@@ -138,28 +141,32 @@ def _new_cards(position: Position, episode: Episode) -> list[tuple[Card, Terms]]
     found: list[tuple[Card, Terms]] = []
     if (shown := episode.card) is None:
         return found
-    lying: Terms = (("stale", float(episode.stale)), ("off_pile", shown.off_pile))
+    lying: Terms = (
+        ("legible", shown.legible),
+        ("let_go", shown.released),
+        ("off_pile", shown.off_pile**2),
+        ("stayed", float(episode.stayed)),
+        ("on_old_index", float(episode.misplaced)),
+        ("beneath", float(episode.beneath)),
+        ("stale", float(episode.stale)),
+        ("outlasted", float(episode.outlasted)),
+    )
     for card in _readings(shown):
         evidence = lying + _visible(episode, card)
         if card not in position.down or position.side_piles_spent:
             found.append((card, evidence))
         else:
-            if (twin := _twin(card)) not in position.down:
-                suit_p = shown.suit_p[SUITS.index(twin.suit)] + _SUIT_SLIP
-                found.append((twin, (*evidence, ("other_suit", math.log(suit_p)))))
+            if (other := twin(card)) not in position.down:
+                suit_p = shown.suit_p[SUITS.index(other.suit)] + episode.suit_slip
+                found.append((other, (*evidence, ("other_suit", math.log(suit_p)))))
             found.append((card, (*evidence, ("again", 1.0))))
     return found
 
 
-def _twin(card: Card) -> Card:
-    """Of the other suit of its colour."""
-    return Card(card.rank, SUITS[3 - SUITS.index(card.suit)])
-
-
 @lru_cache(maxsize=16)
 def _cards_in_question(episode: Episode) -> list[Card]:
-    shown = (each for each in (episode.card, *episode.glimpses) if each)
-    return [card for each in shown for read in _readings(each) for card in (read, _twin(read))]
+    read = _readings(episode.card) if episode.card else []
+    return read + [twin(card) for card in read]
 
 
 @lru_cache(maxsize=256)
@@ -175,18 +182,17 @@ def _visible(episode: Episode, top: Card | None) -> Terms:
     """What is explained if this card lies on top throughout."""
     if top is None or episode.card is None:
         return ()
-    rank = card = 0.0
-    for shown in (episode.card, *episode.others):
-        rank_p, card_p = shown.says(top)
-        rank, card = max(rank, shown.seen * rank_p), max(card, shown.seen * card_p)
-    return ("rank_seen", rank), ("card_seen", card)
+    rank_p, card_p = episode.card.says(top)
+    return ("rank_seen", episode.card.seen * rank_p), ("card_seen", episode.card.seen * card_p)
 
 
 def _landing(position: Position, action: Action, episode: Episode) -> Terms:
     assert action.seat
     hand = episode.hands[action.seat]
     return (
+        ("hand_on_card", episode.card.touched[action.seat is Seat.BOTTOM] if episode.card else 0.0),
         ("hand_near", hand.nearness),
+        ("hand_deep", hand.depth),
         ("hand_advancing", hand.advance),
         ("hand_over", hand.share),
         ("hand_carried", hand.carried),
@@ -218,7 +224,11 @@ def _flipping(position: Position, flip: Action, episode: Episode, pause_s: float
     assert flip.seat
     hand, waiting = episode.hands[flip.seat], position.unanswered
     first = not position.stack(flip.pile)
-    terms: Terms = (("flip_first", 1.0),) if first else (("flip_from_side", hand.side),)
+    terms: Terms = (
+        (("flip_first", 1.0),)
+        if first
+        else (("flip_from_side", hand.side), ("flip_sideways", hand.sideways - hand.carried))
+    )
     if waiting and waiting.pile is not flip.pile:
         late_s = max(0.0, (flip.t + episode.after_t) / 2 - waiting.t)
         return (
@@ -234,7 +244,7 @@ def _flipping(position: Position, flip: Action, episode: Episode, pause_s: float
         ("flip", 1.0),
         ("flip_pause", math.log(pause_s + 0.2)),
         ("flip_together", hand.opposite),
-        ("flip_alone", float(waiting is not None)),
+        ("flip_again", float(waiting is not None)),
     )
 
 
@@ -257,7 +267,7 @@ def _spare_visits(episode: Episode, unseen: Step, player: Seat) -> Terms:
 
 
 def _time_hidden(episode: Episode) -> float:
-    return math.log(min(episode.t - episode.after_t, 1.5) + 0.1)
+    return math.log(episode.shown_t - episode.after_t + 0.1)
 
 
 def _time(position: Position, episode: Episode, t: float) -> float:

@@ -47,7 +47,7 @@ class SpeedTracker:
         """In the log, and no longer the search's to revise."""
         self._differ, self._told = MoveDiffer(), list[Move]()
         self._episodes = Episodes(self._weights)
-        self._start(Position(self.rules), 0)
+        self._start(Position(self.rules), -math.inf)
 
     @property
     def under_way(self) -> bool:
@@ -70,17 +70,17 @@ class SpeedTracker:
     @property
     def missing_s(self) -> float:
         """The longest that either pile has gone with no card seen on top."""
-        return self._now - self._episodes.both_seen_t
+        return max(self._now - pile.top_t for pile in self._episodes.piles.values())
 
     def unread_s(self, pile: Pile) -> float:
         """How long the pile has been in view with a top card that cannot be read."""
-        return self._episodes.unread_s[pile]
+        return self._episodes.piles[pile].unread_s
 
     def observe(self, observation: Observation) -> list[Draft]:
         if isinstance(observation, TableFound):
             if self._following or not self.under_way:
                 self._episodes = Episodes(self._weights)
-                self._start(self._search.beams[0][0].state, 0)
+                self._start(self._search.beams[0][0].state, self._first_t)
             self._following, self._thought_t = True, -math.inf
             self._episodes.move_to(observation.spots)
         elif isinstance(observation, TableLost) and self._following:
@@ -100,17 +100,17 @@ class SpeedTracker:
         if not same or match.rules != self.rules:
             self.rules, self._counts, self._settled = match.rules, counts, moves
             self._differ, self._told = MoveDiffer(), []
-            self._start(Position.of_round(match.round, match.rules), self._held_from)
+            self._start(Position.of_round(match.round, match.rules), self._untold_t)
 
-    def _start(self, position: Position, first_episode: int) -> None:
-        self._first = self._held_from = first_episode
+    def _start(self, position: Position, first_t: float) -> None:
+        self._first_t = self._untold_t = first_t
         self._search = Search(SpeedSteps(), self._weights, position)
         self._margins = Margins(self._search, self._weights)
 
     def _see(self, look: Look) -> list[Draft]:
         episodes, self._now = self._episodes, look.t
         episodes.see(look)
-        if not episodes.episodes:
+        if not any(pile.topped for pile in episodes.piles.values()):
             return []
         if self._gathered():
             return self._gather()
@@ -120,7 +120,8 @@ class SpeedTracker:
         return self._think(look.t)
 
     def _gathered(self) -> bool:
-        if self._episodes.face_down and self._episodes.no_faces_s > _DEALT_AGAIN_S:
+        face_down = all(pile.face_down for pile in self._episodes.piles.values())
+        if face_down and self._episodes.no_faces_s > _DEALT_AGAIN_S:
             return True
         position = self._search.beams[-1][0].state
         remaking = position.side_piles_spent and not position.over
@@ -135,16 +136,16 @@ class SpeedTracker:
         spots, self._episodes = self.spots, Episodes(self._weights)
         self._episodes.move_to(spots)
         self._settled, self._differ, self._told = [], MoveDiffer(), []
-        self._start(Position(self.rules), 0)
+        self._start(Position(self.rules), -math.inf)
         return drafts
 
     def _think(self, now: float, *, gathered: bool = False) -> list[Draft]:
         self._thought_t = self._now
-        self._search.follow(self._episodes.episodes[self._first :])
+        self._search.follow(self._episodes.since(self._first_t))
         history = best(self._search.beams[-1], self._weights, now, gathered)
         account = Account(self._search, history, self._margins, now)
         moves = account.moves() if self.under_way or account.shows_a_game else []
-        self._held_from = self._first + account.held_from
+        self._untold_t = max(self._first_t, account.untold_t)
         if history.state.over and self.rules.shout == "required":
             moves = [self._with_shout(move) for move in moves]
         drafts = [] if moves == self._told else self._differ.update(moves, ())
@@ -152,7 +153,7 @@ class SpeedTracker:
         if len(self._search.episodes) > _MOST_OPEN_EPISODES and account.is_whole:
             self._settled += self._differ.moves
             self._differ, self._told = MoveDiffer(), []
-            self._start(history.state, self._held_from)
+            self._start(history.state, self._now)
         return drafts
 
     def _with_shout(self, move: Move) -> Move:

@@ -1,0 +1,238 @@
+"""The episodes of one pile: each time a card turns up on it, or comes to the top again.
+
+An episode says what showed and what the hands did. Whether anything was played is for the search.
+"""
+
+import math
+from collections import deque
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from spitref.referee.cards import Card
+from spitref.referee.seats import Pile, Seat
+from spitref.tracking.cards import CardTrack
+from spitref.tracking.evidence import Episode, Tally
+from spitref.tracking.hands import WATCHED_AFTER_S, Hand, Hands
+from spitref.tracking.places import Places
+from spitref.tracking.sightings import Look, Point, Surface, likeliest
+from spitref.tracking.suits import SuitSlips
+
+_MAY_LEAD = -0.7
+"""Log-odds of being on top, below which no card is taken to be."""
+_CLEAR_LEAD = 1.0
+"""Log-odds by which a card must beat the one on top, while that still shows, to succeed it."""
+_TAKES_OVER = 1.8
+"""Nats in the lead, about one good look, after which a card is the one that others succeed."""
+_LEGIBLE = 0.6
+_OVERLAPPED = 0.2
+"""A reader's `on_top` below this is of a corner that peeps out."""
+_PEEPS_S = 1.0
+"""A card that was covered at once may peep out this long after."""
+_HIDDEN_S = 0.6
+"""The longest that a card is taken to have lain under a hand before it shows."""
+_GONE_S = 0.5
+_SET_DOWN = 0.15
+"""Card lengths. One that moves further before it is let go had not landed yet."""
+_UNREAD_S = 0.5
+"""A pile in view for this long with no top card has one that cannot be read."""
+_HALF_WIDTH = 0.3
+
+
+@dataclass(eq=False)
+class _Open:
+    """An episode that is still gathering evidence."""
+
+    track: CardTrack | None
+    t: float
+    shown_t: float
+    after_t: float
+    before_t: float
+    """When the top card before it landed."""
+    unseen_s: float
+    xy: Point
+    beneath: bool = False
+    stale: bool = False
+    outlasted: bool = False
+    stayed: bool = False
+    suit_slip: float = 0.0
+    lead: float = 0.0
+    unread_s: float = 0.0
+    tally: Tally = field(default_factory=Tally)
+    hands: Mapping[Seat, Hand] | None = None
+
+
+class PileEpisodes:
+    def __init__(self, pile: Pile, places: Places, hands: Hands, suits: SuitSlips) -> None:
+        self.changed_t = self.top_t = -math.inf
+        """`top_t` is when the pile's top, be it a card or not, was last in view."""
+        self.unseen_s = math.inf
+        """How much has not been filmed since then."""
+        self.unread_s = 0.0
+        self.face_up = self.face_down = False
+        self._pile, self._places, self._hands, self._suits = pile, places, hands, suits
+        self._episodes: dict[_Open, Episode] = {}
+        self._open: dict[CardTrack | None, _Open] = {}
+        self._top: _Open | None = None
+        self._covered: deque[_Open] = deque(maxlen=2)
+        self._former: deque[Card] = deque(maxlen=32)
+        """Earlier top cards, whose corners are no news."""
+
+    @property
+    def topped(self) -> bool:
+        """Whether a face-up card has ever been on top."""
+        return self._top is not None
+
+    def since(self, t: float) -> list[Episode]:
+        """Earlier ones are forgotten."""
+        self._episodes = {key: each for key, each in self._episodes.items() if each.t >= t}
+        return list(self._episodes.values())
+
+    def see(self, look: Look, odds: Mapping[CardTrack, float], step_s: float) -> None:
+        held = self._top.track if self._top else None
+        lead = max(odds, key=lambda t: odds[t] + _CLEAR_LEAD * (t is held), default=None)
+        lead = lead if lead and odds[lead] > _MAY_LEAD else None
+        changed = self._see_surface(look, lead, bool(odds), step_s)
+        for track, log_odds in odds.items():
+            if track not in self._open and (track is lead or self._is_news(track, look.t)):
+                self._begin(track, look.t, leading=track is lead)
+            if (each := self._open.get(track)) is None:
+                continue
+            nats = each.tally.add(track.detection, log_odds, look, step_s, self._hands.arms)
+            if nats is not None:
+                changed.add(each)
+            if track is lead:
+                changed |= self._led(each, track, look.t, nats or 0.0, log_odds)
+        self._see_beneath(odds, look.t)
+        for track, each in list(self._open.items()):
+            if each in changed or look.t - each.shown_t < WATCHED_AFTER_S:
+                self._tell(each, look.t)
+            if each is not self._top and track and look.t - track.seen_t > _GONE_S:
+                del self._open[track]
+
+    def _see_surface(
+        self, look: Look, lead: CardTrack | None, read: bool, step_s: float
+    ) -> set[_Open]:
+        shares = look.cover.shares(self._places.spots[self._pile], _HALF_WIDTH).tolist()
+        table, face, back = (shares + [0.0] * 2)[: Surface.BACK + 1]
+        self.face_up, self.face_down = bool(lead or (read and face > 0.5)), back > 0.6 and not read
+        if not self._top and not read and table + back > 0.8:
+            self.top_t, self.unseen_s = look.t, 0.0
+        self.unread_s = 0.0 if lead else self.unread_s + step_s * (face > 0.9)
+        if self.unread_s <= _UNREAD_S:
+            return set()
+        if None not in self._open:
+            self._take_over(self._begin(None, look.t - self.unread_s, leading=True))
+        self._open[None].unread_s = max(self._open[None].unread_s, self.unread_s)
+        return {self._open[None]}
+
+    def _see_beneath(self, odds: Mapping[CardTrack, float], t: float) -> None:
+        """A card that still peeps out once the next has been let go was not just passing."""
+        top = self._top
+        if not (top and top.tally.released_s and top.track in odds and t - top.t < 2 * _PEEPS_S):
+            return
+        for each in (*self._covered, *self._open.values()):
+            lay_before = each.track in odds and each.track is not top.track and each.t < top.t
+            if lay_before and each.track and not each.stayed:
+                each.stayed = math.dist(each.xy, each.track.detection.centre) < 2 * _SET_DOWN
+                self._tell(each, t)
+
+    def _is_news(self, track: CardTrack, t: float) -> bool:
+        card = track.detection
+        if t - track.still_since_t > _GONE_S or card.sureness < _LEGIBLE:
+            return False
+        buried = card.on_top < _OVERLAPPED and self._top and t - self._top.shown_t > _PEEPS_S
+        just_seen = self._top and t - self.top_t < _GONE_S / 4
+        return (
+            not (buried and just_seen) and likeliest(card.rank_p, card.suit_p) not in self._former
+        )
+
+    def _begin(self, track: CardTrack | None, t: float, *, leading: bool) -> _Open:
+        top, spot = self._top, self._places.spots[self._pile]
+        each = _Open(track, t, t, min(t, self.top_t), -math.inf, self.unseen_s, spot)
+        self._anchor(each, t)
+        if track and top and not leading and t - top.shown_t <= _PEEPS_S:
+            each.beneath = track.detection.on_top < _OVERLAPPED
+        if top and each.beneath:
+            each.t, each.shown_t = top.t - 0.01, top.shown_t
+            each.after_t, each.before_t, each.unseen_s = top.after_t, top.before_t, top.unseen_s
+        if track:
+            each.suit_slip = self._suits.of(likeliest(track.rank_p, track.suit_p))
+        self._open[track] = each
+        return each
+
+    def _anchor(self, each: _Open, t: float) -> None:
+        """It showed where it now lies at `t`, over whatever was on top."""
+        top, track = self._top, each.track
+        if top is not each:
+            each.before_t, each.unseen_s = top.t if top else -math.inf, self.unseen_s
+            each.after_t = max(min(t, self.top_t), t - 2 * _HIDDEN_S)
+            each.stale = bool(top and track and track.still_since_t < top.t)
+        earliest = max(each.after_t, t - _HIDDEN_S, each.before_t + 0.02)
+        each.t = max(earliest, self._hands.laid_t(self._pile, each.after_t, t))
+        each.shown_t, each.beneath, each.outlasted, each.hands = t, False, False, None
+        each.xy = track.detection.centre if track else each.xy
+
+    def _led(
+        self, each: _Open, track: CardTrack, t: float, nats: float, log_odds: float
+    ) -> set[_Open]:
+        """The episodes that it changes."""
+        changed = set()
+        moved = math.dist(each.xy, track.detection.centre) > _SET_DOWN
+        if each is not self._top:
+            each.lead += nats
+            if each.lead < _TAKES_OVER:
+                return set()
+            if moved or each.beneath or each.outlasted or (self._top and each.t <= self._top.t):
+                self._anchor(each, t)
+            self._take_over(each)
+            changed.add(each)
+        elif moved and not each.tally.released_s:
+            each.after_t = max(each.after_t, t - _GONE_S / 4)
+            self._anchor(each, t)
+            changed.add(each)
+        self.top_t, self.unseen_s = t, 0.0
+        if each.tally.released_s:
+            self._places.note_top(self._pile, track.detection.centre)
+        for other in self._open.values():
+            later = other is not each and other.t > each.t and not other.outlasted
+            if later and other.track and t - other.track.seen_t > _GONE_S / 4 and log_odds > 1:
+                other.outlasted = True
+                changed.add(other)
+        return changed
+
+    def _take_over(self, each: _Open) -> None:
+        if (old := self._top) is not None:
+            self._open.pop(old.track, None)
+            self._covered.append(old)
+            if old.track and old.tally.released_s:
+                self._former.append(likeliest(old.track.rank_p, old.track.suit_p))
+                if not old.stale:
+                    self._suits.note(self._former[-1])
+        for other in self._open.values():
+            other.lead = 0.0
+        self._top = each
+
+    def _tell(self, each: _Open, now: float) -> None:
+        if each.hands is None or now - each.shown_t < WATCHED_AFTER_S:
+            times = each.before_t, each.after_t, each.shown_t
+            each.hands = {
+                seat: self._hands.at(self._pile, seat, times, each.track) for seat in Seat
+            }
+        episode = Episode(
+            pile=self._pile,
+            t=each.t,
+            shown_t=each.shown_t,
+            after_t=each.after_t,
+            unseen_s=each.unseen_s,
+            card=each.tally.showing(self._places.spots[self._pile]) if each.track else None,
+            misplaced=bool(each.track and each.track.on_old_index),
+            beneath=each.beneath,
+            stale=each.stale,
+            outlasted=each.outlasted,
+            stayed=each.stayed,
+            suit_slip=each.suit_slip,
+            unread_s=round(min(each.unread_s, 2.0), 1),
+            hands=each.hands,
+        )
+        if each not in self._episodes or vars(self._episodes[each]) != vars(episode):
+            self._episodes[each], self.changed_t = episode, now
