@@ -3,6 +3,7 @@
 import math
 import shutil
 import sqlite3
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -173,12 +174,28 @@ class Videos:
         rows, trimmed = self._by_game(), []
         excess = sum(size for _, size in rows) - limit_bytes
         newest = max((row["started"] for row, _ in rows if not row["deleted"]), default="")
-        for row, size in rows:
+        if excess <= 0:
+            return []
+        # Games share files after "Referee again", and those take room only once.
+        files = {row["id"]: self._files(row["id"]) for row, _ in rows}
+        owners = Counter(file for own in files.values() for file in own)
+        excess -= sum(size * (count - 1) for (_, size), count in owners.items())
+        for row, _ in rows:
             spared = row["starred"] or row["started"] == newest
             if excess > 0 and not spared and not is_live(row["id"]) and self.remove(row["id"]):
-                excess -= size
+                owners.subtract(files[row["id"]])
+                excess -= sum(file[1] for file in files[row["id"]] if not owners[file])
                 trimmed.append(row["id"])
         return trimmed
+
+    def _files(self, game_id: str) -> list[tuple[int, int]]:
+        """The number and size of each. Two names of one file have the same."""
+        found = []
+        for path in (self._folder / game_id).glob("*.mp4"):
+            with suppress(OSError):
+                status = path.stat()
+                found.append((status.st_ino, status.st_size))
+        return found
 
     def _by_game(self) -> list[tuple[sqlite3.Row, int]]:
         rows = self._db.read(

@@ -195,6 +195,16 @@ def test_the_storage_limit_takes_only_old_unstarred_video_and_only_when_set(libr
     assert len(library.entries("old")) == len(MOVES)
 
 
+def test_video_that_two_games_share_counts_once_towards_the_limit(library):
+    save_game(library, "old", video=True)
+    save_game(library, "first", video=True)
+    library.set_setting(STORAGE_LIMIT, library.disk_use().video)
+    library.copy_video(library.segments("first"), save_game(library, "again"))
+    assert library.tidy() == []
+    library.set_setting(STORAGE_LIMIT, library.game("first").video_bytes)
+    assert library.tidy() == ["old"]
+
+
 def test_a_kept_video_outlives_the_game_it_was_copied_from(library, tmp_path):
     library.keep_video(save_game(library), write_video(tmp_path / "a.mov", numbered(20)))
     library.copy_video(library.segments("g1"), save_game(library, "g2"))
