@@ -23,6 +23,8 @@ _MOVED_SPREAD = 0.5
 _NEW_CARD_COST = 5.5
 _STILL = 0.035
 """An index that has moved less than this has only been read again."""
+_OTHER_SUIT, _REREAD = 0.1, 0.012
+"""A reading that agrees on the suit less than this is of another card, unless it is this near."""
 _SAME_HEADING = math.radians(15)
 _ONE_MOVEMENT_S = 0.4
 _FORGOTTEN_S = 3.0
@@ -173,6 +175,8 @@ def _matching_costs(new: list[Detection], old: list[CardTrack]) -> np.ndarray:
         one, other = new[row], old[column].detection
         moved = _MOVED_COST + (math.dist(one.centre, other.centre) / _MOVED_SPREAD) ** 2 / 2
         costs[row, column] += min(moved, _misplacement(one, other))
+        if one.suit_p @ other.suit_p < _OTHER_SUIT and not _share_an_index(one, other, _REREAD):
+            costs[row, column] = _NEW_CARD_COST
     return costs
 
 
@@ -205,9 +209,9 @@ def _has_moved(before: Detection, after: Detection) -> bool:
     return math.dist(before.centre, after.centre) > _CENTRE_SPREAD
 
 
-def _share_an_index(new: Detection, old: Detection) -> bool:
+def _share_an_index(new: Detection, old: Detection, within: float = _STILL) -> bool:
     return any(
-        math.dist(one.xy, other.xy) < _STILL and _apart(one.heading, other.heading) < _SAME_HEADING
+        math.dist(one.xy, other.xy) < within and _apart(one.heading, other.heading) < _SAME_HEADING
         for one in new.corners
         for other in old.corners
     )

@@ -16,7 +16,8 @@ _LOOK_S = 1 / 15
 """Evidence is counted in looks of this length, whatever the camera's rate."""
 _ENOUGH = 30.0
 """Nats: about a second of a card in plain view."""
-_LET_GO_S = 0.3
+_PLAINLY_SEEN = 3.0
+_LET_GO_S = 0.2
 _FIRST_LOOKS = 2
 _CARD_RADIUS = 0.42
 _UNTOUCHED = 0.03
@@ -39,6 +40,11 @@ class Showing:
     """How near the top player's arm and the bottom one's were to it when it first showed."""
     off_pile: float
     """Card lengths from the middle of the pile."""
+
+    @property
+    def plain(self) -> float:
+        """From 0 to 1: how near it came to lying by itself in full view."""
+        return self.released * self.legible * min(1.0, self.seen / _PLAINLY_SEEN) ** 2
 
     def says(self, card: Card) -> tuple[float, float]:
         """The probability of that rank, and of that very card."""

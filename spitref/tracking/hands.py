@@ -2,11 +2,12 @@
 
 import math
 from collections import defaultdict, deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+from scipy import ndimage
 
 from spitref.referee.seats import Pile, Seat
 from spitref.tracking.cards import CardTrack
@@ -15,7 +16,11 @@ from spitref.tracking.sightings import ARM, Cover, Look, Point
 
 _SPECK = 0.05
 """Square card lengths. The nearest part of an arm is taken past this much, which may be noise."""
-_FAR = 1.2
+_STRAY = 0.3
+"""Square card lengths. A patch of arm smaller than this is no hand."""
+_OWN_SIDE = 1.5
+"""Card lengths from the middle line, beyond which the opponent does not reach."""
+_FAR = 1.5
 """Card lengths at which an arm has nothing to do with a place."""
 _OVER = 0.5
 """The radius of a place."""
@@ -26,7 +31,8 @@ _MOMENT_S = 0.08
 _LAYING_S = 0.2
 """From a hand's coming over a pile to its card's landing."""
 _FROM_THE_SIDE_S = 1.5
-WATCHED_AFTER_S = 0.3
+_AROUND_S = 0.45
+WATCHED_AFTER_S = 0.55
 """What the hands did at a landing is all known this long after it."""
 
 
@@ -50,7 +56,8 @@ class Arms:
 
     def __init__(self, cover: Cover) -> None:
         self.cover = cover
-        self._points = {seat: cover.points(ARM[seat]) for seat in Seat}
+        owned = replace(cover, cells=_by_shoulder(cover))
+        self._points = {seat: owned.points(ARM[seat]) for seat in Seat}
 
     def reach(self, seat: Seat, xy: Point) -> Reach:
         points, cell_area = self._points[seat], self.cover.cells_per_card**-2
@@ -61,6 +68,21 @@ class Arms:
         nearest = float(np.partition(distances, speck)[speck])
         share = np.count_nonzero(distances < _OVER) * cell_area / (math.pi * _OVER**2)
         return Reach(max(0.0, 1 - nearest / _FAR), min(1.0, float(share)))
+
+
+def _by_shoulder(cover: Cover) -> np.ndarray:
+    """The mask may give a hand to the wrong player. An arm from one side alone is that side's."""
+    top, bottom = (ARM[seat].value for seat in Seat)
+    arms = (cover.cells == top) | (cover.cells == bottom)
+    labels, count = ndimage.label(arms)
+    edge = max(1, int(len(arms) / 2 - _OWN_SIDE * cover.cells_per_card))
+    above, below, whole = (
+        np.bincount(part.ravel(), minlength=count + 1) / cover.cells_per_card**2
+        for part in (labels[:edge], labels[-edge:], labels)
+    )
+    alone = (above > _SPECK) != (below > _SPECK)
+    owner = np.where(alone, np.where(above > _SPECK, top, bottom), 0)[labels]
+    return np.where(arms & (whole[labels] > _STRAY), np.where(owner, owner, cover.cells), 0)
 
 
 @dataclass
@@ -121,6 +143,8 @@ class Hand:
     """How much further it had just come; negative if it was leaving."""
     share: float
     depth: float
+    around: float
+    """Its depth over a longer stretch, since the mask often loses a blurred hand."""
     carried: float
     """Card lengths that the card moved away from this player once it had been seen."""
     sideways: float
@@ -128,7 +152,7 @@ class Hand:
     fresh: tuple[float, ...]
     """The depth of each visit that began since the last episode at this pile."""
     side: float
-    """How much of a side pile it had just covered."""
+    """How much further over the side pile than over this one it had just been."""
     opposite: float
     """How far the opponent reached over the other pile meanwhile."""
 
@@ -149,6 +173,11 @@ class Hands:
                 for seat in Seat:
                     visits[seat, pile].see(look.t, self.arms.reach(seat, xy))
 
+    def last_t(self, pile: Pile) -> float:
+        """When a hand was last at the pile."""
+        visits = (self._piles[seat, pile].visits(-math.inf, math.inf)[-1:] for seat in Seat)
+        return max((visit.end_t for each in visits for visit in each), default=-math.inf)
+
     def laid_t(self, pile: Pile, after_t: float, shown_t: float) -> float:
         """A card may lie under the hand that brought it for a while before it shows."""
         visits = (each for s in Seat for each in self._piles[s, pile].visits(after_t, shown_t))
@@ -164,9 +193,10 @@ class Hands:
         earlier = here.reaches(after_t - 3 * _MOMENT_S, after_t - _MOMENT_S)
         coming = here.reaches(after_t, after_t + 2 * _MOMENT_S)
         visits = here.visits(after_t - _LAYING_S, t + _MOMENT_S)
-        sides = [
-            self._sides[seat, each].reaches(t - _FROM_THE_SIDE_S, t - _LAYING_S) for each in Pile
-        ]
+        fetching = t - _FROM_THE_SIDE_S, t - _MOMENT_S
+        beyond = zip(
+            self._sides[seat, pile].reaches(*fetching), here.reaches(*fetching), strict=False
+        )
         opposite = self._piles[seat.other, pile.other].reaches(t - 3 * _LAYING_S, t + _LAYING_S)
         across, came = (
             np.subtract(card.came_from, card.detection.centre).tolist() if card else (0.0, 0.0)
@@ -176,9 +206,10 @@ class Hands:
             advance=fmean(r.depth for r in coming) - fmean(r.depth for r in earlier),
             share=max(reach.share for reach in here.reaches(after_t, t + _MOMENT_S)),
             depth=max(reach.depth for reach in here.reaches(after_t - _LAYING_S, t + _LAYING_S)),
+            around=max(reach.depth for reach in here.reaches(t - _AROUND_S, t + _AROUND_S)),
             carried=min(max(-came if seat is Seat.TOP else came, -0.5), 0.5),
             sideways=min(max(-across if pile is Pile.LEFT else across, -0.5), 0.5),
             fresh=tuple(each.depth for each in visits if each.start_t > before_t),
-            side=max(reach.share for side in sides for reach in side),
+            side=max(0.0, *(there.depth - near.depth for there, near in beyond)),
             opposite=max(reach.depth for reach in opposite),
         )

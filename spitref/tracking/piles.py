@@ -19,6 +19,7 @@ from spitref.tracking.suits import SuitSlips
 
 _MAY_LEAD = -0.7
 """Log-odds of being on top, below which no card is taken to be."""
+_PLAIN = 1.0
 _CLEAR_LEAD = 1.0
 """Log-odds by which a card must beat the one on top, while that still shows, to succeed it."""
 _TAKES_OVER = 1.8
@@ -73,6 +74,10 @@ class PileEpisodes:
         self._episodes: dict[_Open, Episode] = {}
         self._open: dict[CardTrack | None, _Open] = {}
         self._top: _Open | None = None
+        self._landed_t = -math.inf
+        """When the last top card came that had not been there before."""
+        self._plain_t = -math.inf
+        """When the top card last showed plainly as such."""
         self._covered: deque[_Open] = deque(maxlen=2)
         self._former: deque[Card] = deque(maxlen=32)
         """Earlier top cards, whose corners are no news."""
@@ -91,12 +96,17 @@ class PileEpisodes:
         held = self._top.track if self._top else None
         lead = max(odds, key=lambda t: odds[t] + _CLEAR_LEAD * (t is held), default=None)
         lead = lead if lead and odds[lead] > _MAY_LEAD else None
+        if held and lead is held and odds[held] > _PLAIN:
+            self._plain_t = look.t
         changed = self._see_surface(look, lead, bool(odds), step_s)
         for track, log_odds in odds.items():
             if track not in self._open and (track is lead or self._is_news(track, look.t)):
                 self._begin(track, look.t, leading=track is lead)
             if (each := self._open.get(track)) is None:
                 continue
+            # Only one card is on top, so another's good odds count against this one.
+            rival = max((odds[other] for other in odds if other is not track), default=-math.inf)
+            log_odds -= math.log1p(math.exp(rival))
             nats = each.tally.add(track.detection, log_odds, look, step_s, self._hands.arms)
             if nats is not None:
                 changed.add(each)
@@ -140,17 +150,16 @@ class PileEpisodes:
         card = track.detection
         if t - track.still_since_t > _GONE_S or card.sureness < _LEGIBLE:
             return False
-        buried = card.on_top < _OVERLAPPED and self._top and t - self._top.shown_t > _PEEPS_S
-        just_seen = self._top and t - self.top_t < _GONE_S / 4
-        return (
-            not (buried and just_seen) and likeliest(card.rank_p, card.suit_p) not in self._former
+        peeps = card.on_top < _OVERLAPPED and t - self._hands.last_t(self._pile) > _PEEPS_S
+        return not peeps and (
+            card.diagonal is not None or likeliest(card.rank_p, card.suit_p) not in self._former
         )
 
     def _begin(self, track: CardTrack | None, t: float, *, leading: bool) -> _Open:
         top, spot = self._top, self._places.spots[self._pile]
         each = _Open(track, t, t, min(t, self.top_t), -math.inf, self.unseen_s, spot)
         self._anchor(each, t)
-        if track and top and not leading and t - top.shown_t <= _PEEPS_S:
+        if track and top and not leading and t - top.shown_t <= _PEEPS_S and t == self._plain_t:
             each.beneath = track.detection.on_top < _OVERLAPPED
         if top and each.beneath:
             each.t, each.shown_t = top.t - 0.01, top.shown_t
@@ -164,10 +173,12 @@ class PileEpisodes:
         """It showed where it now lies at `t`, over whatever was on top."""
         top, track = self._top, each.track
         if top is not each:
-            each.before_t, each.unseen_s = top.t if top else -math.inf, self.unseen_s
-            each.after_t = max(min(t, self.top_t), t - 2 * _HIDDEN_S)
+            each.before_t, each.unseen_s = self._landed_t, self.unseen_s
+            each.after_t = max(min(t - 0.03, self.top_t), t - 2 * _HIDDEN_S)
             each.stale = bool(top and track and track.still_since_t < top.t)
-        earliest = max(each.after_t, t - _HIDDEN_S, each.before_t + 0.02)
+        earliest = max(
+            each.after_t, t - _HIDDEN_S, top.t + 0.02 if top and top is not each else each.before_t
+        )
         each.t = max(earliest, self._hands.laid_t(self._pile, each.after_t, t))
         each.shown_t, each.beneath, each.outlasted, each.hands = t, False, False, None
         each.xy = track.detection.centre if track else each.xy
@@ -177,16 +188,23 @@ class PileEpisodes:
     ) -> set[_Open]:
         """The episodes that it changes."""
         changed = set()
-        moved = math.dist(each.xy, track.detection.centre) > _SET_DOWN
+        xy, spot = track.detection.centre, self._places.spots[self._pile]
+        moved = track.still_since_t > each.shown_t and math.dist(each.xy, xy) > _SET_DOWN
         if each is not self._top:
             each.lead += nats
             if each.lead < _TAKES_OVER:
                 return set()
-            if moved or each.beneath or each.outlasted or (self._top and each.t <= self._top.t):
-                self._anchor(each, t)
+            if moved or each.beneath or (self._top and each.t <= self._top.t):
+                lay_t = max(track.still_since_t, each.shown_t)
+                self._anchor(each, lay_t if self._top and lay_t > self._top.shown_t else t)
+            each.outlasted = False
             self._take_over(each)
             changed.add(each)
-        elif moved and not each.tally.released_s:
+        elif (
+            moved
+            and not each.tally.released_s
+            and math.dist(each.xy, spot) > math.dist(xy, spot) + _SET_DOWN
+        ):
             each.after_t = max(each.after_t, t - _GONE_S / 4)
             self._anchor(each, t)
             changed.add(each)
@@ -195,7 +213,7 @@ class PileEpisodes:
             self._places.note_top(self._pile, track.detection.centre)
         for other in self._open.values():
             later = other is not each and other.t > each.t and not other.outlasted
-            if later and other.track and t - other.track.seen_t > _GONE_S / 4 and log_odds > 1:
+            if later and other.track and t - other.track.seen_t > _GONE_S / 4 and log_odds > _PLAIN:
                 other.outlasted = True
                 changed.add(other)
         return changed
@@ -210,7 +228,7 @@ class PileEpisodes:
                     self._suits.note(self._former[-1])
         for other in self._open.values():
             other.lead = 0.0
-        self._top = each
+        self._top, self._landed_t = each, self._landed_t if each.stale else each.t
 
     def _tell(self, each: _Open, now: float) -> None:
         if each.hands is None or now - each.shown_t < WATCHED_AFTER_S:

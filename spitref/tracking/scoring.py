@@ -4,9 +4,11 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib import resources
+from pathlib import Path
 
 Terms = tuple[tuple[str, float], ...]
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 GUESSES: Mapping[str, float] = {
     "top": -2.5,
@@ -18,23 +20,23 @@ GUESSES: Mapping[str, float] = {
     "top_on_old_index": -1.5,
     "top_settled": 1.5,
     "top_off_pile": -3.0,
-    "rank_seen": 3.0,
+    "rank_seen": 1.5,
     "card_seen": 1.0,
     "stale": -2.0,
     "off_pile": -8.0,
     "other_suit": 1.0,
     "again": -6.0,
-    "unread": -4.0,
+    "unread": -5.0,
     "unread_for": 3.0,
     "stirred": -4.0,
-    "stirred_seen": 2.5,
+    "stirred_seen": 2.0,
     "held": -4.0,
-    "held_seen": 3.0,
+    "held_seen": 2.0,
     "held_released": -5.0,
     "found": -1.0,
     "hand_near": 2.0,
     "hand_advancing": 3.0,
-    "hand_over": 2.5,
+    "hand_over": 0.5,
     "hand_carried": 3.0,
     "hand_fresh": 1.0,
     "play": -8.0,
@@ -44,7 +46,7 @@ GUESSES: Mapping[str, float] = {
     "after_the_end": -5.0,
     "flip": -15.0,
     "flip_first": -7.0,
-    "flip_from_side": 2.0,
+    "flip_from_side": 6.0,
     "flip_pause": 2.0,
     "flip_together": 2.0,
     "flip_second": -6.5,
@@ -57,15 +59,22 @@ GUESSES: Mapping[str, float] = {
     "stayed": 2.0,
     "take_back": -7.0,
     "take_back_unfit": 5.0,
-    "unseen": 0.0,
-    "unseen_time": 1.5,
+    "unseen": -1.0,
+    "unseen_time": 1.0,
     "unseen_visit": 4.0,
-    "legible": 2.0,
-    "let_go": 1.0,
+    "legible": 4.0,
+    "plain": 5.0,
+    "stirred_plain": 2.0,
+    "flip_hasty": -4.0,
+    "hand_around": 1.5,
+    "hand_other_only": -8.0,
     "on_old_index": -1.5,
     "beneath": 1.0,
     "outlasted": -3.0,
     "hand_on_card": 2.0,
+    "hand_absent": -2.0,
+    "unseen_covered": 2.0,
+    "take_back_hand": 2.0,
     "hand_deep": 1.0,
     "out_at_the_end": 4.0,
 }
@@ -85,4 +94,4 @@ class Weights:
 @cache
 def fitted_weights() -> Weights:
     """As `python -m spitref.models.training.tracker` wrote them."""
-    return Weights(json.loads(resources.files(__package__).joinpath("weights.json").read_bytes()))
+    return Weights(json.loads(WEIGHTS_FILE.read_bytes()))

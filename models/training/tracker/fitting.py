@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -11,7 +12,7 @@ from scipy.special import expit
 
 from spitref.evaluation.scoring import of_type
 from spitref.models.training.tracker.games import Game
-from spitref.models.training.tracker.lattice import Lattices, lattice_of
+from spitref.models.training.tracker.lattice import Lattice, Lattices, lattice_of
 from spitref.referee.cards import Card
 from spitref.referee.centre.moves import Act
 from spitref.referee.games import Json
@@ -37,9 +38,14 @@ _SAME_MOVE_S = 0.8
 Example = tuple[Terms, bool]
 
 
-def episodes_of(
-    game: Game, weights: Weights, examples: list[Example] | None = None
-) -> list[Episode]:
+@dataclass(frozen=True)
+class CutGame:
+    rules: Rules
+    truth: Json
+    episodes: list[Episode]
+
+
+def cut(game: Game, weights: Weights, examples: list[Example] | None = None) -> CutGame:
     """`examples` is given each card of each look, and whether it truly lay on top."""
     episodes = Episodes(weights)
     tops = {pile: _tops(game.truth, pile) for pile in Pile}
@@ -56,7 +62,14 @@ def episodes_of(
             episodes.on_look = note
         elif isinstance(each, Look):
             episodes.see(each)
-    return [e for e in episodes.since(-math.inf) if e.t < game.truth["events"][-1]["t"] + 2]
+    in_play = [e for e in episodes.since(-math.inf) if e.t < game.truth["events"][-1]["t"] + 2]
+    return CutGame(Rules.parse(game.header.rules), game.truth, in_play)
+
+
+def named_alike(game: CutGame) -> bool:
+    """A camera on its side leaves it to chance which pile is the left one. Those teach nothing."""
+    moves = of_type(game.truth["events"], "flip", "play")
+    return 2 * sum(_showed(move, game.episodes) for move in moves) > len(moves)
 
 
 def fit_tops(examples: Sequence[Example], guesses: Mapping[str, float]) -> dict[str, float]:
@@ -74,21 +87,16 @@ def fit_tops(examples: Sequence[Example], guesses: Mapping[str, float]) -> dict[
     return _minimised(loss, {name: guesses[name] for name in names}, guesses)
 
 
+def lattice(weights: Weights, game: CutGame) -> Lattice:
+    reward = _rewards(game.truth, game.episodes)
+    return lattice_of(Position(game.rules), game.episodes, weights, reward)
+
+
 def fit_steps(
-    games: Sequence[tuple[Game, list[Episode]]], weights: Weights, guesses: Mapping[str, float]
+    games: Sequence[Lattice], weights: Weights, guesses: Mapping[str, float]
 ) -> dict[str, float]:
-    """Makes each true history likely against those that the search finds with `weights`."""
-    lattices = Lattices(
-        [
-            lattice_of(
-                Position(Rules.parse(game.header.rules)),
-                episodes,
-                weights,
-                _rewards(game.truth, episodes),
-            )
-            for game, episodes in games
-        ]
-    )
+    """Makes each true history likely against those that the search found with `weights`."""
+    lattices = Lattices(games)
 
     def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
         every, true = (lattices.summed(values, rewarded=each) for each in (False, True))
@@ -132,13 +140,14 @@ def _tops(truth: Json, pile: Pile) -> list[tuple[float, int]]:
     return tops
 
 
+def _showed(move: Json, episodes: Sequence[Episode]) -> bool:
+    near = (e for e in episodes if e.pile == move["pile"] and -0.3 < e.t - move["t"] < 1.5)
+    return any(e.card and e.card.says(Card.parse(move["card"]))[0] > 0.5 for e in near)
+
+
 def _rewards(truth: Json, episodes: Sequence[Episode]) -> Callable[[Position, Step], float]:
     """A card may be left unknown only if it never showed."""
     moves = of_type(truth["events"], "flip", "play", "take_back")
-
-    def showed(move: Json) -> bool:
-        near = (e for e in episodes if e.pile == move["pile"] and -0.3 < e.t - move["t"] < 1.5)
-        return any(e.card and e.card.says(Card.parse(move["card"]))[0] > 0.5 for e in near)
 
     @cache
     def matched(action: Action) -> tuple[int | None, float]:
@@ -153,7 +162,7 @@ def _rewards(truth: Json, episodes: Sequence[Episode]) -> Callable[[Position, St
                 seat,
             ):
                 continue
-            if card is None and not showed(move):
+            if card is None and not _showed(move, episodes):
                 options.append((0.5, -apart_s, at))
             elif card and move["card"][0] == str(card)[0]:
                 options.append((1.0 if move["card"] == str(card) else 0.6, -apart_s, at))

@@ -20,6 +20,8 @@ from spitref.simulator.speed.playing import play
 from spitref.tracking.sightings import Observation
 from spitref.tracking.storage import pack, unpack
 
+FIRST_FILM = 1000
+"""Of the seeds that are fitted on."""
 LEFT_OUT = ("shoving", "heads")
 """No game that is fitted on has these habits, so they test what the tracker makes of new ones."""
 
@@ -40,19 +42,24 @@ def script_of(seed: int, habits: Habits) -> Script:
     )
 
 
-def sighted(script: Script) -> Game:
-    """As a model of vision reports it, with no pixels."""
-    looks = Sighted(script)
-    return Game(script.header, script.truth(), [looks.table, *looks])
+def fitted_on(seed: int, cache: Path | None = None) -> Game:
+    script = script_of(seed, Habits.drawn(seed, without=LEFT_OUT))
+    return observed(script, filmed=seed >= FIRST_FILM, cache=cache)
 
 
-def filmed(script: Script, cache: Path | None = None) -> Game:
-    """Rendered, and read by the real networks. That takes about as long as the game."""
+def observed(script: Script, *, filmed: bool, cache: Path | None = None) -> Game:
+    """A film is read by the real networks, which takes about as long as the game."""
     kept = cache / f"{script.plan.seed}.observations" if cache else None
     if kept and kept.exists():
         return Game(script.header, script.truth(), unpack(kept.read_bytes()))
-    cv2.setNumThreads(1)
-    run = Watching(script.header).watch(Film(script, Camera.drawn(script.plan.seed)))
+    if filmed:
+        cv2.setNumThreads(1)
+        film = Film(script, Camera.drawn(script.plan.seed))
+        observations = Watching(script.header).watch(film).observations
+    else:
+        looks = Sighted(script)
+        observations = [looks.table, *looks]
+    packed = pack(observations)
     if kept:
-        kept.write_bytes(pack(run.observations))
-    return Game(script.header, script.truth(), run.observations)
+        kept.write_bytes(packed)
+    return Game(script.header, script.truth(), unpack(packed))

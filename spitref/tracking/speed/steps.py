@@ -22,6 +22,8 @@ ANSWERED_WITHIN_S = 3.5
 _LONGEST_PAUSE_S = 4.0
 _BREAK_S = 0.5
 _JUST_BEFORE_S = 0.02
+_NEXT_TO_NOTHING = 0.1
+"""Of a hand's depth over a pile."""
 _RANK_WORTH_TRYING = 0.1
 _WORTH_EXPLAINING = 1.0
 """A card that was seen less than this is more easily a misreading than anything else."""
@@ -74,7 +76,7 @@ def _no_landing(position: Position, episode: Episode) -> Iterator[Option]:
         return
     card = _readings(shown)[0]
     if card in position.down and not (stack and card.rank in stack[0].ranks):
-        yield (), (("stirred", 1.0), ("stirred_seen", shown.seen))
+        yield (), (("stirred", 1.0), ("stirred_seen", shown.seen), ("stirred_plain", shown.plain))
     elif card not in position.down:
         seat = max(Seat, key=lambda seat: episode.hands[seat].share + episode.hands[seat].carried)
         held: Terms = (
@@ -143,7 +145,6 @@ def _new_cards(position: Position, episode: Episode) -> list[tuple[Card, Terms]]
         return found
     lying: Terms = (
         ("legible", shown.legible),
-        ("let_go", shown.released),
         ("off_pile", shown.off_pile**2),
         ("stayed", float(episode.stayed)),
         ("on_old_index", float(episode.misplaced)),
@@ -183,16 +184,21 @@ def _visible(episode: Episode, top: Card | None) -> Terms:
     if top is None or episode.card is None:
         return ()
     rank_p, card_p = episode.card.says(top)
-    return ("rank_seen", episode.card.seen * rank_p), ("card_seen", episode.card.seen * card_p)
+    seen, plain = episode.card.seen, episode.card.plain
+    return ("rank_seen", seen * rank_p), ("card_seen", seen * card_p), ("plain", plain * rank_p)
 
 
 def _landing(position: Position, action: Action, episode: Episode) -> Terms:
     assert action.seat
     hand = episode.hands[action.seat]
+    absent = math.exp(-hand.depth / _NEXT_TO_NOTHING)
     return (
         ("hand_on_card", episode.card.touched[action.seat is Seat.BOTTOM] if episode.card else 0.0),
         ("hand_near", hand.nearness),
         ("hand_deep", hand.depth),
+        ("hand_around", hand.around),
+        ("hand_absent", absent),
+        ("hand_other_only", absent * episode.hands[action.seat.other].depth),
         ("hand_advancing", hand.advance),
         ("hand_over", hand.share),
         ("hand_carried", hand.carried),
@@ -243,6 +249,7 @@ def _flipping(position: Position, flip: Action, episode: Episode, pause_s: float
         *terms,
         ("flip", 1.0),
         ("flip_pause", math.log(pause_s + 0.2)),
+        ("flip_hasty", math.exp(-pause_s / _BREAK_S)),
         ("flip_together", hand.opposite),
         ("flip_again", float(waiting is not None)),
     )
@@ -250,8 +257,8 @@ def _flipping(position: Position, flip: Action, episode: Episode, pause_s: float
 
 def _lifting(position: Position, episode: Episode) -> Terms:
     top = position.stack(episode.pile)[0]
-    share = episode.hands[top.action.seat].share if top.action.seat else 0.0
-    return ("take_back", 1.0), ("take_back_unfit", float(not top.fitted)), ("hand_over", share)
+    depth = episode.hands[top.action.seat].depth if top.action.seat else 0.0
+    return ("take_back", 1.0), ("take_back_unfit", float(not top.fitted)), ("take_back_hand", depth)
 
 
 def _spare_visits(episode: Episode, unseen: Step, player: Seat) -> Terms:
@@ -263,7 +270,7 @@ def _spare_visits(episode: Episode, unseen: Step, player: Seat) -> Terms:
         cards = sum(action.seat is seat and action.act is not Act.TAKE_BACK for action in unseen)
         depth += sum(spare[:cards])
     over = sum(episode.hands[action.seat].share for action in unseen if action.seat)
-    return ("unseen_visit", depth), ("hand_over", over / 2)
+    return ("unseen_visit", depth), ("unseen_covered", over)
 
 
 def _time_hidden(episode: Episode) -> float:
