@@ -169,7 +169,8 @@ def _note(match: Match, note: Note) -> None:
         round_.left |= told
         out = [seat for seat, left in told.items() if left.best == 0]
         if out and playing:
-            end(match, note, out[0] if len(out) == 1 else None, "The counts were set by hand.")
+            reason = "The counts were set by hand." if note.by_person else "Had no cards left."
+            end(match, note, out[0] if len(out) == 1 else None, reason)
 
 
 def _lose_sight(round_: Round, until: float, unseen_s: float) -> None:

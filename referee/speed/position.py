@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from spitref.referee.cards import DECK, Card
 from spitref.referee.centre.moves import Act
+from spitref.referee.centre.timeline import PHOTO_FINISH_S
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.speed.match import Round
 from spitref.referee.speed.rules import FLIPS_DEALT, Rules, fits
@@ -47,6 +48,8 @@ class Position:
     flips: int = field(default=0, compare=False)
     unanswered: Action | None = None
     """A flip that waits for the opponent's."""
+    out: Action | None = None
+    """The play that was someone's last card."""
     down: frozenset[Card] = field(default=frozenset(), compare=False)
     """Every card known to be in the piles."""
 
@@ -60,7 +63,7 @@ class Position:
         if (dealt := rules.cards_each) != "any":
             top, bottom = (dealt - round_.left[seat].best for seat in Seat)
             position = replace(position, played=(top, bottom))
-        return replace(position, unanswered=None)
+        return replace(position, unanswered=None, out=None)
 
     def stack(self, pile: Pile) -> tuple[Laid, ...]:
         return self.left if pile is Pile.LEFT else self.right
@@ -72,8 +75,7 @@ class Position:
 
     @property
     def over(self) -> bool:
-        """Whether someone has played all their cards."""
-        return self.rules.cards_each != "any" and max(self.played) >= self.rules.cards_each
+        return self.out is not None
 
     @property
     def side_piles_spent(self) -> bool:
@@ -108,15 +110,27 @@ class Position:
             return False
         return action.act is Act.FLIP or self.accepts(action.pile, action.card)
 
+    def disproves_end(self, action: Action) -> bool:
+        """Whether play goes on after a last card, which then was none: a count was one too high."""
+        if self.out is None or action.act not in (Act.FLIP, Act.PLAY):
+            return False
+        return action.seat is self.out.seat or action.t - self.out.t > PHOTO_FINISH_S
+
     def after(self, action: Action) -> "Position":
         act, pile, seat, card, _ = action
         if act is Act.WITHDRAW:
             return self
         stack, flips, unanswered, down = self.stack(pile), self.flips, self.unanswered, self.down
-        top, bottom = self.played
+        (top, bottom), out = self.played, self.out
+        if out and self.disproves_end(action):
+            top, bottom = top - (out.seat is Seat.TOP), bottom - (out.seat is Seat.BOTTOM)
+            out = None
         spent = (act is Act.PLAY) - (act is Act.TAKE_BACK)
         played = top + spent * (seat is Seat.TOP), bottom + spent * (seat is Seat.BOTTOM)
+        if act is Act.PLAY and not out and played[seat is Seat.BOTTOM] == self.rules.cards_each:
+            out = action
         if act is Act.TAKE_BACK:
+            out = None if out and stack and out == stack[0].action else out
             stack, down = stack[1:], down - {card}
         else:
             ranks = frozenset((card.rank,)) if card else _ANY_RANK
@@ -130,7 +144,7 @@ class Position:
                 flips, unanswered = flips + 1, None if answers else action
             down = down | {card} if card else down
         left, right = (stack, self.right) if pile is Pile.LEFT else (self.left, stack)
-        return Position(self.rules, left, right, played, flips, unanswered, down)
+        return Position(self.rules, left, right, played, flips, unanswered, out, down)
 
 
 def _going_on(ranks: frozenset[int], rules: Rules) -> frozenset[int]:

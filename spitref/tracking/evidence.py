@@ -1,7 +1,7 @@
 """What an episode tells the search. Frames are correlated, so evidence saturates."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,18 +10,19 @@ from spitref.referee.cards import SUITS, Card
 from spitref.referee.seats import Pile, Seat
 from spitref.tracking.cards import Detection
 from spitref.tracking.hands import Arms, Hand
-from spitref.tracking.sightings import Look, Point
+from spitref.tracking.sightings import Point
 
 _LOOK_S = 1 / 15
 """Evidence is counted in looks of this length, whatever the camera's rate."""
 _ENOUGH = 30.0
 """Nats: about a second of a card in plain view."""
 _PLAINLY_SEEN = 3.0
-_LET_GO_S = 0.2
+_AT_REST_S = 0.5
+"""No card that is only held has been still, or free of hands, for this long."""
 _FIRST_LOOKS = 2
-_CARD_RADIUS = 0.42
-_UNTOUCHED = 0.03
-"""The share of a card that the mask may put under an arm though none is there."""
+_LET_GO = 0.62
+"""An arm's nearness to a card's middle, below which it cannot be holding it."""
+_TREMBLE = 0.02
 
 
 @dataclass(frozen=True)
@@ -36,15 +37,17 @@ class Showing:
     """From 0 to 1: how long and how surely it was read, on top or not."""
     released: float
     """From 0 to 1: how long it lay with no hand on it."""
+    steady: float
+    """The same, for how long it lay quite still."""
     touched: tuple[float, ...]
     """How near the top player's arm and the bottom one's were to it when it first showed."""
     off_pile: float
-    """Card lengths from the middle of the pile."""
+    """From 0 to 1: how far from the middle of the pile it was last seen."""
 
     @property
     def plain(self) -> float:
         """From 0 to 1: how near it came to lying by itself in full view."""
-        return self.released * self.legible * min(1.0, self.seen / _PLAINLY_SEEN) ** 2
+        return self.released * self.steady * min(1.0, self.seen / _PLAINLY_SEEN) ** 2
 
     def says(self, card: Card) -> tuple[float, float]:
         """The probability of that rank, and of that very card."""
@@ -62,6 +65,8 @@ class Episode:
     shown_t: float
     after_t: float
     """When the card before it was last seen on top."""
+    hidden_s: float
+    """How long before this card showed that one was last seen whole."""
     unseen_s: float
     """How much of the time between was not filmed; infinite if the pile was face up at first."""
     card: Showing | None
@@ -90,46 +95,56 @@ class Tally:
         self._nats = self._legible = self._weight = 0.0
         self._rank_p, self._suit_p = np.zeros(13), np.zeros(4)
         self._touched, self._touched_looks = np.zeros(2), 0.0
-        self._centre: Point = (0.0, 0.0)
+        self._rested_at: list[Point] = []
+        self._steady_s = self._steadiest_s = 0.0
+        self.centre: Point = (0.0, 0.0)
         self._showing: Showing | None = None
 
-    def add(
-        self, card: Detection, log_odds: float, look: Look, step_s: float, arms: Arms
-    ) -> float | None:
+    def add(self, card: Detection, log_odds: float, step_s: float, arms: Arms) -> float | None:
         """The nats that it adds for being on top; None if it tells nothing new."""
         looks, nats = step_s / _LOOK_S, math.log1p(math.exp(log_odds))
-        released = self.released_s < _LET_GO_S and log_odds > 0
-        released = released and look.cover.hidden(card.centre, _CARD_RADIUS) <= _UNTOUCHED
+        moved = math.dist(self.centre, card.centre) > 0.1
         known = self._nats >= _ENOUGH or (log_odds < -1 and self._legible >= 4)
-        if (
-            known
-            and not released
-            and (self.released_s or math.dist(self._centre, card.centre) < 0.1)
-        ):
+        at_rest = min(self.released_s, self._steadiest_s) >= _AT_REST_S
+        if known and (at_rest or (log_odds < -1 and not moved)):
             return None
+        self._note_rest(card, step_s)
+        nearness = [arms.reach(seat, card.centre).nearness for seat in Seat]
+        released = log_odds > 0 and max(nearness) < _LET_GO
         if self._touched_looks < _FIRST_LOOKS:
             self._touched_looks += looks
-            self._touched += [looks * arms.reach(seat, card.centre).nearness for seat in Seat]
+            self._touched += np.multiply(looks, nearness)
         sureness = card.sureness
         weight = looks * sureness * (nats + 0.1)
-        self.released_s += step_s * released
+        self.released_s += step_s * bool(released)
         self._nats += looks * nats
         self._legible += looks * sureness**4
         self._weight += weight
         self._rank_p += weight * card.rank_p
         self._suit_p += weight * card.suit_p
-        self._centre, self._showing = card.centre, None
+        self.centre, self._showing = card.centre, None
         return looks * nats
 
-    def showing(self, spot: Point) -> Showing:
+    def _note_rest(self, card: Detection, step_s: float) -> None:
+        """A card in a hand trembles, however still it is held."""
+        places = [corner.xy for corner in card.corners]
+        gaps = (math.dist(one, other) for one in places for other in self._rested_at)
+        if min(gaps, default=math.inf) < _TREMBLE:
+            self._steady_s += step_s
+        else:
+            self._rested_at, self._steady_s = places, 0.0
+        self._steadiest_s = max(self._steadiest_s, self._steady_s)
+
+    def showing(self, stray: Callable[[Point], float]) -> Showing:
         if self._showing is None:
             self._showing = Showing(
                 rank_p=tuple((self._rank_p / self._weight).round(2).tolist()),
                 suit_p=tuple((self._suit_p / self._weight).round(2).tolist()),
                 seen=round(math.log1p(min(self._nats, _ENOUGH)) * 5) / 5,
                 legible=round(1 - math.exp(-min(self._legible, 4) / 1.5), 1),
-                released=round(min(1.0, self.released_s / _LET_GO_S), 1),
+                released=round(min(1.0, self.released_s / _AT_REST_S) ** 0.5, 1),
+                steady=round(min(1.0, self._steadiest_s / _AT_REST_S) ** 0.5, 1),
                 touched=tuple((self._touched / self._touched_looks).round(2).tolist()),
-                off_pile=round(math.dist(self._centre, spot), 1),
+                off_pile=round(stray(self.centre), 1),
             )
         return self._showing

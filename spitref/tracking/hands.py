@@ -31,8 +31,7 @@ _MOMENT_S = 0.08
 _LAYING_S = 0.2
 """From a hand's coming over a pile to its card's landing."""
 _FROM_THE_SIDE_S = 1.5
-_AROUND_S = 0.45
-WATCHED_AFTER_S = 0.55
+WATCHED_AFTER_S = 0.3
 """What the hands did at a landing is all known this long after it."""
 
 
@@ -143,8 +142,8 @@ class Hand:
     """How much further it had just come; negative if it was leaving."""
     share: float
     depth: float
-    around: float
-    """Its depth over a longer stretch, since the mask often loses a blurred hand."""
+    elsewhere: float
+    """Its depth over the other pile a moment before."""
     carried: float
     """Card lengths that the card moved away from this player once it had been seen."""
     sideways: float
@@ -185,14 +184,18 @@ class Hands:
         return min(shown_t, came_t + _LAYING_S)
 
     def at(
-        self, pile: Pile, seat: Seat, times: tuple[float, float, float], card: CardTrack | None
+        self,
+        pile: Pile,
+        seat: Seat,
+        times: tuple[float, float, float, float],
+        card: CardTrack | None,
     ) -> Hand:
-        """`times`: when the last top card landed, when it was last seen, and when this showed."""
-        (before_t, after_t, t), here = times, self._piles[seat, pile]
+        """`times`: when the last top card landed, last showed whole and at all, and this showed."""
+        (before_t, plain_t, after_t, t), here = times, self._piles[seat, pile]
         showing = here.reaches(t - 0.01, t + _MOMENT_S)
         earlier = here.reaches(after_t - 3 * _MOMENT_S, after_t - _MOMENT_S)
         coming = here.reaches(after_t, after_t + 2 * _MOMENT_S)
-        visits = here.visits(after_t - _LAYING_S, t + _MOMENT_S)
+        visits = here.visits(min(plain_t, after_t) - _MOMENT_S, t + _MOMENT_S)
         fetching = t - _FROM_THE_SIDE_S, t - _MOMENT_S
         beyond = zip(
             self._sides[seat, pile].reaches(*fetching), here.reaches(*fetching), strict=False
@@ -206,7 +209,10 @@ class Hands:
             advance=fmean(r.depth for r in coming) - fmean(r.depth for r in earlier),
             share=max(reach.share for reach in here.reaches(after_t, t + _MOMENT_S)),
             depth=max(reach.depth for reach in here.reaches(after_t - _LAYING_S, t + _LAYING_S)),
-            around=max(reach.depth for reach in here.reaches(t - _AROUND_S, t + _AROUND_S)),
+            elsewhere=fmean(
+                r.depth
+                for r in self._piles[seat, pile.other].reaches(t - 4 * _MOMENT_S, t - _MOMENT_S)
+            ),
             carried=min(max(-came if seat is Seat.TOP else came, -0.5), 0.5),
             sideways=min(max(-across if pile is Pile.LEFT else across, -0.5), 0.5),
             fresh=tuple(each.depth for each in visits if each.start_t > before_t),

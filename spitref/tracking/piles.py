@@ -7,6 +7,7 @@ import math
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
@@ -49,6 +50,7 @@ class _Open:
     after_t: float
     before_t: float
     """When the top card before it landed."""
+    whole_t: float
     unseen_s: float
     xy: Point
     beneath: bool = False
@@ -76,8 +78,8 @@ class PileEpisodes:
         self._top: _Open | None = None
         self._landed_t = -math.inf
         """When the last top card came that had not been there before."""
-        self._plain_t = -math.inf
-        """When the top card last showed plainly as such."""
+        self._plain_t = self._whole_t = -math.inf
+        """When the top card last showed plainly as such, and with both corners too."""
         self._covered: deque[_Open] = deque(maxlen=2)
         self._former: deque[Card] = deque(maxlen=32)
         """Earlier top cards, whose corners are no news."""
@@ -98,6 +100,8 @@ class PileEpisodes:
         lead = lead if lead and odds[lead] > _MAY_LEAD else None
         if held and lead is held and odds[held] > _PLAIN:
             self._plain_t = look.t
+            if held.detection.diagonal:
+                self._whole_t = look.t
         changed = self._see_surface(look, lead, bool(odds), step_s)
         for track, log_odds in odds.items():
             if track not in self._open and (track is lead or self._is_news(track, look.t)):
@@ -107,7 +111,7 @@ class PileEpisodes:
             # Only one card is on top, so another's good odds count against this one.
             rival = max((odds[other] for other in odds if other is not track), default=-math.inf)
             log_odds -= math.log1p(math.exp(rival))
-            nats = each.tally.add(track.detection, log_odds, look, step_s, self._hands.arms)
+            nats = each.tally.add(track.detection, log_odds, step_s, self._hands.arms)
             if nats is not None:
                 changed.add(each)
             if track is lead:
@@ -157,7 +161,7 @@ class PileEpisodes:
 
     def _begin(self, track: CardTrack | None, t: float, *, leading: bool) -> _Open:
         top, spot = self._top, self._places.spots[self._pile]
-        each = _Open(track, t, t, min(t, self.top_t), -math.inf, self.unseen_s, spot)
+        each = _Open(track, t, t, min(t, self.top_t), -math.inf, self._whole_t, self.unseen_s, spot)
         self._anchor(each, t)
         if track and top and not leading and t - top.shown_t <= _PEEPS_S and t == self._plain_t:
             each.beneath = track.detection.on_top < _OVERLAPPED
@@ -174,6 +178,7 @@ class PileEpisodes:
         top, track = self._top, each.track
         if top is not each:
             each.before_t, each.unseen_s = self._landed_t, self.unseen_s
+            each.whole_t = max(min(t - 0.03, self._whole_t), top.t if top else -math.inf, t - 3)
             each.after_t = max(min(t - 0.03, self.top_t), t - 2 * _HIDDEN_S)
             each.stale = bool(top and track and track.still_since_t < top.t)
         earliest = max(
@@ -209,8 +214,6 @@ class PileEpisodes:
             self._anchor(each, t)
             changed.add(each)
         self.top_t, self.unseen_s = t, 0.0
-        if each.tally.released_s:
-            self._places.note_top(self._pile, track.detection.centre)
         for other in self._open.values():
             later = other is not each and other.t > each.t and not other.outlasted
             if later and other.track and t - other.track.seen_t > _GONE_S / 4 and log_odds > _PLAIN:
@@ -226,13 +229,14 @@ class PileEpisodes:
                 self._former.append(likeliest(old.track.rank_p, old.track.suit_p))
                 if not old.stale:
                     self._suits.note(self._former[-1])
+                    self._places.note_top(self._pile, old.tally.centre)
         for other in self._open.values():
             other.lead = 0.0
         self._top, self._landed_t = each, self._landed_t if each.stale else each.t
 
     def _tell(self, each: _Open, now: float) -> None:
         if each.hands is None or now - each.shown_t < WATCHED_AFTER_S:
-            times = each.before_t, each.after_t, each.shown_t
+            times = each.before_t, each.whole_t, each.after_t, each.shown_t
             each.hands = {
                 seat: self._hands.at(self._pile, seat, times, each.track) for seat in Seat
             }
@@ -241,8 +245,11 @@ class PileEpisodes:
             t=each.t,
             shown_t=each.shown_t,
             after_t=each.after_t,
+            hidden_s=max(0.0, each.shown_t - each.whole_t),
             unseen_s=each.unseen_s,
-            card=each.tally.showing(self._places.spots[self._pile]) if each.track else None,
+            card=each.tally.showing(partial(self._places.stray, self._pile))
+            if each.track
+            else None,
             misplaced=bool(each.track and each.track.on_old_index),
             beneath=each.beneath,
             stale=each.stale,

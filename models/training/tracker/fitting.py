@@ -26,10 +26,10 @@ from spitref.tracking.scoring import Terms, Weights
 from spitref.tracking.sightings import Look, TableFound
 from spitref.tracking.speed.steps import Step
 
-_GUESS_SPREAD = 1.2
+_GUESS_SPREAD = 2.5
 """Nats. Narrow, since no simulator has all that real players do."""
 _LOOKS_THAT_COUNT_AS_ONE = 30
-_LONGEST_STRIDE = 1.0
+_LONGEST_STRIDE = 1.5
 """Nats. Further from the weights that found them, the rivals are no longer the likely ones."""
 _RIGHT_MOVE = 12.0
 """Nats for each true move, and against each false one: enough to single out the true history."""
@@ -145,9 +145,25 @@ def _showed(move: Json, episodes: Sequence[Episode]) -> bool:
     return any(e.card and e.card.says(Card.parse(move["card"]))[0] > 0.5 for e in near)
 
 
+def _lost_races(truth: Json) -> set[int]:
+    """The moves of cards that went straight back, which from above may never have landed."""
+    moves, fouls = (
+        of_type(truth["events"], "flip", "play", "take_back"),
+        of_type(truth["events"], "flag"),
+    )
+    raced = set()
+    for at, move in enumerate(moves):
+        if move["type"] == "take_back":
+            played = max(n for n in range(at) if moves[n]["card"] == move["card"])
+            if all(abs(foul["t"] - moves[played]["t"]) > 0.01 for foul in fouls):
+                raced |= {played, at}
+    return raced
+
+
 def _rewards(truth: Json, episodes: Sequence[Episode]) -> Callable[[Position, Step], float]:
     """A card may be left unknown only if it never showed."""
     moves = of_type(truth["events"], "flip", "play", "take_back")
+    optional = _lost_races(truth)
 
     @cache
     def matched(action: Action) -> tuple[int | None, float]:
@@ -166,7 +182,8 @@ def _rewards(truth: Json, episodes: Sequence[Episode]) -> Callable[[Position, St
                 options.append((0.5, -apart_s, at))
             elif card and move["card"][0] == str(card)[0]:
                 options.append((1.0 if move["card"] == str(card) else 0.6, -apart_s, at))
-        return (max(options)[2], max(options)[0]) if options else (None, -1.0)
+        worth, _, best = max(options, default=(-1.0, 0.0, None))
+        return best, 0.0 if best in optional else worth
 
     def reward(position: Position, step: Step) -> float:
         total = 0.0

@@ -13,7 +13,6 @@ from spitref.tracking.scoring import Weights
 from spitref.tracking.search import Edge, Search
 from spitref.tracking.speed.steps import SpeedSteps, Step, lone_flip
 
-
 _STEERING = 0.3
 
 
@@ -21,7 +20,7 @@ class _Uncounted(SpeedSteps):
     """With no counts, a mistaken history soon merges with the true one, and so stays in the graph."""
 
     def after(self, state: Position, step: Step, episode: Episode) -> Position:
-        return replace(super().after(state, step, episode), played=(0, 0))
+        return replace(super().after(state, step, episode), played=(0, 0), out=None)
 
 
 @dataclass(frozen=True)

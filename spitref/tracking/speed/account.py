@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from spitref.referee.centre.flips import FLIP_GRACE_S
 from spitref.referee.centre.moves import Act, Move
-from spitref.referee.centre.timeline import PHOTO_FINISH_S
-from spitref.referee.seats import Pile
+from spitref.referee.seats import Pile, Seat
 from spitref.referee.speed.position import Action, Position
 from spitref.tracking.evidence import Episode
 from spitref.tracking.speed.margins import Margins, SpeedHistory, SpeedSearch
@@ -54,6 +53,16 @@ class Account:
         return len(turned_up) == len(Pile) or fitting >= _PLAYS_THAT_MAKE_A_GAME
 
     @property
+    def miscounts(self) -> list[Action]:
+        """Plays that seemed to be a last card, and were not."""
+        events = (each for each in self._events if each.before.disproves_end(each.action))
+        return [event.before.out for event in events if event.before.out]
+
+    def latest_play(self, seat: Seat) -> Action | None:
+        plays = (e.action for e in reversed(self._events) if e.action.act is Act.PLAY)
+        return next((play for play in plays if play.seat is seat), None)
+
+    @property
     def is_whole(self) -> bool:
         """Whether the last card has lain long enough for nothing to be waited for."""
         return not self._events or self._now - self._events[-1].episode.t > 2 * _UNSURE_S
@@ -89,10 +98,8 @@ class Account:
                     for other in (each.action for each in self._events)
                 )
             )
-        if before.over and action.act is Act.PLAY:
-            # Cards thrown in after the end are no fouls; but fair play shows a miscount.
-            return before.is_legal(action) or action.t - before.last_t < PHOTO_FINISH_S / 2
-        return True
+        # Cards thrown in after the end are no fouls.
+        return not before.over or before.disproves_end(action) or before.is_legal(action)
 
     def _doubt(self, number: int, event: _Event) -> str | None:
         action, before = event.action, event.before
@@ -100,7 +107,9 @@ class Account:
             return self._flip_doubt(number, event)
         if action.act is not Act.PLAY or before.accepts(action.pile, action.card):
             return None
-        if lost_race(before, action) or before.over:
+        if before.over:
+            return "the game may have been over"
+        if lost_race(before, action):
             return "it lost a race to the pile, and may have been taken back unseen"
         margin, instead = self._margin(event)
         return None if margin >= SURE_MARGIN else _reason(action, instead)
@@ -145,8 +154,8 @@ def _events(search: SpeedSearch, history: SpeedHistory) -> Iterator[_Event]:
 
 def _wins(event: _Event) -> bool:
     dealt = event.before.rules.cards_each
-    near = dealt != "any" and max(event.before.played) == dealt - 1
-    return near and event.before.after(event.action).over
+    near = dealt != "any" and max(event.before.played) >= dealt - 1
+    return near and event.before.after(event.action).out == event.action
 
 
 def _move(event: _Event, doubt: str | None) -> Move:

@@ -1,9 +1,10 @@
 """How sure a foul is: by how much the best history beats the best one without it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from spitref.referee.centre.moves import Act
+from spitref.referee.seats import Seat
 from spitref.referee.speed.position import Action, Position
 from spitref.tracking.scoring import Weights
 from spitref.tracking.search import Beam, History, Search
@@ -21,10 +22,17 @@ _PARTNER_SHOWS_S = 1.2
 """By then the other flip of a pair has shown, so until then a lone one is partly excused."""
 
 
-def best(beam: SpeedBeam, weights: Weights, now: float, ended: bool = False) -> SpeedHistory:
-    """`ended` says that the cards have been gathered, which players do once someone is out."""
-    bonus = weights.values["out_at_the_end"] * ended
-    return max(beam, key=lambda each: _score(each, weights, now) + bonus * each.state.over)
+def best(
+    beam: SpeedBeam, weights: Weights, now: float, finished: Collection[Seat] = ()
+) -> SpeedHistory:
+    """The players in `finished` look as if they have no cards left."""
+
+    def score(history: SpeedHistory) -> float:
+        out = history.state.out
+        agrees = out is not None and out.seat in finished
+        return _score(history, weights, now) + weights.values["out_at_the_end"] * agrees
+
+    return max(beam, key=score)
 
 
 class Margins:

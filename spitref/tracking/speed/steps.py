@@ -41,7 +41,7 @@ class SpeedSteps:
     def situation(self, state: Position, episode: Episode) -> Hashable:
         down = tuple(card in state.down for card in _cards_in_question(episode))
         stack, waiting = state.stack(episode.pile), state.unanswered
-        return stack, waiting, state.last_t, state.over, state.side_piles_spent, down
+        return stack, waiting, state.last_t, state.out, state.side_piles_spent, down
 
     def layout(self, state: Position) -> Hashable:
         return state.left, state.right, state.unanswered
@@ -83,6 +83,7 @@ def _no_landing(position: Position, episode: Episode) -> Iterator[Option]:
             ("held", 1.0),
             ("held_seen", shown.seen),
             ("held_released", shown.released),
+            ("held_plain", shown.plain),
         )
         yield (Action(Act.WITHDRAW, pile, seat, card, episode.t),), held
     if lifted := position.take_back(pile, _time(position, episode, episode.t)):
@@ -125,7 +126,15 @@ def _unseen_moves(
     pile = episode.pile
     t = _time(position, episode, (episode.after_t + episode.t) / 2)
     if (lifted := position.take_back(pile, t)) and position.accepts(pile, card, depth=1):
-        yield (lifted,), position.after(lifted), (("unseen", 1.0), *_lifting(position, episode))
+        yield (
+            (lifted,),
+            position.after(lifted),
+            (
+                ("take_back_unseen", 1.0),
+                ("unseen_time", _time_hidden(episode)),
+                *_lifting(position, episode),
+            ),
+        )
     room: Terms = (("unseen", 1.0), ("unseen_time", _time_hidden(episode)))
     for action in position.possible_actions(pile, None, t):
         after, terms = position.after(action), room + _game(position, action, episode)
@@ -146,7 +155,9 @@ def _new_cards(position: Position, episode: Episode) -> list[tuple[Card, Terms]]
     lying: Terms = (
         ("legible", shown.legible),
         ("off_pile", shown.off_pile**2),
+        ("off_pile_in_hand", shown.off_pile**2 * (1 - shown.released)),
         ("stayed", float(episode.stayed)),
+        ("sharp", max(shown.rank_p) - 1),
         ("on_old_index", float(episode.misplaced)),
         ("beneath", float(episode.beneath)),
         ("stale", float(episode.stale)),
@@ -196,8 +207,7 @@ def _landing(position: Position, action: Action, episode: Episode) -> Terms:
         ("hand_on_card", episode.card.touched[action.seat is Seat.BOTTOM] if episode.card else 0.0),
         ("hand_near", hand.nearness),
         ("hand_deep", hand.depth),
-        ("hand_around", hand.around),
-        ("hand_absent", absent),
+        ("hand_elsewhere", hand.elsewhere),
         ("hand_other_only", absent * episode.hands[action.seat.other].depth),
         ("hand_advancing", hand.advance),
         ("hand_over", hand.share),
@@ -210,7 +220,11 @@ def _landing(position: Position, action: Action, episode: Episode) -> Terms:
 def _game(position: Position, action: Action, episode: Episode) -> Terms:
     """How likely the game makes a flip or a play. A foul is unlikely and never impossible."""
     pause_s = min(max(action.t - position.last_t, 0.0), _LONGEST_PAUSE_S)
-    late: Terms = (("after_the_end", min(1.0, pause_s)),) if position.over else ()
+    late: Terms = (
+        (("after_the_end", 1.0 if position.disproves_end(action) else 0.3),)
+        if position.over
+        else ()
+    )
     if action.act is Act.FLIP:
         return late + _flipping(position, action, episode, pause_s)
     terms: Terms = (*late, ("play", 1.0), ("play_early", float(position.unanswered is not None)))
@@ -274,7 +288,7 @@ def _spare_visits(episode: Episode, unseen: Step, player: Seat) -> Terms:
 
 
 def _time_hidden(episode: Episode) -> float:
-    return math.log(episode.shown_t - episode.after_t + 0.1)
+    return math.log(episode.hidden_s + 0.1)
 
 
 def _time(position: Position, episode: Episode, t: float) -> float:

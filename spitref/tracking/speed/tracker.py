@@ -1,15 +1,16 @@
 """Follows a game of Speed, and says what to add to its log."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from spitref.referee.centre.moves import Act, Move
-from spitref.referee.centre.timeline import COUNTS, Note, step_of
-from spitref.referee.log import DISMISS, Draft, Entry, Header, standing
-from spitref.referee.seats import Pile
+from spitref.referee.centre.timeline import COUNTS, PHOTO_FINISH_S, Note, step_of
+from spitref.referee.games import Json
+from spitref.referee.log import DISMISS, RETRACT, Draft, Entry, Header, standing
+from spitref.referee.seats import Pile, Seat
 from spitref.referee.speed.engine import referee
-from spitref.referee.speed.position import Position
+from spitref.referee.speed.position import Action, Position
 from spitref.referee.speed.rules import Rules
 from spitref.tracking.episodes import Episodes
 from spitref.tracking.report import MoveDiffer
@@ -17,10 +18,16 @@ from spitref.tracking.scoring import Weights, fitted_weights
 from spitref.tracking.search import Search
 from spitref.tracking.sightings import Look, Observation, Point, TableFound, TableLost
 from spitref.tracking.speed.account import Account
+from spitref.tracking.speed.ending import OwnCards
 from spitref.tracking.speed.margins import Margins, best
 from spitref.tracking.speed.steps import ANSWERED_WITHIN_S, SpeedSteps
 
 _THINK_EVERY_S = 0.12
+_STOPPED_S = 6.0
+"""Players who are stuck flip sooner than this."""
+_MOST_MISSED = 3
+_JUST_AFTER_S = 0.3
+"""More than a move's time in the log is allowed to be out."""
 _GATHERED_S = 8.0
 """With no face-up card on either pile. Nobody leans over the table for so long."""
 _DEALT_AGAIN_S = 3.0
@@ -42,6 +49,7 @@ class SpeedTracker:
         self.rules = Rules.parse(header.rules)
         self._following = False
         self._now = self._thought_t = -math.inf
+        self._own_cards = OwnCards()
         self._counts: list[Note] = []
         self._settled: list[Move] = []
         """In the log, and no longer the search's to revise."""
@@ -95,7 +103,11 @@ class SpeedTracker:
         steps = [step_of(entry) for entry in standing(entries) if entry.type != DISMISS]
         match = referee(steps, Rules.parse(header.rules))
         moves = [step for step in steps if isinstance(step, Move)]
-        counts = [step for step in steps if isinstance(step, Note) and step.type == COUNTS]
+        counts = [
+            step
+            for step in steps
+            if isinstance(step, Note) and step.type == COUNTS and step.by_person
+        ]
         same = {*moves} == {*self._settled, *self._differ.moves} and counts == self._counts
         if not same or match.rules != self.rules:
             self.rules, self._counts, self._settled = match.rules, counts, moves
@@ -104,17 +116,19 @@ class SpeedTracker:
 
     def _start(self, position: Position, first_t: float) -> None:
         self._first_t = self._untold_t = first_t
+        self._recounts: dict[str, tuple[float, Json]] = {}
         self._search = Search(SpeedSteps(), self._weights, position)
         self._margins = Margins(self._search, self._weights)
 
     def _see(self, look: Look) -> list[Draft]:
         episodes, self._now = self._episodes, look.t
         episodes.see(look)
+        self._own_cards.see(look)
         if not any(pile.topped for pile in episodes.piles.values()):
             return []
         if self._gathered():
             return self._gather()
-        recent = look.t - episodes.changed_t <= ANSWERED_WITHIN_S
+        recent = look.t - episodes.changed_t <= _STOPPED_S + 1
         if not recent or look.t - self._thought_t < _THINK_EVERY_S:
             return []
         return self._think(look.t)
@@ -142,19 +156,63 @@ class SpeedTracker:
     def _think(self, now: float, *, gathered: bool = False) -> list[Draft]:
         self._thought_t = self._now
         self._search.follow(self._episodes.since(self._first_t))
-        history = best(self._search.beams[-1], self._weights, now, gathered)
+        history = best(self._search.beams[-1], self._weights, now)
         account = Account(self._search, history, self._margins, now)
+        if finished := self._finished(history.state, account, now, gathered=gathered):
+            history = best(self._search.beams[-1], self._weights, now, finished)
+            account = Account(self._search, history, self._margins, now)
         moves = account.moves() if self.under_way or account.shows_a_game else []
         self._untold_t = max(self._first_t, account.untold_t)
         if history.state.over and self.rules.shout == "required":
             moves = [self._with_shout(move) for move in moves]
         drafts = [] if moves == self._told else self._differ.update(moves, ())
         self._told = moves
+        left = dict.fromkeys(account.miscounts, 1)
+        if (
+            not history.state.over
+            and len(finished) == 1
+            and (last := account.latest_play(*finished))
+        ):
+            left[last] = 0
+        drafts += self._recount(left if moves else {})
         if len(self._search.episodes) > _MOST_OPEN_EPISODES and account.is_whole:
             self._settled += self._differ.moves
             self._differ, self._told = MoveDiffer(), []
             self._start(history.state, self._now)
         return drafts
+
+    def _finished(
+        self, position: Position, account: Account, now: float, *, gathered: bool
+    ) -> list[Seat]:
+        """Those who seem to be out, once play has stopped for longer than it does for a flip."""
+        dealt, quiet_s = self.rules.cards_each, self._now - position.last_t
+        if dealt == "any" or quiet_s < (_STOPPED_S if now < math.inf else PHOTO_FINISH_S):
+            return []
+        return [
+            seat
+            for seat, played in zip(Seat, position.played, strict=True)
+            if played >= dealt - _MOST_MISSED and (play := account.latest_play(seat))
+            if position.last_t - play.t < PHOTO_FINISH_S
+            if self._own_cards.ran_out(seat, play.t) or (gathered and played >= dealt - 1)
+        ]
+
+    def _recount(self, left: Mapping[Action, int]) -> list[Draft]:
+        """Tells the log how many cards a player had after a play, where counting says otherwise."""
+        notes = {
+            f"left-{play.t:.3f}": (
+                round(play.t, 3) + _JUST_AFTER_S,
+                {"left": {str(play.seat): cards}},
+            )
+            for play, cards in left.items()
+        }
+        old, self._recounts = self._recounts, notes
+        return [
+            Draft(move_id=id_, type=RETRACT, t=t) for id_, (t, _) in old.items() if id_ not in notes
+        ] + [
+            Draft(move_id=id_, type=COUNTS, t=t, data=data)
+            for id_, (t, data) in notes.items()
+            if old.get(id_) != (t, data)
+        ]
 
     def _with_shout(self, move: Move) -> Move:
         last = move.act is Act.PLAY and self._now - move.t < 2 * ANSWERED_WITHIN_S
