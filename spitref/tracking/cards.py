@@ -147,6 +147,12 @@ class CardTracks:
         return seen + born
 
 
+def coincidence(one: Detection, other: Detection) -> float:
+    """From 0 to 1: how well both could be readings of one card that has not moved."""
+    same_index = _share_an_index(one, other, _STILL / 2)
+    return 1.0 if same_index else math.exp(-2 * _misplacement(one, other))
+
+
 def _cards(sightings: list[Sighting]) -> list[tuple[Sighting, ...]]:
     """Joins the corners of one card, the likeliest pairs first."""
     sightings = sorted(sightings, key=_confidence, reverse=True)

@@ -10,7 +10,7 @@ from spitref.referee.cards import SUITS, Card
 from spitref.referee.seats import Pile, Seat
 from spitref.tracking.cards import Detection
 from spitref.tracking.hands import Arms, Hand
-from spitref.tracking.sightings import Point
+from spitref.tracking.sightings import Point, likeliest
 
 _LOOK_S = 1 / 15
 """Evidence is counted in looks of this length, whatever the camera's rate."""
@@ -20,8 +20,8 @@ _PLAINLY_SEEN = 3.0
 _AT_REST_S = 0.5
 """No card that is only held has been still, or free of hands, for this long."""
 _FIRST_LOOKS = 2
-_LET_GO = 0.62
-"""An arm's nearness to a card's middle, below which it cannot be holding it."""
+_LET_GO = (0.4, 0.72)
+"""An arm's nearness to a card's middle, from where it cannot be holding it to where it may."""
 _TREMBLE = 0.02
 
 
@@ -39,6 +39,8 @@ class Showing:
     """From 0 to 1: how long it lay with no hand on it."""
     steady: float
     """The same, for how long it lay quite still."""
+    whole: float
+    """From 0 to 1: how long two opposite corners agreed."""
     touched: tuple[float, ...]
     """How near the top player's arm and the bottom one's were to it when it first showed."""
     off_pile: float
@@ -47,7 +49,17 @@ class Showing:
     @property
     def plain(self) -> float:
         """From 0 to 1: how near it came to lying by itself in full view."""
-        return self.released * self.steady * min(1.0, self.seen / _PLAINLY_SEEN) ** 2
+        return (
+            self.released
+            * self.steady
+            * (1 + self.whole)
+            / 2
+            * min(1.0, self.seen / _PLAINLY_SEEN) ** 2
+        )
+
+    @property
+    def likeliest(self) -> Card:
+        return likeliest(np.array(self.rank_p), np.array(self.suit_p))
 
     def says(self, card: Card) -> tuple[float, float]:
         """The probability of that rank, and of that very card."""
@@ -71,8 +83,8 @@ class Episode:
     """How much of the time between was not filmed; infinite if the pile was face up at first."""
     card: Showing | None
     """None if the pile is in view and nothing on top can be read."""
-    misplaced: bool
-    """It first showed just where another card's index had been."""
+    in_place: float
+    """From 0 to 1: how exactly it lies where the card before it did, so that it may be that one."""
     beneath: bool
     """It only peeped out, from under the card of the next episode."""
     stale: bool
@@ -92,11 +104,11 @@ class Tally:
 
     def __init__(self) -> None:
         self.released_s = 0.0
-        self._nats = self._legible = self._weight = 0.0
+        self._nats = self._whole = self._legible = self._weight = 0.0
         self._rank_p, self._suit_p = np.zeros(13), np.zeros(4)
         self._touched, self._touched_looks = np.zeros(2), 0.0
         self._rested_at: list[Point] = []
-        self._steady_s = self._steadiest_s = 0.0
+        self._steady_s = self.steadiest_s = 0.0
         self.centre: Point = (0.0, 0.0)
         self._showing: Showing | None = None
 
@@ -105,18 +117,19 @@ class Tally:
         looks, nats = step_s / _LOOK_S, math.log1p(math.exp(log_odds))
         moved = math.dist(self.centre, card.centre) > 0.1
         known = self._nats >= _ENOUGH or (log_odds < -1 and self._legible >= 4)
-        at_rest = min(self.released_s, self._steadiest_s) >= _AT_REST_S
+        at_rest = min(self.released_s, self.steadiest_s) >= _AT_REST_S
         if known and (at_rest or (log_odds < -1 and not moved)):
             return None
         self._note_rest(card, step_s)
         nearness = [arms.reach(seat, card.centre).nearness for seat in Seat]
-        released = log_odds > 0 and max(nearness) < _LET_GO
+        released = (log_odds > 0) * float(np.interp(max(nearness), _LET_GO, (1, 0)))
         if self._touched_looks < _FIRST_LOOKS:
             self._touched_looks += looks
             self._touched += np.multiply(looks, nearness)
         sureness = card.sureness
         weight = looks * sureness * (nats + 0.1)
-        self.released_s += step_s * bool(released)
+        self.released_s += step_s * released
+        self._whole += looks * (card.diagonal is not None)
         self._nats += looks * nats
         self._legible += looks * sureness**4
         self._weight += weight
@@ -133,7 +146,7 @@ class Tally:
             self._steady_s += step_s
         else:
             self._rested_at, self._steady_s = places, 0.0
-        self._steadiest_s = max(self._steadiest_s, self._steady_s)
+        self.steadiest_s = max(self.steadiest_s, self._steady_s)
 
     def showing(self, stray: Callable[[Point], float]) -> Showing:
         if self._showing is None:
@@ -143,7 +156,8 @@ class Tally:
                 seen=round(math.log1p(min(self._nats, _ENOUGH)) * 5) / 5,
                 legible=round(1 - math.exp(-min(self._legible, 4) / 1.5), 1),
                 released=round(min(1.0, self.released_s / _AT_REST_S) ** 0.5, 1),
-                steady=round(min(1.0, self._steadiest_s / _AT_REST_S) ** 0.5, 1),
+                steady=round(min(1.0, self.steadiest_s / _AT_REST_S) ** 0.5, 1),
+                whole=round(1 - math.exp(-min(self._whole, 6) / 2), 1),
                 touched=tuple((self._touched / self._touched_looks).round(2).tolist()),
                 off_pile=round(stray(self.centre), 1),
             )

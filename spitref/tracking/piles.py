@@ -11,7 +11,7 @@ from functools import partial
 
 from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
-from spitref.tracking.cards import CardTrack
+from spitref.tracking.cards import CardTrack, coincidence
 from spitref.tracking.evidence import Episode, Tally
 from spitref.tracking.hands import WATCHED_AFTER_S, Hand, Hands
 from spitref.tracking.places import Places
@@ -33,6 +33,7 @@ _PEEPS_S = 1.0
 _HIDDEN_S = 0.6
 """The longest that a card is taken to have lain under a hand before it shows."""
 _GONE_S = 0.5
+_AT_REST_S = 0.12
 _SET_DOWN = 0.15
 """Card lengths. One that moves further before it is let go had not landed yet."""
 _UNREAD_S = 0.5
@@ -58,6 +59,7 @@ class _Open:
     outlasted: bool = False
     stayed: bool = False
     suit_slip: float = 0.0
+    in_place: float = 0.0
     lead: float = 0.0
     unread_s: float = 0.0
     tally: Tally = field(default_factory=Tally)
@@ -180,6 +182,8 @@ class PileEpisodes:
             each.before_t, each.unseen_s = self._landed_t, self.unseen_s
             each.whole_t = max(min(t - 0.03, self._whole_t), top.t if top else -math.inf, t - 3)
             each.after_t = max(min(t - 0.03, self.top_t), t - 2 * _HIDDEN_S)
+            if top and top.track and track:
+                each.in_place = round(coincidence(track.detection, top.track.detection), 1)
             each.stale = bool(top and track and track.still_since_t < top.t)
         earliest = max(
             each.after_t, t - _HIDDEN_S, top.t + 0.02 if top and top is not each else each.before_t
@@ -205,13 +209,12 @@ class PileEpisodes:
             each.outlasted = False
             self._take_over(each)
             changed.add(each)
-        elif (
-            moved
-            and not each.tally.released_s
-            and math.dist(each.xy, spot) > math.dist(xy, spot) + _SET_DOWN
-        ):
-            each.after_t = max(each.after_t, t - _GONE_S / 4)
-            self._anchor(each, t)
+        elif track.still_since_t == t > each.shown_t and self._still_landing(each, xy, spot):
+            # The hand that brought it was seen best as it came, unless it has waited since.
+            if t - each.shown_t > WATCHED_AFTER_S:
+                each.after_t = max(each.after_t, t - _GONE_S / 4)
+                self._anchor(each, t)
+            each.t, each.xy = max(each.t, t), xy
             changed.add(each)
         self.top_t, self.unseen_s = t, 0.0
         for other in self._open.values():
@@ -221,11 +224,17 @@ class PileEpisodes:
                 changed.add(other)
         return changed
 
+    def _still_landing(self, each: _Open, xy: Point, spot: Point) -> bool:
+        """Whether the top card, which has just moved, had not come to rest, or was only held out."""
+        nearer = math.dist(each.xy, spot) - math.dist(xy, spot)
+        held_out = nearer > _SET_DOWN and each.tally.released_s < _AT_REST_S
+        return held_out or (each.tally.steadiest_s < _AT_REST_S and nearer > 0)
+
     def _take_over(self, each: _Open) -> None:
         if (old := self._top) is not None:
             self._open.pop(old.track, None)
             self._covered.append(old)
-            if old.track and old.tally.released_s:
+            if old.track and old.tally.released_s > _AT_REST_S:
                 self._former.append(likeliest(old.track.rank_p, old.track.suit_p))
                 if not old.stale:
                     self._suits.note(self._former[-1])
@@ -250,7 +259,7 @@ class PileEpisodes:
             card=each.tally.showing(partial(self._places.stray, self._pile))
             if each.track
             else None,
-            misplaced=bool(each.track and each.track.on_old_index),
+            in_place=each.in_place,
             beneath=each.beneath,
             stale=each.stale,
             outlasted=each.outlasted,

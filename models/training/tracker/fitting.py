@@ -31,8 +31,9 @@ _GUESS_SPREAD = 2.5
 _LOOKS_THAT_COUNT_AS_ONE = 30
 _LONGEST_STRIDE = 1.5
 """Nats. Further from the weights that found them, the rivals are no longer the likely ones."""
-_RIGHT_MOVE = 12.0
-"""Nats for each true move, and against each false one: enough to single out the true history."""
+_RIGHT_MOVE = 4.0
+"""Nats for each true move, and against each false one. It is also the most that one move can
+sway the fit, so those that nothing in the picture shows do not blur the rest."""
 _SAME_MOVE_S = 0.8
 
 Example = tuple[Terms, bool]
@@ -183,7 +184,7 @@ def _rewards(truth: Json, episodes: Sequence[Episode]) -> Callable[[Position, St
             elif card and move["card"][0] == str(card)[0]:
                 options.append((1.0 if move["card"] == str(card) else 0.6, -apart_s, at))
         worth, _, best = max(options, default=(-1.0, 0.0, None))
-        return best, 0.0 if best in optional else worth
+        return best, (0.5 if act is Act.TAKE_BACK else -0.5) if best in optional else worth
 
     def reward(position: Position, step: Step) -> float:
         total = 0.0

@@ -13,7 +13,7 @@ from spitref.tracking.scoring import Weights
 from spitref.tracking.search import Edge, Search
 from spitref.tracking.speed.steps import SpeedSteps, Step, lone_flip
 
-_STEERING = 0.3
+_STEERING = 0.5
 
 
 class _Uncounted(SpeedSteps):

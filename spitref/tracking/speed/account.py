@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from spitref.referee.centre.flips import FLIP_GRACE_S
 from spitref.referee.centre.moves import Act, Move
@@ -12,13 +13,17 @@ from spitref.tracking.evidence import Episode
 from spitref.tracking.speed.margins import Margins, SpeedHistory, SpeedSearch
 from spitref.tracking.speed.steps import Step, lost_race
 
-SURE_MARGIN = 5.0
+SURE_MARGIN = 3.5
 """Nats, or about 150 to 1, by which a foul must beat the best innocent history."""
 _SHOWN_S = 0.15
 """No card is announced on less than this, since one in the air may look as if it lay."""
 _WINNING_S = 0.6
 _UNSURE_S = 1.2
 """A query waits this long for the hand to leave the card, or for the other flip."""
+_AT_ONCE_S = 0.25
+_WELL_SEEN = 1.5
+_TOGETHER_S = 0.15
+_NEAR_S = 1.2
 _RACED_S = 0.5
 _PLAINLY_READ = 0.85
 _PLAYS_THAT_MAKE_A_GAME = 3
@@ -38,7 +43,7 @@ class Account:
         self, search: SpeedSearch, history: SpeedHistory, margins: Margins, now: float
     ) -> None:
         """With `now` infinite, nothing waits for more evidence."""
-        self._margins, self._now = margins, now
+        self._margins, self._now, self._episodes = margins, now, search.episodes
         self._events = list(_events(search, history))
         self.untold_t = -math.inf
         """When the episodes begin that have not been told."""
@@ -111,8 +116,36 @@ class Account:
             return "the game may have been over"
         if lost_race(before, action):
             return "it lost a race to the pile, and may have been taken back unseen"
+        if unsettled := self._unsettled(event):
+            return unsettled
         margin, instead = self._margin(event)
         return None if margin >= SURE_MARGIN else _reason(action, instead)
+
+    def _unsettled(self, event: _Event) -> str | None:
+        """The search takes the episodes' order and piles as given, so it cannot doubt those."""
+        play, shown = event.action, event.episode.card
+        if play.card is None or shown is None or shown.seen < _WELL_SEEN:
+            return "the card was only glimpsed"
+        laid = [e.action for e in self._events if e.action.act in (Act.FLIP, Act.PLAY)]
+        near = [other for other in laid if other != play and abs(other.t - play.t) < _NEAR_S]
+        if any(other.pile is play.pile and abs(other.t - play.t) < _TOGETHER_S for other in near):
+            return "two cards came at once, and their order is unclear"
+        since_t = max(event.before.stack(play.pile)[0].action.t, play.t - _NEAR_S)
+        for episode in self._episodes:
+            if (
+                episode.card
+                and episode.card.legible > 0.5
+                and since_t < episode.t < play.t + _NEAR_S / 2
+            ):
+                between = play._replace(card=episode.card.likeliest)
+                new = between.card not in {*event.before.down, *(other.card for other in near)}
+                if (
+                    new
+                    and event.before.accepts(play.pile, between.card)
+                    and event.before.after(between).accepts(play.pile, play.card)
+                ):
+                    return "a card that would fit between them was glimpsed"
+        return None
 
     def _flip_doubt(self, number: int, event: _Event) -> str | None:
         """An early move is sure only if the other pile was seen, after it, not yet flipped on."""
@@ -135,10 +168,16 @@ class Account:
         )
         return None if proven else "the opponent's flip may have landed sooner, under their hand"
 
+    @cached_property
+    def _hasty(self) -> bool:
+        plays = (each for each in self._events if each.action.act is Act.PLAY)
+        pairs = ((e.before.stack(e.action.pile)[0].action, e.action) for e in plays)
+        return any(a.seat is b.seat and b.t - a.t < _AT_ONCE_S for a, b in pairs)
+
     def _margin(self, event: _Event) -> tuple[float, Step]:
         below = [laid.action for laid in event.before.stack(event.action.pile)[:1]]
         since = next((each.at for each in self._events if each.action in below), event.at)
-        return self._margins.of(event.action, event.at, since, self._now)
+        return self._margins.of(event.action, (since, event.at), self._now, hasty=self._hasty)
 
 
 def _events(search: SpeedSearch, history: SpeedHistory) -> Iterator[_Event]:

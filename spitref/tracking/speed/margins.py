@@ -14,6 +14,8 @@ SpeedSearch = Search[Position, Step]
 SpeedBeam = Beam[Position, Step]
 SpeedHistory = History[Position, Step]
 
+_ONE_AT_A_TIME = -2.0
+"""Nats. The weights are fitted on all players, but it is the hasty who lay cards unseen."""
 _HINDSIGHT = 10
 """Episodes after a move that still bear on it."""
 _FURTHEST_BACK = 16
@@ -41,39 +43,44 @@ class Margins:
         self._rivals: dict[tuple[object, ...], list[tuple[SpeedBeam, SpeedBeam]]] = {}
         """After each episode, the search's own beam and the rivals that went with it."""
 
-    def of(self, action: Action, at: int, since: int, now: float) -> tuple[float, Step]:
-        """The margin of the action in episode `at`, and what the rival history did instead.
+    def of(
+        self, action: Action, episodes: tuple[int, int], now: float, *, hasty: bool
+    ) -> tuple[float, Step]:
+        """The action's margin, and what the rival history did instead.
 
-        The rival may differ from episode `since` on, which is where the card below landed.
+        `episodes` are those of the card below, from which the rival may differ, and of the action.
+        `hasty` says that these players have been seen to lay two cards almost at once.
         """
-        search = self._search
+        search, (since, at) = self._search, episodes
         until = min(at + _HINDSIGHT, len(search.episodes))
         since = max(since, at - _FURTHEST_BACK, 0)
-        rivals = self._without(action, at, since, until)
+        rivals = self._without(action, range(since, until), at, hasty)
         now = search.episodes[until].t if until < len(search.episodes) else now
         ahead, rival = (best(b, self._weights, now) for b in (search.beams[until], rivals))
         instead = [history.step or () for history in rival.back()][until - at - 1]
         return _score(ahead, self._weights, now) - _score(rival, self._weights, now), instead
 
-    def _without(self, action: Action, at: int, since: int, until: int) -> SpeedBeam:
+    def _without(self, action: Action, span: range, at: int, hasty: bool) -> SpeedBeam:
         """Histories in which the card would fit are kept however poor, to be judged in full."""
 
         def innocent(position: Position) -> bool:
             return position.accepts(action.pile, action.card)
 
         search = self._search
-        known = self._rivals.setdefault((action[:4], at, since), [])
-        beam = search.beams[since]
-        for done, number in enumerate(range(since, until)):
+        known = self._rivals.setdefault((action[:4], at, span.start, hasty), [])
+        beam = search.beams[span.start]
+        for done, number in enumerate(span):
             if done >= len(known) or known[done][0] is not search.beams[number + 1]:
                 reserve, episode = innocent if number < at else None, search.episodes[number]
-                rivals = search.advance(beam, episode, bias=_forbidding(action), reserve=reserve)
+                rivals = search.advance(
+                    beam, episode, bias=_forbidding(action, hasty), reserve=reserve
+                )
                 known[done:] = [(search.beams[number + 1], rivals)]
             beam = known[done][1]
         return beam
 
 
-def _forbidding(action: Action) -> Callable[[Position, Step], float]:
+def _forbidding(action: Action, hasty: bool) -> Callable[[Position, Step], float]:
     """The same act in a neighbouring episode is no rival, unless the card fits there."""
 
     def bias(position: Position, step: Step) -> float:
@@ -87,7 +94,8 @@ def _forbidding(action: Action) -> Callable[[Position, Step], float]:
                 fits = len(step) > 1 or position.accepts(other.pile, other.card)
                 if not (action.act is Act.PLAY and fits and not position.unanswered):
                     return -math.inf
-        return 0.0
+        unseen = len(step) > 1 and step[0].act is Act.PLAY and step[-1].card == action.card
+        return _ONE_AT_A_TIME if unseen and not hasty else 0.0
 
     return bias
 

@@ -86,6 +86,15 @@ def _no_landing(position: Position, episode: Episode) -> Iterator[Option]:
             ("held_plain", shown.plain),
         )
         yield (Action(Act.WITHDRAW, pile, seat, card, episode.t),), held
+    if stack and card not in position.down and episode.in_place > 0 and shown.whole < 0.7:
+        visited = max((depth for hand in episode.hands.values() for depth in hand.fresh), default=0)
+        misread: Terms = (
+            ("misread", 1.0),
+            ("misread_seen", shown.seen),
+            ("misread_in_place", episode.in_place),
+            ("misread_visited", visited),
+        )
+        yield (), misread
     if lifted := position.take_back(pile, _time(position, episode, episode.t)):
         yield (lifted,), _lifting(position, episode) + _visible(episode, stack[1].action.card)
     if episode.unseen_s > _BREAK_S:
@@ -157,11 +166,8 @@ def _new_cards(position: Position, episode: Episode) -> list[tuple[Card, Terms]]
         ("off_pile", shown.off_pile**2),
         ("off_pile_in_hand", shown.off_pile**2 * (1 - shown.released)),
         ("stayed", float(episode.stayed)),
-        ("sharp", max(shown.rank_p) - 1),
-        ("on_old_index", float(episode.misplaced)),
-        ("beneath", float(episode.beneath)),
+        ("whole", shown.whole),
         ("stale", float(episode.stale)),
-        ("outlasted", float(episode.outlasted)),
     )
     for card in _readings(shown):
         evidence = lying + _visible(episode, card)
@@ -228,9 +234,20 @@ def _game(position: Position, action: Action, episode: Episode) -> Terms:
     if action.act is Act.FLIP:
         return late + _flipping(position, action, episode, pause_s)
     terms: Terms = (*late, ("play", 1.0), ("play_early", float(position.unanswered is not None)))
+    if _lies_after_losing(position, action):
+        terms = (*terms, ("race_stays", 1.0))
     if position.accepts(action.pile, action.card):
         return terms
     return (*terms, ("lost_race" if lost_race(position, action) else "wrong_rank", 1.0))
+
+
+def _lies_after_losing(position: Position, action: Action) -> bool:
+    """Whether this goes on a card that lost a race, which its player would have taken back."""
+    top, *below = position.stack(action.pile)
+    beaten_by = below[0].action if below and not top.fitted else None
+    return bool(
+        beaten_by and beaten_by.seat is not top.action.seat and top.action.t - beaten_by.t <= RACE_S
+    )
 
 
 def lost_race(position: Position, play: Action) -> bool:
