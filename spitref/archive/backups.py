@@ -47,6 +47,19 @@ class Backups:
                 finally:
                     draft.unlink(missing_ok=True)
 
+    def forget(self, game_id: str) -> None:
+        """Erase a game from every copy that can be written."""
+        for path in self.files():
+            with suppress(sqlite3.Error, OSError):
+                made = path.stat()
+                with closing(sqlite3.connect(path)) as copy:
+                    copy.execute("PRAGMA foreign_keys = ON")
+                    copy.execute("PRAGMA secure_delete = ON")
+                    with copy:
+                        copy.execute("DELETE FROM games WHERE id = ?", (game_id,))
+                # Its time says how much of the database it has.
+                os.utime(path, ns=(made.st_atime_ns, made.st_mtime_ns))
+
     def _copy(self, draft: Path) -> None:
         began = time.time()
         with closing(sqlite3.connect(draft)) as copy:

@@ -161,6 +161,8 @@ class Database:
         # Without this, macOS leaves a commit in the drive's cache.
         self._db.execute("PRAGMA fullfsync = ON")
         self._db.execute("PRAGMA foreign_keys = ON")
+        # Or a game that was removed for good could be read from the file's free pages.
+        self._db.execute("PRAGMA secure_delete = ON")
         if fresh:
             with self.transaction():
                 if self._is_fresh():

@@ -268,6 +268,7 @@ class Library(Logbook):
             self._db.write(*hide)
         self._holds.drop(game_id, for_good=True)
         if self._videos.remove(game_id) and self._observations.remove(game_id):
+            self._backups.forget(game_id)
             self._db.write("DELETE FROM games WHERE id = ?", game_id)
 
     def _abandon(self, game_id: str) -> None:

@@ -1,6 +1,7 @@
 """A failing disk damages one game, the whole database or a video file."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -77,6 +78,25 @@ def test_the_pages_open_and_a_damaged_game_can_be_deleted(folder):
         assert client.post("/api/games/g1/discard").status_code == 200
         assert not library.has("g1")
         assert not list(folder.rglob("*.mp4"))
+
+
+def test_a_game_removed_for_good_is_in_no_backup_and_no_other_file(folder, cli):
+    backups = folder / "backups"
+    shutil.copy(backups / "latest.sqlite", backups / "before-damage.sqlite")
+
+    def holding_it(place):
+        files = [path for path in place.rglob("*") if path.is_file()]
+        return [f.name for f in files if re.search(b"(?i)barthol|MARKED", f.read_bytes())]
+
+    assert len(holding_it(backups)) == 2
+    with Library(folder) as library:
+        save_game(library, "g3")
+        library.delete("g1")
+        library.discard("g1")
+        assert holding_it(backups) == []
+    assert holding_it(folder) == []
+    (folder / "library.sqlite").unlink()
+    assert recovered(cli)["restored"] == ["g2", "g3"]
 
 
 def test_without_a_backup_a_damaged_game_s_video_is_saved(folder, cli):
