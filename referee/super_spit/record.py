@@ -13,8 +13,8 @@ from spitref.referee.super_spit.flags import Flag
 from spitref.referee.super_spit.hand import Hand, Stage
 from spitref.referee.super_spit.moves import Act, Move
 from spitref.referee.super_spit.rankings import BestFive
-from spitref.referee.super_spit.reveals import Reveal, reveals
-from spitref.referee.super_spit.sentences import change_in_words
+from spitref.referee.super_spit.reveals import Change, Reveal, RuleChange, reveals
+from spitref.referee.super_spit.sentences import change_in_words, rule_change_in_words
 
 NAME = "super_spit"
 _EVIDENCE_BEFORE_S, _EVIDENCE_AFTER_S = 3.0, 1.0
@@ -139,19 +139,25 @@ def _flag(flag: Flag) -> Json:
 
 def _changes(evening: Evening, shown: Mapping[int, Reveal], number: int) -> Iterator[Json]:
     """Each has a `call`, so that the table hears of it."""
-    for change in shown[number].changes if number in shown else ():
-        name = evening.hands[number].names.get(change.seat, f"Seat {change.seat}")
+    reveal = shown.get(number, Reveal())
+    found: list[tuple[Change | RuleChange, str, Json]] = []
+    for rule in reveal.rule_changes:
+        call = rule_change_in_words(rule.rule, rule.was, rule.now)
+        found.append((rule, rule.rule, {"player": None, "rule": rule.rule, "call": call}))
+    for change in reveal.changes:
+        name = evening.names.get(change.seat, f"Seat {change.seat}")
+        call = change_in_words(name, change.was, change.now)
+        found.append((change, change.seat, {"player": change.seat, "call": call}))
+    for made, subject, fields in sorted(found, key=lambda each: each[0].seq):
         yield {
-            "id": f"after-reveal-{change.seq}-{change.seat}",
-            "t": change.t,
+            "id": f"after-reveal-{made.seq}-{subject}",
+            "t": made.t,
             "type": "after_reveal",
             "hand": number,
             "round": number,
-            "player": change.seat,
-            "was": change.was,
-            "now": change.now,
-            "call": change_in_words(name, change.was, change.now),
-        }
+            "was": made.was,
+            "now": made.now,
+        } | fields
 
 
 def _hand(hand: Hand, evening: Evening, shown: Mapping[int, Reveal]) -> Json:

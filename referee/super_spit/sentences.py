@@ -63,5 +63,10 @@ def change_in_words(name: str, was: str | None, now: str | None) -> str:
     return f"After the reveal, {change}"
 
 
+def rule_change_in_words(rule: str, was: object, now: object) -> str:
+    old, new = ("none" if value is None else value for value in (was, now))
+    return f"After the reveal, the host changes this hand's {rule} from {old} to {new}"
+
+
 def _pretty(card: str | None) -> str:
     return Card.parse(card).pretty if card else "a down card"

@@ -96,6 +96,53 @@ def test_a_player_who_comes_back_after_the_reveal_is_noted(author):
     assert table.hand["after_reveal"] == ["After the reveal, Cy is back in the hand"]
 
 
+def traces(table):
+    return [event["call"] for event in table.record["events"] if event["type"] == "after_reveal"]
+
+
+def test_a_backdated_rule_that_voids_the_bets_leaves_its_trace():
+    table = Table(2, setup={"chips": "tap"})
+    table.enters("Ann bet 99, Bob bet 99, Ann declare high, Bob declare low")
+    table.corrects(action="rule", name="ante", value=2)
+    assert traces(table) == []
+    table.corrects(action="rule", name="max_bet", value=5, t=0)
+    assert table.hand["revealed"]
+    voided = [
+        "After the reveal, the host changes this hand's max_bet from none to 5",
+        "After the reveal, the host removes Ann's declaration of high",
+        "After the reveal, the host removes Bob's declaration of low",
+    ]
+    assert traces(table) == table.hand["after_reveal"] == voided
+    table.corrects(action="undo")
+    assert (traces(table)[:3], len(traces(table))) == (voided, 6)
+    assert record_of(table.header, disclosed(table.header, table.entries)) == table.record
+
+
+def test_a_backdated_rule_that_may_change_the_winner_leaves_its_trace(table):
+    table.enters("Cy declare low").corrects(action="rule", name="low", value="27", t=0)
+    assert traces(table) == ["After the reveal, the host changes this hand's low from a5 to 27"]
+
+
+def test_a_correction_to_an_earlier_hand_that_voids_the_bets_leaves_its_trace():
+    table = Table(2, setup={"chips": "tap"}).enters("Ann bet 10, Bob fold")
+    table.deal().enters("Ann bet 98, Bob bet 98, Ann declare high, Bob declare low")
+    table.corrects(action="change", move=last(table, "fold"), player="1")
+    assert table.hand["revealed"]
+    assert traces(table) == [
+        "After the reveal, the host removes Ann's declaration of high",
+        "After the reveal, the host removes Bob's declaration of low",
+    ]
+    assert record_of(table.header, disclosed(table.header, table.entries)) == table.record
+
+
+def test_undoing_a_whole_hand_does_not_undo_its_trace(table):
+    table.enters("Cy declare high")
+    for _ in range(4):
+        table.corrects(action="undo")
+    assert table.record["hands"] == []
+    assert "After the reveal, the host removes Ann's declaration of swing" in traces(table)
+
+
 def test_an_evening_stored_before_these_rules_keeps_its_result():
     table = Table().enters("Ann declare high")
     table.log("undo", {"seq": 2}, table.now)
