@@ -45,8 +45,12 @@ class Visitor:
     heard_at: float = field(default_factory=time.monotonic)
 
     @property
+    def silent_s(self) -> float:
+        return time.monotonic() - self.heard_at
+
+    @property
     def connected(self) -> bool:
-        return self.streams > 0 or time.monotonic() - self.heard_at < _QUIET_S
+        return self.streams > 0 or self.silent_s < _QUIET_S
 
     @property
     def replaceable(self) -> bool:

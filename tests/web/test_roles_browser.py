@@ -5,7 +5,7 @@ import re
 import pytest
 
 from spitref.archive.library import Library
-from spitref.web import set_up
+from spitref.web import set_up, streams, visitors
 from support.browser import PHONE, assert_accessible, expect, open_devices, open_page, served
 from support.scripted import FOUL_T, ScriptedCamera, play_to, scripted_desk
 
@@ -162,6 +162,25 @@ def test_a_guest_watches_and_asks_and_has_more_only_while_the_host_says(desk):
         expect(host.locator("dialog code")).not_to_have_text(link)
         guest.goto(link)
         expect(guest.locator("main")).to_contain_text("any link that you had to it has ended")
+
+
+def test_a_guest_who_drops_off_the_wifi_is_away_until_they_are_back(desk, monkeypatch):
+    monkeypatch.setattr(visitors, "_QUIET_S", 0)
+    monkeypatch.setattr(streams, "_PING_S", 0)
+    with served(desk) as server, open_devices(allow=["net::"]) as new_page:
+        host, guest = new_page(), new_page(viewport=PHONE)
+        host.goto(server.url)
+        guest.goto(share(host))
+        with guest.expect_response("**/api/me"):
+            guest.get_by_role("link", name="Tonight").click()
+        listed = host.get_by_role("dialog").get_by_role("listitem")
+        expect(listed).to_contain_text(["Guest 1 Connected"])
+        with monkeypatch.context() as impatient:
+            impatient.setattr(streams, "_ANSWER_S", 0)
+            guest.route("**/api/**", lambda route: route.abort())  # Leaves the open stream alone.
+            expect(listed).to_contain_text(["Guest 1 Away"])
+        guest.unroute("**/api/**")
+        expect(listed).to_contain_text(["Guest 1 Connected"])
 
 
 def test_the_phones_code_shows_only_while_it_works(desk):

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from spitref.archive.library import Library
-from spitref.web import network, visitors
+from spitref.web import network, streams, visitors
 from spitref.web.app import create_app
 from spitref.web.server import ListenError, Server, serve
 from spitref.web.streams import MAX_GUEST_STREAMS, MAX_STREAMS
@@ -195,6 +195,26 @@ def test_the_list_follows_guests_as_they_come_are_promoted_and_go(server, monkey
     switch(server, False)
     assert listed() == []
     assert status(server, path, method="PATCH", body={"host": True}) == 404
+
+
+@pytest.mark.usefixtures("_lan")
+def test_a_phone_that_falls_silent_is_away_though_its_socket_stays_open(server, monkeypatch):
+    monkeypatch.setattr(visitors, "_QUIET_S", 0)
+    monkeypatch.setattr(streams, "_PING_S", 0)
+    monkeypatch.setattr(streams, "_ANSWER_S", 600)
+
+    def connected():
+        return answer(server, "/api/share")["guests"][0]["connected"]
+
+    ann = joined(server, switch(server, True))
+    with opened(server, "/api/events?ping", **ann) as stream:
+        pings = (event for event in events(stream) if event.topic == "ping")
+        for _ in range(2):
+            next(pings)
+            assert status(server, "/api/me", **ann) == 200
+        assert connected()
+        monkeypatch.setattr(streams, "_ANSWER_S", 0)
+        wait_for(lambda: not connected())
 
 
 @pytest.mark.usefixtures("_lan")

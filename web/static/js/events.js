@@ -35,7 +35,7 @@ async function failed() {
 }
 
 function connect() {
-  source = new EventSource(`/api/events?me${lastId && `&after=${encodeURIComponent(lastId)}`}`);
+  source = new EventSource(`/api/events?me&ping${lastId && `&after=${encodeURIComponent(lastId)}`}`);
   const on = (topic, handler) =>
     source.addEventListener(topic, (message) => {
       lastId = message.lastEventId || lastId;
@@ -45,6 +45,7 @@ function connect() {
   on("view", (view) => tell("onView", view));
   on("call", (event) => tell("onEvent", event));
   on("me", (next) => tell("onMe", Object.assign(me, next)));
+  on("ping", () => fetch("/api/me").catch(() => null));
   on("shut_out", shutOut);
   source.addEventListener("open", () => tell("onLink", true));
   source.addEventListener("error", failed);
