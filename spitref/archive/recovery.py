@@ -37,7 +37,7 @@ class Recovery:
     video_only: list[str] = field(default_factory=list)
     """No sound copy of their logs is left, so they are listed with their video and no moves."""
     lost: list[str] = field(default_factory=list)
-    """Damaged, with neither a sound copy nor video."""
+    """Still damaged, for want of a sound copy."""
     set_aside: str | None = None
     """Where the damaged database was put."""
 
@@ -68,9 +68,10 @@ def recover(folder: Path) -> Recovery:
             if any(_restore(database, copy, game_id) for copy in copies):
                 videos.relist(game_id)
                 done.restored.append(game_id)
-            elif game_id in filmed:
+                continue
+            if game_id in filmed:
                 done.video_only += _list_video(library, videos, game_id)
-            else:
+            if not _is_whole(library, game_id):
                 done.lost.append(game_id)
     return done
 

@@ -21,12 +21,12 @@ def command(library_dir: Path, as_json: bool) -> None:
         click.echo(json.dumps(asdict(done)))
         return
     lines = [
-        *(f"{game_id}  restored" for game_id in done.restored),
+        *(f"{game_id}  restored from its last sound copy" for game_id in done.restored),
         *(
             f"{game_id}  has its video but no moves: open it and press Referee again"
             for game_id in done.video_only
         ),
-        *(f"{game_id}  is in no backup and has no video: delete it" for game_id in done.lost),
+        *(f"{game_id}  is damaged, and in no backup: delete it" for game_id in done.lost),
     ]
     if done.set_aside:
         lines.append(f"The damaged database is kept as {click.format_filename(done.set_aside)}")

@@ -105,6 +105,14 @@ def test_without_a_backup_a_damaged_game_s_video_is_saved(folder, cli):
     assert recovered(cli)["video_only"] == ["g1-video"]
     with Library(folder) as library:
         assert len(library.segments("g1-video")) == 1
+    assert cli("recover")[1] == "g1  is damaged, and in no backup: delete it\n"
+
+
+def test_recovery_brings_no_deleted_game_back(folder, cli):
+    with Library(folder) as library:
+        library.delete("g1")
+        assert cli("recover")[1] == "Nothing is damaged.\n"
+    assert statuses(cli) == {"g2": "finished"}
 
 
 def overwrite(path, start):
