@@ -1,4 +1,4 @@
-"""A camera referee for Spit and Super Spit."""
+"""A camera referee for Spit, Speed and Super Spit."""
 
 import os
 

@@ -37,7 +37,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="spitref")
 def _spitref() -> None:
-    """A camera referee for Spit and Super Spit. With no command, opens the dashboard."""
+    """A camera referee for Spit, Speed and Super Spit. With no command, opens the dashboard."""
 
 
 def main(args: list[str] | None = None) -> None:
