@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from spitref.referee.cards import DECK, Card
 from spitref.referee.centre.moves import Act
+from spitref.referee.centre.plays import RACE_S
 from spitref.referee.centre.timeline import PHOTO_FINISH_S
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.speed.match import Round
@@ -33,6 +34,8 @@ class Laid(NamedTuple):
     ranks: frozenset[int]
     """Those that it may have."""
     fitted: bool
+    raced: bool
+    """It lost a race to the pile."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +106,13 @@ class Position:
             return False
         return card is None or card.rank in _going_on(stack[depth].ranks, self.rules)
 
+    def lost_race(self, play: Action) -> bool:
+        """Whether the card fitted until the opponent's landed, a moment before."""
+        if not self.accepts(play.pile, play.card, depth=1):
+            return False
+        top = self.stack(play.pile)[0].action
+        return top.seat is not play.seat and play.t - top.t <= RACE_S
+
     def is_legal(self, action: Action) -> bool:
         if action.act not in (Act.FLIP, Act.PLAY):
             return True
@@ -136,7 +146,8 @@ class Position:
             ranks = frozenset((card.rank,)) if card else _ANY_RANK
             if act is Act.PLAY and card is None and stack:
                 ranks = _going_on(stack[0].ranks, self.rules)
-            laid = Laid(action, ranks, act is not Act.PLAY or self.accepts(pile, card))
+            fitted = act is not Act.PLAY or self.accepts(pile, card)
+            laid = Laid(action, ranks, fitted, not fitted and self.lost_race(action))
             stack = (laid, *stack[: _DEPTH - 1]) if act is Act.PLAY else (laid,)
             if act is Act.FLIP:
                 answers = unanswered is not None and unanswered.pile is not pile

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from spitref.tracking.sightings import Look, Point, Sighting
+from spitref.referee.cards import Card
+from spitref.tracking.sightings import Look, Point, Sighting, likeliest
 
 _LEAST_PRESENCE = 0.2
 _SUIT_SLIPS = 0.96 * np.eye(4) + 0.03 * np.eye(4)[::-1] + 0.005
@@ -99,6 +100,10 @@ class CardTrack:
     @property
     def suit_p(self) -> np.ndarray:
         return self.detection.suit_p
+
+    @property
+    def likeliest(self) -> Card:
+        return likeliest(self.rank_p, self.suit_p)
 
 
 class CardTracks:

@@ -59,6 +59,9 @@ class Episodes:
         for pile, episodes in self.piles.items():
             episodes.unseen_s += step_s if step_s > _BREAK_S else 0.0
             episodes.see(look, self._odds(pile, tracks[pile], look), min(step_s, _LONGEST_LOOK_S))
+        for card, t in filter(None, [pile.left_lying for pile in self.piles.values()]):
+            for episodes in self.piles.values():
+                episodes.note_landing(card, t, look.t)
         faces = any(pile.face_up for pile in self.piles.values())
         self.no_faces_s = 0.0 if faces else self.no_faces_s + min(step_s, _BREAK_S)
 

@@ -85,12 +85,10 @@ class Episode:
     """None if the pile is in view and nothing on top can be read."""
     in_place: float
     """From 0 to 1: how exactly it lies where the card before it did, so that it may be that one."""
-    beneath: bool
-    """It only peeped out, from under the card of the next episode."""
     stale: bool
     """It lay there already when the last top card came."""
-    outlasted: bool
-    """It went, and the card before it was on top again."""
+    comes_later: bool
+    """It was never let go, and the same card was left lying on a pile soon after."""
     stayed: bool
     """It still showed where it lay after the next card had come."""
     suit_slip: float

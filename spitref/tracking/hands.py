@@ -128,6 +128,12 @@ class HandVisits:
                 found.append(reach)
         return found or [AWAY]
 
+    def advance(self, t: float) -> float:
+        """How much deeper the hand is just after `t` than just before."""
+        earlier = self.reaches(t - 3 * _MOMENT_S, t - _MOMENT_S)
+        coming = self.reaches(t, t + 2 * _MOMENT_S)
+        return fmean(each.depth for each in coming) - fmean(each.depth for each in earlier)
+
     def visits(self, start_t: float, end_t: float) -> list[Visit]:
         """Those under way at some moment between the two times, in order."""
         return [each for each in self._visits if each.end_t >= start_t and each.start_t <= end_t]
@@ -140,6 +146,8 @@ class Hand:
     nearness: float
     advance: float
     """How much further it had just come; negative if it was leaving."""
+    first_advance: float
+    """The same, when the card before was last seen whole."""
     share: float
     depth: float
     elsewhere: float
@@ -193,8 +201,6 @@ class Hands:
         """`times`: when the last top card landed, last showed whole and at all, and this showed."""
         (before_t, plain_t, after_t, t), here = times, self._piles[seat, pile]
         showing = here.reaches(t - 0.01, t + _MOMENT_S)
-        earlier = here.reaches(after_t - 3 * _MOMENT_S, after_t - _MOMENT_S)
-        coming = here.reaches(after_t, after_t + 2 * _MOMENT_S)
         visits = here.visits(min(plain_t, after_t) - _MOMENT_S, t + _MOMENT_S)
         fetching = t - _FROM_THE_SIDE_S, t - _MOMENT_S
         beyond = zip(
@@ -206,7 +212,8 @@ class Hands:
         )
         return Hand(
             nearness=fmean(reach.nearness for reach in showing),
-            advance=fmean(r.depth for r in coming) - fmean(r.depth for r in earlier),
+            advance=here.advance(after_t),
+            first_advance=here.advance(plain_t),
             share=max(reach.share for reach in here.reaches(after_t, t + _MOMENT_S)),
             depth=max(reach.depth for reach in here.reaches(after_t - _LAYING_S, t + _LAYING_S)),
             elsewhere=fmean(

@@ -15,7 +15,7 @@ from spitref.tracking.cards import CardTrack, coincidence
 from spitref.tracking.evidence import Episode, Tally
 from spitref.tracking.hands import WATCHED_AFTER_S, Hand, Hands
 from spitref.tracking.places import Places
-from spitref.tracking.sightings import Look, Point, Surface, likeliest
+from spitref.tracking.sightings import Look, Point, Surface
 from spitref.tracking.suits import SuitSlips
 
 _MAY_LEAD = -0.7
@@ -32,6 +32,7 @@ _PEEPS_S = 1.0
 """A card that was covered at once may peep out this long after."""
 _HIDDEN_S = 0.6
 """The longest that a card is taken to have lain under a hand before it shows."""
+_HELD_OUT_S = 8.0
 _GONE_S = 0.5
 _AT_REST_S = 0.12
 _SET_DOWN = 0.15
@@ -56,7 +57,7 @@ class _Open:
     xy: Point
     beneath: bool = False
     stale: bool = False
-    outlasted: bool = False
+    comes_later: bool = False
     stayed: bool = False
     suit_slip: float = 0.0
     in_place: float = 0.0
@@ -74,12 +75,14 @@ class PileEpisodes:
         """How much has not been filmed since then."""
         self.unread_s = 0.0
         self.face_up = self.face_down = False
+        self.left_lying: tuple[Card, float] | None = None
+        """A card that this look has shown to be let go, and when it landed."""
         self._pile, self._places, self._hands, self._suits = pile, places, hands, suits
         self._episodes: dict[_Open, Episode] = {}
         self._open: dict[CardTrack | None, _Open] = {}
         self._top: _Open | None = None
         self._landed_t = -math.inf
-        """When the last top card came that had not been there before."""
+        """When the last card came that was then left lying on top."""
         self._plain_t = self._whole_t = -math.inf
         """When the top card last showed plainly as such, and with both corners too."""
         self._covered: deque[_Open] = deque(maxlen=2)
@@ -97,12 +100,16 @@ class PileEpisodes:
         return list(self._episodes.values())
 
     def see(self, look: Look, odds: Mapping[CardTrack, float], step_s: float) -> None:
-        held = self._top.track if self._top else None
+        held, self.left_lying = self._top.track if self._top else None, None
         lead = max(odds, key=lambda t: odds[t] + _CLEAR_LEAD * (t is held), default=None)
         lead = lead if lead and odds[lead] > _MAY_LEAD else None
         if held and lead is held and odds[held] > _PLAIN:
             self._plain_t = look.t
-            if held.detection.diagonal:
+            top = self._top
+            if top and top.tally.released_s > _AT_REST_S and not top.stale:
+                self.left_lying = None if self._landed_t == top.t else (held.likeliest, top.t)
+                self._landed_t = top.t
+            if top and held.detection.diagonal and (top.tally.released_s or not top.stale):
                 self._whole_t = look.t
         changed = self._see_surface(look, lead, bool(odds), step_s)
         for track, log_odds in odds.items():
@@ -117,13 +124,23 @@ class PileEpisodes:
             if nats is not None:
                 changed.add(each)
             if track is lead:
-                changed |= self._led(each, track, look.t, nats or 0.0, log_odds)
+                changed |= self._led(each, track, look.t, nats or 0.0)
         self._see_beneath(odds, look.t)
         for track, each in list(self._open.items()):
             if each in changed or look.t - each.shown_t < WATCHED_AFTER_S:
                 self._tell(each, look.t)
             if each is not self._top and track and look.t - track.seen_t > _GONE_S:
                 del self._open[track]
+
+    def note_landing(self, card: Card, t: float, now: float) -> None:
+        """If this card showed here a little earlier, it was probably only held out."""
+        for each, episode in reversed(self._episodes.items()):
+            if t - each.t > _HELD_OUT_S:
+                break
+            held = each.tally.released_s < 2 * _AT_REST_S and each.t < t - _GONE_S
+            if held and episode.card and episode.card.likeliest == card:
+                each.comes_later = True
+                self._tell(each, now)
 
     def _see_surface(
         self, look: Look, lead: CardTrack | None, read: bool, step_s: float
@@ -157,9 +174,7 @@ class PileEpisodes:
         if t - track.still_since_t > _GONE_S or card.sureness < _LEGIBLE:
             return False
         peeps = card.on_top < _OVERLAPPED and t - self._hands.last_t(self._pile) > _PEEPS_S
-        return not peeps and (
-            card.diagonal is not None or likeliest(card.rank_p, card.suit_p) not in self._former
-        )
+        return not peeps and (card.diagonal is not None or track.likeliest not in self._former)
 
     def _begin(self, track: CardTrack | None, t: float, *, leading: bool) -> _Open:
         top, spot = self._top, self._places.spots[self._pile]
@@ -171,7 +186,7 @@ class PileEpisodes:
             each.t, each.shown_t = top.t - 0.01, top.shown_t
             each.after_t, each.before_t, each.unseen_s = top.after_t, top.before_t, top.unseen_s
         if track:
-            each.suit_slip = self._suits.of(likeliest(track.rank_p, track.suit_p))
+            each.suit_slip = self._suits.of(track.likeliest)
         self._open[track] = each
         return each
 
@@ -180,21 +195,19 @@ class PileEpisodes:
         top, track = self._top, each.track
         if top is not each:
             each.before_t, each.unseen_s = self._landed_t, self.unseen_s
-            each.whole_t = max(min(t - 0.03, self._whole_t), top.t if top else -math.inf, t - 3)
+            each.whole_t = max(min(t - 0.03, self._whole_t), t - 2 * _HIDDEN_S)
             each.after_t = max(min(t - 0.03, self.top_t), t - 2 * _HIDDEN_S)
             if top and top.track and track:
                 each.in_place = round(coincidence(track.detection, top.track.detection), 1)
             each.stale = bool(top and track and track.still_since_t < top.t)
         earliest = max(
-            each.after_t, t - _HIDDEN_S, top.t + 0.02 if top and top is not each else each.before_t
+            each.after_t, t - _HIDDEN_S, top.t + 0.02 if top and top is not each else -math.inf
         )
         each.t = max(earliest, self._hands.laid_t(self._pile, each.after_t, t))
-        each.shown_t, each.beneath, each.outlasted, each.hands = t, False, False, None
+        each.shown_t, each.beneath, each.hands = t, False, None
         each.xy = track.detection.centre if track else each.xy
 
-    def _led(
-        self, each: _Open, track: CardTrack, t: float, nats: float, log_odds: float
-    ) -> set[_Open]:
+    def _led(self, each: _Open, track: CardTrack, t: float, nats: float) -> set[_Open]:
         """The episodes that it changes."""
         changed = set()
         xy, spot = track.detection.centre, self._places.spots[self._pile]
@@ -206,7 +219,6 @@ class PileEpisodes:
             if moved or each.beneath or (self._top and each.t <= self._top.t):
                 lay_t = max(track.still_since_t, each.shown_t)
                 self._anchor(each, lay_t if self._top and lay_t > self._top.shown_t else t)
-            each.outlasted = False
             self._take_over(each)
             changed.add(each)
         elif track.still_since_t == t > each.shown_t and self._still_landing(each, xy, spot):
@@ -217,11 +229,6 @@ class PileEpisodes:
             each.t, each.xy = max(each.t, t), xy
             changed.add(each)
         self.top_t, self.unseen_s = t, 0.0
-        for other in self._open.values():
-            later = other is not each and other.t > each.t and not other.outlasted
-            if later and other.track and t - other.track.seen_t > _GONE_S / 4 and log_odds > _PLAIN:
-                other.outlasted = True
-                changed.add(other)
         return changed
 
     def _still_landing(self, each: _Open, xy: Point, spot: Point) -> bool:
@@ -235,13 +242,13 @@ class PileEpisodes:
             self._open.pop(old.track, None)
             self._covered.append(old)
             if old.track and old.tally.released_s > _AT_REST_S:
-                self._former.append(likeliest(old.track.rank_p, old.track.suit_p))
+                self._former.append(old.track.likeliest)
                 if not old.stale:
                     self._suits.note(self._former[-1])
                     self._places.note_top(self._pile, old.tally.centre)
         for other in self._open.values():
             other.lead = 0.0
-        self._top, self._landed_t = each, self._landed_t if each.stale else each.t
+        self._top = each
 
     def _tell(self, each: _Open, now: float) -> None:
         if each.hands is None or now - each.shown_t < WATCHED_AFTER_S:
@@ -260,9 +267,8 @@ class PileEpisodes:
             if each.track
             else None,
             in_place=each.in_place,
-            beneath=each.beneath,
             stale=each.stale,
-            outlasted=each.outlasted,
+            comes_later=each.comes_later,
             stayed=each.stayed,
             suit_slip=each.suit_slip,
             unread_s=round(min(each.unread_s, 2.0), 1),

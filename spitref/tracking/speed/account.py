@@ -11,7 +11,7 @@ from spitref.referee.seats import Pile, Seat
 from spitref.referee.speed.position import Action, Position
 from spitref.tracking.evidence import Episode
 from spitref.tracking.speed.margins import Margins, SpeedHistory, SpeedSearch
-from spitref.tracking.speed.steps import Step, lost_race
+from spitref.tracking.speed.steps import Step
 
 SURE_MARGIN = 3.5
 """Nats, or about 150 to 1, by which a foul must beat the best innocent history."""
@@ -20,6 +20,8 @@ _SHOWN_S = 0.15
 _WINNING_S = 0.6
 _UNSURE_S = 1.2
 """A query waits this long for the hand to leave the card, or for the other flip."""
+_A_CARD_TAKES_S = 0.18
+"""The least time out of sight in which a hand lays two cards, unless it drops them together."""
 _AT_ONCE_S = 0.25
 _WELL_SEEN = 1.5
 _TOGETHER_S = 0.15
@@ -114,7 +116,7 @@ class Account:
             return None
         if before.over:
             return "the game may have been over"
-        if lost_race(before, action):
+        if before.lost_race(action):
             return "it lost a race to the pile, and may have been taken back unseen"
         if unsettled := self._unsettled(event):
             return unsettled
@@ -130,21 +132,20 @@ class Account:
         near = [other for other in laid if other != play and abs(other.t - play.t) < _NEAR_S]
         if any(other.pile is play.pile and abs(other.t - play.t) < _TOGETHER_S for other in near):
             return "two cards came at once, and their order is unclear"
-        since_t = max(event.before.stack(play.pile)[0].action.t, play.t - _NEAR_S)
+        below_t = max(event.before.stack(play.pile)[0].action.t - _TOGETHER_S, play.t - 3 * _NEAR_S)
+        elsewhere = {other.card for other in near}
         for episode in self._episodes:
-            if (
-                episode.card
-                and episode.card.legible > 0.5
-                and since_t < episode.t < play.t + _NEAR_S / 2
-            ):
-                between = play._replace(card=episode.card.likeliest)
-                new = between.card not in {*event.before.down, *(other.card for other in near)}
-                if (
-                    new
-                    and event.before.accepts(play.pile, between.card)
-                    and event.before.after(between).accepts(play.pile, play.card)
-                ):
-                    return "a card that would fit between them was glimpsed"
+            glimpse, here = episode.card, episode.pile is play.pile
+            in_time = (below_t if here else play.t - _NEAR_S) < episode.t < play.t + 2 * _TOGETHER_S
+            if not (glimpse and in_time and glimpse.legible > 0.5 and glimpse.off_pile < 1):
+                continue
+            between = play._replace(card=glimpse.likeliest)
+            old = between.card in event.before.down and (
+                episode.stale or glimpse.seen < _WELL_SEEN or not here
+            )
+            fits = event.before.is_legal(between) and event.before.after(between).is_legal(play)
+            if fits and not old and between.card not in elsewhere:
+                return "a card that would fit between them was glimpsed"
         return None
 
     def _flip_doubt(self, number: int, event: _Event) -> str | None:
@@ -177,7 +178,8 @@ class Account:
     def _margin(self, event: _Event) -> tuple[float, Step]:
         below = [laid.action for laid in event.before.stack(event.action.pile)[:1]]
         since = next((each.at for each in self._events if each.action in below), event.at)
-        return self._margins.of(event.action, (since, event.at), self._now, hasty=self._hasty)
+        roomy = self._hasty or event.episode.shown_t - event.episode.after_t > _A_CARD_TAKES_S
+        return self._margins.of(event.action, (since, event.at), self._now, roomy=roomy)
 
 
 def _events(search: SpeedSearch, history: SpeedHistory) -> Iterator[_Event]:

@@ -14,8 +14,8 @@ SpeedSearch = Search[Position, Step]
 SpeedBeam = Beam[Position, Step]
 SpeedHistory = History[Position, Step]
 
-_ONE_AT_A_TIME = -2.0
-"""Nats. The weights are fitted on all players, but it is the hasty who lay cards unseen."""
+_ROOM = 4.5
+"""Nats for a card laid unseen, where there was time for it. Too few are to be fitted on."""
 _HINDSIGHT = 10
 """Episodes after a move that still bear on it."""
 _FURTHEST_BACK = 16
@@ -44,43 +44,43 @@ class Margins:
         """After each episode, the search's own beam and the rivals that went with it."""
 
     def of(
-        self, action: Action, episodes: tuple[int, int], now: float, *, hasty: bool
+        self, action: Action, episodes: tuple[int, int], now: float, *, roomy: bool
     ) -> tuple[float, Step]:
         """The action's margin, and what the rival history did instead.
 
         `episodes` are those of the card below, from which the rival may differ, and of the action.
-        `hasty` says that these players have been seen to lay two cards almost at once.
+        `roomy` says that there was time to lay another card unseen.
         """
         search, (since, at) = self._search, episodes
         until = min(at + _HINDSIGHT, len(search.episodes))
         since = max(since, at - _FURTHEST_BACK, 0)
-        rivals = self._without(action, range(since, until), at, hasty)
+        rivals = self._without(action, range(since, until), at, roomy)
         now = search.episodes[until].t if until < len(search.episodes) else now
         ahead, rival = (best(b, self._weights, now) for b in (search.beams[until], rivals))
         instead = [history.step or () for history in rival.back()][until - at - 1]
         return _score(ahead, self._weights, now) - _score(rival, self._weights, now), instead
 
-    def _without(self, action: Action, span: range, at: int, hasty: bool) -> SpeedBeam:
+    def _without(self, action: Action, span: range, at: int, roomy: bool) -> SpeedBeam:
         """Histories in which the card would fit are kept however poor, to be judged in full."""
 
         def innocent(position: Position) -> bool:
             return position.accepts(action.pile, action.card)
 
         search = self._search
-        known = self._rivals.setdefault((action[:4], at, span.start, hasty), [])
+        known = self._rivals.setdefault((action[:4], at, span.start, roomy), [])
         beam = search.beams[span.start]
         for done, number in enumerate(span):
             if done >= len(known) or known[done][0] is not search.beams[number + 1]:
                 reserve, episode = innocent if number < at else None, search.episodes[number]
                 rivals = search.advance(
-                    beam, episode, bias=_forbidding(action, hasty), reserve=reserve
+                    beam, episode, bias=_forbidding(action, roomy), reserve=reserve
                 )
                 known[done:] = [(search.beams[number + 1], rivals)]
             beam = known[done][1]
         return beam
 
 
-def _forbidding(action: Action, hasty: bool) -> Callable[[Position, Step], float]:
+def _forbidding(action: Action, roomy: bool) -> Callable[[Position, Step], float]:
     """The same act in a neighbouring episode is no rival, unless the card fits there."""
 
     def bias(position: Position, step: Step) -> float:
@@ -95,7 +95,7 @@ def _forbidding(action: Action, hasty: bool) -> Callable[[Position, Step], float
                 if not (action.act is Act.PLAY and fits and not position.unanswered):
                     return -math.inf
         unseen = len(step) > 1 and step[0].act is Act.PLAY and step[-1].card == action.card
-        return _ONE_AT_A_TIME if unseen and not hasty else 0.0
+        return _ROOM if roomy and unseen else 0.0
 
     return bias
 

@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from spitref.referee.cards import SUITS, Card
 from spitref.referee.centre.moves import Act
-from spitref.referee.centre.plays import RACE_S
 from spitref.referee.seats import Seat
 from spitref.referee.speed.position import Action, Position
+from spitref.referee.speed.rules import fits
 from spitref.tracking.evidence import Episode, Showing
 from spitref.tracking.scoring import Terms
 from spitref.tracking.suits import twin
@@ -135,15 +135,11 @@ def _unseen_moves(
     pile = episode.pile
     t = _time(position, episode, (episode.after_t + episode.t) / 2)
     if (lifted := position.take_back(pile, t)) and position.accepts(pile, card, depth=1):
-        yield (
-            (lifted,),
-            position.after(lifted),
-            (
-                ("take_back_unseen", 1.0),
-                ("unseen_time", _time_hidden(episode)),
-                *_lifting(position, episode),
-            ),
-        )
+        # The card may have lain under the lifted one all along, having won a race unseen.
+        fitted = position.stack(pile)[0].fitted
+        beaten = fitted and lifted.card is not None and not fits(lifted.card, card, position.rules)
+        terms: Terms = (("take_back_unseen", 1.0), ("take_back_beaten", float(beaten)))
+        yield (lifted,), position.after(lifted), terms + _lifting(position, episode)
     room: Terms = (("unseen", 1.0), ("unseen_time", _time_hidden(episode)))
     for action in position.possible_actions(pile, None, t):
         after, terms = position.after(action), room + _game(position, action, episode)
@@ -166,7 +162,7 @@ def _new_cards(position: Position, episode: Episode) -> list[tuple[Card, Terms]]
         ("off_pile", shown.off_pile**2),
         ("off_pile_in_hand", shown.off_pile**2 * (1 - shown.released)),
         ("stayed", float(episode.stayed)),
-        ("whole", shown.whole),
+        ("comes_later", float(episode.comes_later)),
         ("stale", float(episode.stale)),
     )
     for card in _readings(shown):
@@ -211,7 +207,7 @@ def _landing(position: Position, action: Action, episode: Episode) -> Terms:
     absent = math.exp(-hand.depth / _NEXT_TO_NOTHING)
     return (
         ("hand_on_card", episode.card.touched[action.seat is Seat.BOTTOM] if episode.card else 0.0),
-        ("hand_near", hand.nearness),
+        ("hand_hid_it", hand.first_advance),
         ("hand_deep", hand.depth),
         ("hand_elsewhere", hand.elsewhere),
         ("hand_other_only", absent * episode.hands[action.seat.other].depth),
@@ -234,27 +230,11 @@ def _game(position: Position, action: Action, episode: Episode) -> Terms:
     if action.act is Act.FLIP:
         return late + _flipping(position, action, episode, pause_s)
     terms: Terms = (*late, ("play", 1.0), ("play_early", float(position.unanswered is not None)))
-    if _lies_after_losing(position, action):
+    if position.stack(action.pile)[0].raced:
         terms = (*terms, ("race_stays", 1.0))
     if position.accepts(action.pile, action.card):
         return terms
-    return (*terms, ("lost_race" if lost_race(position, action) else "wrong_rank", 1.0))
-
-
-def _lies_after_losing(position: Position, action: Action) -> bool:
-    """Whether this goes on a card that lost a race, which its player would have taken back."""
-    top, *below = position.stack(action.pile)
-    beaten_by = below[0].action if below and not top.fitted else None
-    return bool(
-        beaten_by and beaten_by.seat is not top.action.seat and top.action.t - beaten_by.t <= RACE_S
-    )
-
-
-def lost_race(position: Position, play: Action) -> bool:
-    """Whether the card fitted until the opponent's landed, a moment before."""
-    top = position.stack(play.pile)[0].action
-    just_beaten = top.seat is not play.seat and play.t - top.t <= RACE_S
-    return just_beaten and position.accepts(play.pile, play.card, depth=1)
+    return (*terms, ("lost_race" if position.lost_race(action) else "wrong_rank", 1.0))
 
 
 def _flipping(position: Position, flip: Action, episode: Episode, pause_s: float) -> Terms:
