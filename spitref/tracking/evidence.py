@@ -58,6 +58,11 @@ class Showing:
         )
 
     @property
+    def lay(self) -> bool:
+        """Whether it was let go, or kept quite still in the middle of the pile."""
+        return self.off_pile < 0.7 and (self.released > 0.3 or self.steady > 0.8)
+
+    @property
     def likeliest(self) -> Card:
         return likeliest(np.array(self.rank_p), np.array(self.suit_p))
 

@@ -17,7 +17,7 @@ _STEERING = 0.5
 
 
 class _Uncounted(SpeedSteps):
-    """With no counts, a mistaken history soon merges with the true one, and so stays in the graph."""
+    """With no counts, a mistaken history soon merges with the true one, and so is kept."""
 
     def after(self, state: Position, step: Step, episode: Episode) -> Position:
         return replace(super().after(state, step, episode), played=(0, 0), out=None)

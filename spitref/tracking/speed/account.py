@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from spitref.referee.centre.flips import FLIP_GRACE_S
@@ -46,7 +46,7 @@ class Account:
     ) -> None:
         """With `now` infinite, nothing waits for more evidence."""
         self._margins, self._now, self._episodes = margins, now, search.episodes
-        self._events = list(_events(search, history))
+        self._events = _without_feints(list(_events(search, history)))
         self.untold_t = -math.inf
         """When the episodes begin that have not been told."""
 
@@ -191,6 +191,20 @@ def _events(search: SpeedSearch, history: SpeedHistory) -> Iterator[_Event]:
                 position = search.game.after(position, (), search.episodes[at])
             yield _Event(action, position, at, search.episodes[at])
             position = position.after(action)
+
+
+def _without_feints(events: list[_Event]) -> list[_Event]:
+    """A card that went back without ever lying on its pile was withdrawn, not played."""
+    kept: list[_Event] = []
+    for event in events:
+        if event.action.act is Act.TAKE_BACK:
+            play = event.before.stack(event.action.pile)[0].action
+            at = next((n for n, each in enumerate(kept) if each.action == play), None)
+            if at is not None and (shown := kept[at].episode.card) and not shown.lay:
+                kept[at] = replace(kept[at], action=play._replace(act=Act.WITHDRAW))
+                continue
+        kept.append(event)
+    return kept
 
 
 def _wins(event: _Event) -> bool:

@@ -125,7 +125,19 @@ def _landings_after_unseen_moves(position: Position, episode: Episode) -> Iterat
             for seat in Seat:
                 play = Action(Act.PLAY, pile, seat, card, t)
                 visits = _spare_visits(episode, first, seat)
+                visits += (("take_back_beaten", float(_beaten_unseen(position, first[0], play))),)
                 yield (*first, play), evidence + terms + visits + _landing(before, play, episode)
+
+
+def _beaten_unseen(position: Position, lifted: Action, play: Action) -> bool:
+    """Whether a card that seemed to fit may have lain on the winner of a race, hiding it."""
+    if (
+        lifted.act is not Act.TAKE_BACK
+        or lifted.seat is play.seat
+        or not (lifted.card and play.card)
+    ):
+        return False
+    return position.stack(play.pile)[0].fitted and not fits(lifted.card, play.card, position.rules)
 
 
 def _unseen_moves(
@@ -135,11 +147,11 @@ def _unseen_moves(
     pile = episode.pile
     t = _time(position, episode, (episode.after_t + episode.t) / 2)
     if (lifted := position.take_back(pile, t)) and position.accepts(pile, card, depth=1):
-        # The card may have lain under the lifted one all along, having won a race unseen.
-        fitted = position.stack(pile)[0].fitted
-        beaten = fitted and lifted.card is not None and not fits(lifted.card, card, position.rules)
-        terms: Terms = (("take_back_unseen", 1.0), ("take_back_beaten", float(beaten)))
-        yield (lifted,), position.after(lifted), terms + _lifting(position, episode)
+        yield (
+            (lifted,),
+            position.after(lifted),
+            (("take_back_unseen", 1.0), *_lifting(position, episode)),
+        )
     room: Terms = (("unseen", 1.0), ("unseen_time", _time_hidden(episode)))
     for action in position.possible_actions(pile, None, t):
         after, terms = position.after(action), room + _game(position, action, episode)
