@@ -179,6 +179,7 @@ def test_a_guest_who_drops_off_the_wifi_is_away_until_they_are_back(desk, monkey
             impatient.setattr(streams, "_ANSWER_S", 0)
             guest.route("**/api/**", lambda route: route.abort())  # Leaves the open stream alone.
             expect(listed).to_contain_text(["Guest 1 Away"])
+        expect(guest.locator("#visit")).to_contain_text("No connection spitref is not answering")
         guest.unroute("**/api/**")
         expect(listed).to_contain_text(["Guest 1 Connected"])
 

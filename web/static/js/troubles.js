@@ -25,7 +25,7 @@ export function showTroubles(container, troubles) {
   redraw(container, troubles, () =>
     troubles.map(({ kind, message }) => {
       const [title, tone] = KINDS[kind] ?? KINDS.fault;
-      return h("p", { class: `notice ${tone}` }, h("strong", null, title), h("span", null, message));
+      return h("p", { class: `notice ${tone}` }, h("strong", null, title), " ", h("span", null, message));
     }),
   );
 }
