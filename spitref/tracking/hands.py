@@ -146,8 +146,6 @@ class Hand:
     nearness: float
     advance: float
     """How much further it had just come; negative if it was leaving."""
-    first_advance: float
-    """The same, when the card before was last seen whole."""
     share: float
     depth: float
     elsewhere: float
@@ -210,10 +208,11 @@ class Hands:
         across, came = (
             np.subtract(card.came_from, card.detection.centre).tolist() if card else (0.0, 0.0)
         )
+        # A card that shows only as the hand leaves came when the last one was first hidden.
+        lately = math.exp(-max(0.0, t - plain_t - _LAYING_S) / _LAYING_S)
         return Hand(
             nearness=fmean(reach.nearness for reach in showing),
-            advance=here.advance(after_t),
-            first_advance=here.advance(plain_t),
+            advance=lately * here.advance(after_t) + (1 - lately) * here.advance(plain_t),
             share=max(reach.share for reach in here.reaches(after_t, t + _MOMENT_S)),
             depth=max(reach.depth for reach in here.reaches(after_t - _LAYING_S, t + _LAYING_S)),
             elsewhere=fmean(

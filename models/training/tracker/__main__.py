@@ -14,7 +14,7 @@ from spitref.tracking.scoring import GUESSES, WEIGHTS_FILE, Weights
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("--games", type=click.IntRange(0, FIRST_FILM), default=120, help="With no pixels.")
+@click.option("--games", type=click.IntRange(0, FIRST_FILM), default=60, help="With no pixels.")
 @click.option("--films", type=click.IntRange(1, FIRST_FILM), default=40, help="Rendered and read.")
 @click.option("--passes", type=click.IntRange(1), default=4, help="Each finds new rivals.")
 @click.option("--cache", type=click.Path(exists=True, file_okay=False, path_type=Path))

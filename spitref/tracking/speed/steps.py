@@ -95,7 +95,8 @@ def _no_landing(position: Position, episode: Episode) -> Iterator[Option]:
             ("misread_visited", visited),
         )
         yield (), misread
-    if lifted := position.take_back(pile, _time(position, episode, episode.t)):
+    lifted = position.take_back(pile, _time(position, episode, episode.t))
+    if lifted and card.rank in stack[1].ranks:
         yield (lifted,), _lifting(position, episode) + _visible(episode, stack[1].action.card)
     if episode.unseen_s > _BREAK_S:
         found = Action(Act.JOIN, pile, None, card, _time(position, episode, episode.shown_t))
@@ -219,7 +220,6 @@ def _landing(position: Position, action: Action, episode: Episode) -> Terms:
     absent = math.exp(-hand.depth / _NEXT_TO_NOTHING)
     return (
         ("hand_on_card", episode.card.touched[action.seat is Seat.BOTTOM] if episode.card else 0.0),
-        ("hand_hid_it", hand.first_advance),
         ("hand_deep", hand.depth),
         ("hand_elsewhere", hand.elsewhere),
         ("hand_other_only", absent * episode.hands[action.seat.other].depth),
