@@ -1,12 +1,29 @@
-"""Tells that a player is out when their count is a card or two short."""
+"""Tells that a game is over: the piles are gathered, or a player is out whatever the count."""
 
+import math
 from collections import deque
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from spitref.referee.centre.timeline import COUNTS, PHOTO_FINISH_S
+from spitref.referee.games import Json
+from spitref.referee.log import RETRACT, Draft
 from spitref.referee.seats import Seat
+from spitref.referee.speed.position import Action, Position
+from spitref.tracking.episodes import Episodes
 from spitref.tracking.sightings import Look, Surface
+from spitref.tracking.speed.account import Account
 
+STOPPED_S = 6.0
+"""Players who are stuck flip sooner than this."""
+_MOST_MISSED = 3
+_JUST_AFTER_S = 0.3
+"""More than a move's time in the log is allowed to be out."""
+_GATHERED_S = 8.0
+"""With no face-up card on either pile. Nobody leans over the table for so long."""
+_DEALT_AGAIN_S = 3.0
+"""The same, if both piles are now face down."""
 _OWN_CARDS_FROM = 0.95
 """Card lengths from the middle line."""
 _A_CARD_SHOWS = 0.2
@@ -14,6 +31,77 @@ _A_CARD_SHOWS = 0.2
 _KEPT_S = 30.0
 _BEFORE_S, _AFTER_S = 8.0, (0.5, 3.0)
 _MOSTLY = 0.75
+
+
+def is_gathered(episodes: Episodes, position: Position) -> bool:
+    face_down = all(pile.face_down for pile in episodes.piles.values())
+    if face_down and episodes.no_faces_s > _DEALT_AGAIN_S:
+        return True
+    remaking = position.side_piles_spent and not position.over
+    return episodes.no_faces_s > _GATHERED_S and not remaking
+
+
+class Ending:
+    """Puts the log's counts right where they name the wrong card as someone's last."""
+
+    def __init__(self) -> None:
+        self._own_cards, self._now = OwnCards(), -math.inf
+        self._recounts: dict[str, tuple[float, Json]] = {}
+
+    def see(self, look: Look) -> None:
+        self._now = look.t
+        self._own_cards.see(look)
+
+    def finished(
+        self, position: Position, account: Account, *, final: bool, gathered: bool
+    ) -> list[Seat]:
+        """Those who seem to be out, once play has stopped for longer than it does for a flip.
+
+        `final` says that nothing more will be seen.
+        """
+        dealt, quiet_s = position.rules.cards_each, self._now - position.last_t
+        if dealt == "any" or quiet_s < (PHOTO_FINISH_S if final else STOPPED_S):
+            return []
+        return [
+            seat
+            for seat, played in zip(Seat, position.played, strict=True)
+            if played >= dealt - _MOST_MISSED and (play := account.latest_play(seat))
+            if position.last_t - play.t < PHOTO_FINISH_S
+            if self._own_cards.ran_out(seat, play.t) or (gathered and played >= dealt - 1)
+        ]
+
+    def recount(
+        self, position: Position, account: Account, finished: Sequence[Seat]
+    ) -> list[Draft]:
+        """Tells the log how many cards a player had after a play, where counting says otherwise."""
+        left = dict.fromkeys(account.miscounts, 1)
+        if not position.over and len(finished) == 1 and (last := account.latest_play(*finished)):
+            left[last] = 0
+        return self._tell(left)
+
+    def withdraw(self) -> list[Draft]:
+        return self._tell({})
+
+    def settle(self) -> None:
+        """What the log has been told so far stays there."""
+        self._recounts = {}
+
+    def _tell(self, left: Mapping[Action, int]) -> list[Draft]:
+        notes = {
+            f"left-{play.t:.3f}": (
+                round(play.t, 3) + _JUST_AFTER_S,
+                {"left": {str(play.seat): cards}},
+            )
+            for play, cards in left.items()
+        }
+        old, self._recounts = self._recounts, notes
+        return [
+            Draft(move_id=id_, type=RETRACT, t=t) for id_, (t, _) in old.items() if id_ not in notes
+        ] + [
+            Draft(move_id=id_, type=COUNTS, t=t, data=data)
+            for id_, (t, data) in notes.items()
+            if old.get(id_) != (t, data)
+        ]
 
 
 class OwnCards:

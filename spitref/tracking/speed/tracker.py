@@ -1,16 +1,15 @@
 """Follows a game of Speed, and says what to add to its log."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from spitref.referee.centre.moves import Act, Move
-from spitref.referee.centre.timeline import COUNTS, PHOTO_FINISH_S, Note, step_of
-from spitref.referee.games import Json
-from spitref.referee.log import DISMISS, RETRACT, Draft, Entry, Header, standing
-from spitref.referee.seats import Pile, Seat
+from spitref.referee.centre.timeline import COUNTS, Note, step_of
+from spitref.referee.log import DISMISS, Draft, Entry, Header, standing
+from spitref.referee.seats import Pile
 from spitref.referee.speed.engine import referee
-from spitref.referee.speed.position import Action, Position
+from spitref.referee.speed.position import Position
 from spitref.referee.speed.rules import Rules
 from spitref.tracking.episodes import Episodes
 from spitref.tracking.report import MoveDiffer
@@ -18,20 +17,11 @@ from spitref.tracking.scoring import Weights, fitted_weights
 from spitref.tracking.search import Search
 from spitref.tracking.sightings import Look, Observation, Point, TableFound, TableLost
 from spitref.tracking.speed.account import Account
-from spitref.tracking.speed.ending import OwnCards
+from spitref.tracking.speed.ending import STOPPED_S, Ending, is_gathered
 from spitref.tracking.speed.margins import Margins, best
 from spitref.tracking.speed.steps import ANSWERED_WITHIN_S, SpeedSteps
 
 _THINK_EVERY_S = 0.12
-_STOPPED_S = 6.0
-"""Players who are stuck flip sooner than this."""
-_MOST_MISSED = 3
-_JUST_AFTER_S = 0.3
-"""More than a move's time in the log is allowed to be out."""
-_GATHERED_S = 8.0
-"""With no face-up card on either pile. Nobody leans over the table for so long."""
-_DEALT_AGAIN_S = 3.0
-"""The same, if both piles are now face down."""
 _MOST_OPEN_EPISODES = 400
 """More than a game of Speed has. In a longer one, the best history is then settled for good."""
 
@@ -49,7 +39,7 @@ class SpeedTracker:
         self.rules = Rules.parse(header.rules)
         self._following = False
         self._now = self._thought_t = -math.inf
-        self._own_cards = OwnCards()
+        self._ending = Ending()
         self._counts: list[Note] = []
         self._settled: list[Move] = []
         """In the log, and no longer the search's to revise."""
@@ -116,30 +106,22 @@ class SpeedTracker:
 
     def _start(self, position: Position, first_t: float) -> None:
         self._first_t = self._untold_t = first_t
-        self._recounts: dict[str, tuple[float, Json]] = {}
+        self._ending.settle()
         self._search = Search(SpeedSteps(), self._weights, position)
         self._margins = Margins(self._search, self._weights)
 
     def _see(self, look: Look) -> list[Draft]:
         episodes, self._now = self._episodes, look.t
         episodes.see(look)
-        self._own_cards.see(look)
+        self._ending.see(look)
         if not any(pile.topped for pile in episodes.piles.values()):
             return []
-        if self._gathered():
+        if is_gathered(episodes, self._search.beams[-1][0].state):
             return self._gather()
-        recent = look.t - episodes.changed_t <= _STOPPED_S + 1
+        recent = look.t - episodes.changed_t <= STOPPED_S + 1
         if not recent or look.t - self._thought_t < _THINK_EVERY_S:
             return []
         return self._think(look.t)
-
-    def _gathered(self) -> bool:
-        face_down = all(pile.face_down for pile in self._episodes.piles.values())
-        if face_down and self._episodes.no_faces_s > _DEALT_AGAIN_S:
-            return True
-        position = self._search.beams[-1][0].state
-        remaking = position.side_piles_spent and not position.over
-        return self._episodes.no_faces_s > _GATHERED_S and not remaking
 
     def _gather(self) -> list[Draft]:
         drafts = self._think(math.inf, gathered=True)
@@ -158,7 +140,8 @@ class SpeedTracker:
         self._search.follow(self._episodes.since(self._first_t))
         history = best(self._search.beams[-1], self._weights, now)
         account = Account(self._search, history, self._margins, now)
-        if finished := self._finished(history.state, account, now, gathered=gathered):
+        ending, final = self._ending, now == math.inf
+        if finished := ending.finished(history.state, account, final=final, gathered=gathered):
             history = best(self._search.beams[-1], self._weights, now, finished)
             account = Account(self._search, history, self._margins, now)
         moves = account.moves() if self.under_way or account.shows_a_game else []
@@ -167,52 +150,12 @@ class SpeedTracker:
             moves = [self._with_shout(move) for move in moves]
         drafts = [] if moves == self._told else self._differ.update(moves, ())
         self._told = moves
-        left = dict.fromkeys(account.miscounts, 1)
-        if (
-            not history.state.over
-            and len(finished) == 1
-            and (last := account.latest_play(*finished))
-        ):
-            left[last] = 0
-        drafts += self._recount(left if moves else {})
+        drafts += ending.recount(history.state, account, finished) if moves else ending.withdraw()
         if len(self._search.episodes) > _MOST_OPEN_EPISODES and account.is_whole:
             self._settled += self._differ.moves
             self._differ, self._told = MoveDiffer(), []
             self._start(history.state, self._now)
         return drafts
-
-    def _finished(
-        self, position: Position, account: Account, now: float, *, gathered: bool
-    ) -> list[Seat]:
-        """Those who seem to be out, once play has stopped for longer than it does for a flip."""
-        dealt, quiet_s = self.rules.cards_each, self._now - position.last_t
-        if dealt == "any" or quiet_s < (_STOPPED_S if now < math.inf else PHOTO_FINISH_S):
-            return []
-        return [
-            seat
-            for seat, played in zip(Seat, position.played, strict=True)
-            if played >= dealt - _MOST_MISSED and (play := account.latest_play(seat))
-            if position.last_t - play.t < PHOTO_FINISH_S
-            if self._own_cards.ran_out(seat, play.t) or (gathered and played >= dealt - 1)
-        ]
-
-    def _recount(self, left: Mapping[Action, int]) -> list[Draft]:
-        """Tells the log how many cards a player had after a play, where counting says otherwise."""
-        notes = {
-            f"left-{play.t:.3f}": (
-                round(play.t, 3) + _JUST_AFTER_S,
-                {"left": {str(play.seat): cards}},
-            )
-            for play, cards in left.items()
-        }
-        old, self._recounts = self._recounts, notes
-        return [
-            Draft(move_id=id_, type=RETRACT, t=t) for id_, (t, _) in old.items() if id_ not in notes
-        ] + [
-            Draft(move_id=id_, type=COUNTS, t=t, data=data)
-            for id_, (t, data) in notes.items()
-            if old.get(id_) != (t, data)
-        ]
 
     def _with_shout(self, move: Move) -> Move:
         last = move.act is Act.PLAY and self._now - move.t < 2 * ANSWERED_WITHIN_S
