@@ -10,7 +10,7 @@ from spitref.referee.log import GAP, VERDICT, Author, Entry
 from spitref.referee.seats import Seat
 
 COUNTS = "counts"
-"""A person's word on `cards` (held at the round's start), `left`, `reserve` or `piles`."""
+"""Sets `cards` (held at the round's start), `left`, `reserve` or `piles`."""
 PHOTO_FINISH_S = 1.0
 """Slaps this close together are one contest."""
 TOO_CLOSE = "too_close"

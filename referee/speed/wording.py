@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from spitref.referee.centre.wording import sentence
+from spitref.referee.centre.wording import name, sentence
 from spitref.referee.games import Json
 
 _SENTENCES = {
@@ -16,6 +16,9 @@ _SENTENCES = {
 def describe(event: Json, names: Mapping[str, str]) -> str:
     if event["type"] == "result" and event["winner"] is None:
         return "The players say that nobody won"
+    if event["type"] == "counts" and not event.get("corrected"):
+        left = (f"{name(seat, names)} {cards}" for seat, cards in event["left"].items())
+        return f"Cards left: {', '.join(left)}"
     if event["type"] == "game_end" and event["winner"] is None:
         if event["undecided"]:
             return f"{event['reason']} The players say who won"

@@ -9,7 +9,7 @@ import numpy as np
 
 from spitref.referee.seats import Pile
 from spitref.tracking.sightings import Point
-from spitref.vision.table.geometry import Table, mapped
+from spitref.vision.table.geometry import HALF_WIDTH, Table, mapped
 from spitref.vision.table.piles import Heap
 from spitref.vision.table.plane import axes, flattening, levelling, mirroring
 
@@ -63,7 +63,9 @@ def find_centre(
     turn = levelling(flat, origin, along)
     to_table = np.vstack([np.column_stack([turn, -turn @ origin]), (0, 0, 1)]) @ flat
     spots = sorted((x, y) for x, y in mapped(to_table, pair).tolist())
-    is_speed = len(row) == 4 and len(heaps) <= 4 + _MOST_OTHER_PILES and merit > 2 * _SIDE_PILE
+    places = mapped(to_table @ unmirror, np.array([heap.centre for heap in heaps]))
+    on_the_table = int(np.count_nonzero(np.abs(places).max(axis=1) < HALF_WIDTH))
+    is_speed = len(row) == 4 and on_the_table <= 4 + _MOST_OTHER_PILES and merit > 2 * _SIDE_PILE
     table = Table(to_table @ unmirror, ROW_Y)
     return Centre(
         table,

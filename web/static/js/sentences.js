@@ -59,7 +59,7 @@ const HAPPENINGS = {
   gather: () => "The piles are picked up",
   join: () => "The referee joins in mid-play",
   gap: (e) => `Nothing was seen for ${(e.until - e.t).toFixed(1)} s`,
-  counts: () => "The counts were set",
+  counts: (e, record) => (e.corrected || record.game !== "speed" ? "The counts were set" : "The referee counts the cards again"),
   rule: (e) => `House rule: ${plain(e.name)} is now “${plain(e.value)}”`,
 };
 
