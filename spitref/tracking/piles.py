@@ -21,6 +21,7 @@ from spitref.tracking.suits import SuitSlips
 _MAY_LEAD = -0.7
 """Log-odds of being on top, below which no card is taken to be."""
 _PLAIN = 1.0
+"""Log-odds above which it plainly is."""
 _CLEAR_LEAD = 1.0
 """Log-odds by which a card must beat the one on top, while that still shows, to succeed it."""
 _TAKES_OVER = 1.8
@@ -33,13 +34,16 @@ _PEEPS_S = 1.0
 _HIDDEN_S = 0.6
 """The longest that a card is taken to have lain under a hand before it shows."""
 _HELD_OUT_S = 8.0
+"""The longest that a player waits with a card that they have shown over a pile."""
 _GONE_S = 0.5
+"""A card that has not shown for this long starts a new episode if it comes back."""
 _AT_REST_S = 0.12
 _SET_DOWN = 0.15
 """Card lengths. One that moves further before it is let go had not landed yet."""
 _UNREAD_S = 0.5
 """A pile in view for this long with no top card has one that cannot be read."""
 _HALF_WIDTH = 0.3
+"""Of the square in the middle of a pile that any card on it covers."""
 
 
 @dataclass(eq=False)
@@ -103,14 +107,8 @@ class PileEpisodes:
         held, self.left_lying = self._top.track if self._top else None, None
         lead = max(odds, key=lambda t: odds[t] + _CLEAR_LEAD * (t is held), default=None)
         lead = lead if lead and odds[lead] > _MAY_LEAD else None
-        if held and lead is held and odds[held] > _PLAIN:
-            self._plain_t = look.t
-            top = self._top
-            if top and top.tally.released_s > _AT_REST_S and not top.stale:
-                self.left_lying = None if self._landed_t == top.t else (held.likeliest, top.t)
-                self._landed_t = top.t
-            if top and held.detection.diagonal and (top.tally.released_s or not top.stale):
-                self._whole_t = look.t
+        if self._top and held and lead is held and odds[held] > _PLAIN:
+            self._see_plainly(self._top, held, look.t)
         changed = self._see_surface(look, lead, bool(odds), step_s)
         for track, log_odds in odds.items():
             if track not in self._open and (track is lead or self._is_news(track, look.t)):
@@ -126,11 +124,11 @@ class PileEpisodes:
             if track is lead:
                 changed |= self._led(each, track, look.t, nats or 0.0)
         self._see_beneath(odds, look.t)
-        for track, each in list(self._open.items()):
+        for each in list(self._open.values()):
             if each in changed or look.t - each.shown_t < WATCHED_AFTER_S:
                 self._tell(each, look.t)
-            if each is not self._top and track and look.t - track.seen_t > _GONE_S:
-                del self._open[track]
+            if each is not self._top and each.track and look.t - each.track.seen_t > _GONE_S:
+                del self._open[each.track]
 
     def note_landing(self, card: Card, t: float, now: float) -> None:
         """If this card showed here a little earlier, it was probably only held out."""
@@ -141,6 +139,13 @@ class PileEpisodes:
             if held and episode.card and episode.card.likeliest == card:
                 each.comes_later = True
                 self._tell(each, now)
+
+    def _see_plainly(self, top: _Open, track: CardTrack, t: float) -> None:
+        self._plain_t = t
+        if top.tally.released_s > _AT_REST_S and not top.stale and self._landed_t != top.t:
+            self.left_lying, self._landed_t = (track.likeliest, top.t), top.t
+        if track.detection.diagonal and (top.tally.released_s or not top.stale):
+            self._whole_t = t
 
     def _see_surface(
         self, look: Look, lead: CardTrack | None, read: bool, step_s: float
@@ -232,7 +237,7 @@ class PileEpisodes:
         return changed
 
     def _still_landing(self, each: _Open, xy: Point, spot: Point) -> bool:
-        """Whether the top card, which has just moved, had not come to rest, or was only held out."""
+        """Whether the top card, which has just moved, was still on its way or only held out."""
         nearer = math.dist(each.xy, spot) - math.dist(xy, spot)
         held_out = nearer > _SET_DOWN and each.tally.released_s < _AT_REST_S
         return held_out or (each.tally.steadiest_s < _AT_REST_S and nearer > 0)
@@ -256,6 +261,7 @@ class PileEpisodes:
             each.hands = {
                 seat: self._hands.at(self._pile, seat, times, each.track) for seat in Seat
             }
+        stray = partial(self._places.stray, self._pile)
         episode = Episode(
             pile=self._pile,
             t=each.t,
@@ -263,9 +269,7 @@ class PileEpisodes:
             after_t=each.after_t,
             hidden_s=max(0.0, each.shown_t - each.whole_t),
             unseen_s=each.unseen_s,
-            card=each.tally.showing(partial(self._places.stray, self._pile))
-            if each.track
-            else None,
+            card=each.tally.showing(stray) if each.track else None,
             in_place=each.in_place,
             stale=each.stale,
             comes_later=each.comes_later,

@@ -11,7 +11,8 @@ from spitref.referee.speed.position import Position
 from spitref.tracking.evidence import Episode
 from spitref.tracking.scoring import Weights
 from spitref.tracking.search import Edge, Search
-from spitref.tracking.speed.steps import SpeedSteps, Step, lone_flip
+from spitref.tracking.speed.steps import SpeedSteps, Step
+from spitref.tracking.speed.weigh import lone_flip
 
 _STEERING = 0.5
 

@@ -8,7 +8,8 @@ from spitref.referee.seats import Seat
 from spitref.referee.speed.position import Action, Position
 from spitref.tracking.scoring import Weights
 from spitref.tracking.search import Beam, History, Search
-from spitref.tracking.speed.steps import Step, lone_flip
+from spitref.tracking.speed.steps import Step
+from spitref.tracking.speed.weigh import lone_flip
 
 SpeedSearch = Search[Position, Step]
 SpeedBeam = Beam[Position, Step]

@@ -1,4 +1,4 @@
-"""What may have happened in one episode of Speed, and the evidence for each possibility."""
+"""What may have happened in one episode of Speed."""
 
 import math
 from collections.abc import Hashable, Iterator
@@ -9,9 +9,9 @@ from spitref.referee.cards import SUITS, Card
 from spitref.referee.centre.moves import Act
 from spitref.referee.seats import Seat
 from spitref.referee.speed.position import Action, Position
-from spitref.referee.speed.rules import fits
 from spitref.tracking.evidence import Episode, Showing
 from spitref.tracking.scoring import Terms
+from spitref.tracking.speed import weigh
 from spitref.tracking.suits import twin
 
 Step = tuple[Action, ...]
@@ -19,11 +19,9 @@ Option = tuple[Step, Terms]
 
 ANSWERED_WITHIN_S = 3.5
 """A flip that the opponent has not matched by then was made alone."""
-_LONGEST_PAUSE_S = 4.0
 _BREAK_S = 0.5
+"""With this much unfilmed, any card may be found on top."""
 _JUST_BEFORE_S = 0.02
-_NEXT_TO_NOTHING = 0.1
-"""Of a hand's depth over a pile."""
 _RANK_WORTH_TRYING = 0.1
 _WORTH_EXPLAINING = 1.0
 """A card that was seen less than this is more easily a misreading than anything else."""
@@ -48,17 +46,10 @@ class SpeedSteps:
 
     def steps(self, state: Position, episode: Episode) -> Iterator[Option]:
         position = _without_lone_flip(state, episode)
-        lone = () if position is state else lone_flip(state)
+        lone = () if position is state else weigh.lone_flip(state)
         for options in (_no_landing, _landings, _landings_after_unseen_moves):
             for step, terms in options(position, episode):
                 yield step, terms + lone
-
-
-def lone_flip(position: Position) -> Terms:
-    """What the unanswered flip costs if no answer comes. Remade side piles may be unequal."""
-    if position.unanswered is None:
-        return ()
-    return (("flip_alone_late" if position.side_piles_spent else "flip_alone", 1.0),)
 
 
 def _without_lone_flip(position: Position, episode: Episode) -> Position:
@@ -70,7 +61,7 @@ def _without_lone_flip(position: Position, episode: Episode) -> Position:
 def _no_landing(position: Position, episode: Episode) -> Iterator[Option]:
     """The top card stays, or is lifted off, or another only passes over it or shows from below."""
     pile, stack, shown = episode.pile, position.stack(episode.pile), episode.card
-    stays = _visible(episode, stack[0].action.card if stack else None)
+    stays = weigh.visible(episode, stack[0].action.card if stack else None)
     yield (), stays
     if shown is None:
         return
@@ -96,11 +87,14 @@ def _no_landing(position: Position, episode: Episode) -> Iterator[Option]:
         )
         yield (), misread
     lifted = position.take_back(pile, _time(position, episode, episode.t))
-    if lifted and card.rank in stack[1].ranks:
-        yield (lifted,), _lifting(position, episode) + _visible(episode, stack[1].action.card)
+    if lifted and card.rank in stack[1].ranks and shown.seen >= _WORTH_EXPLAINING:
+        yield (
+            (lifted,),
+            weigh.lifting(position, episode) + weigh.visible(episode, stack[1].action.card),
+        )
     if episode.unseen_s > _BREAK_S:
         found = Action(Act.JOIN, pile, None, card, _time(position, episode, episode.shown_t))
-        yield (found,), (("found", 1.0), *_visible(episode, card))
+        yield (found,), (("found", 1.0), *weigh.visible(episode, card))
 
 
 def _landings(position: Position, episode: Episode) -> Iterator[Option]:
@@ -108,7 +102,7 @@ def _landings(position: Position, episode: Episode) -> Iterator[Option]:
     unread: Terms = (("unread", 1.0), ("unread_for", episode.unread_s))
     for card, evidence in (*_new_cards(position, episode), (None, unread)):
         for action in position.possible_actions(episode.pile, card, t):
-            yield (action,), evidence + _landing(position, action, episode)
+            yield (action,), evidence + weigh.landing(position, action, episode)
 
 
 def _landings_after_unseen_moves(position: Position, episode: Episode) -> Iterator[Option]:
@@ -125,20 +119,14 @@ def _landings_after_unseen_moves(position: Position, episode: Episode) -> Iterat
             t = max(_time(position, episode, episode.t), first[-1].t + _JUST_BEFORE_S)
             for seat in Seat:
                 play = Action(Act.PLAY, pile, seat, card, t)
-                visits = _spare_visits(episode, first, seat)
-                visits += (("take_back_beaten", float(_beaten_unseen(position, first[0], play))),)
-                yield (*first, play), evidence + terms + visits + _landing(before, play, episode)
-
-
-def _beaten_unseen(position: Position, lifted: Action, play: Action) -> bool:
-    """Whether a card that seemed to fit may have lain on the winner of a race, hiding it."""
-    if (
-        lifted.act is not Act.TAKE_BACK
-        or lifted.seat is play.seat
-        or not (lifted.card and play.card)
-    ):
-        return False
-    return position.stack(play.pile)[0].fitted and not fits(lifted.card, play.card, position.rules)
+                visits = weigh.spare_visits(episode, first, seat)
+                visits += (
+                    ("take_back_beaten", float(weigh.beaten_unseen(position, first[0], play))),
+                )
+                yield (
+                    (*first, play),
+                    evidence + terms + visits + weigh.landing(before, play, episode),
+                )
 
 
 def _unseen_moves(
@@ -151,18 +139,18 @@ def _unseen_moves(
         yield (
             (lifted,),
             position.after(lifted),
-            (("take_back_unseen", 1.0), *_lifting(position, episode)),
+            (("take_back_unseen", 1.0), *weigh.lifting(position, episode)),
         )
-    room: Terms = (("unseen", 1.0), ("unseen_time", _time_hidden(episode)))
+    room: Terms = (("unseen", 1.0), ("unseen_time", weigh.time_hidden(episode)))
     for action in position.possible_actions(pile, None, t):
-        after, terms = position.after(action), room + _game(position, action, episode)
+        after, terms = position.after(action), room + weigh.game(position, action, episode)
         if after.accepts(pile, card):
             yield (action,), after, terms
             continue
         for seat in Seat:
             second = Action(Act.PLAY, pile, seat, None, t + _JUST_BEFORE_S)
             if (later := after.after(second)).accepts(pile, card):
-                yield (action, second), later, terms + room + _game(after, second, episode)
+                yield (action, second), later, terms + room + weigh.game(after, second, episode)
 
 
 def _new_cards(position: Position, episode: Episode) -> list[tuple[Card, Terms]]:
@@ -179,8 +167,12 @@ def _new_cards(position: Position, episode: Episode) -> list[tuple[Card, Terms]]
         ("stale", float(episode.stale)),
     )
     for card in _readings(shown):
-        evidence = lying + _visible(episode, card)
-        if card not in position.down or position.side_piles_spent:
+        evidence = lying + weigh.visible(episode, card)
+        if card not in position.down:
+            found.append((card, evidence))
+        elif episode.stale or shown.seen < _WORTH_EXPLAINING:
+            continue  # It is the old card's corner, showing again.
+        elif position.side_piles_spent:
             found.append((card, evidence))
         else:
             if (other := twin(card)) not in position.down:
@@ -203,101 +195,6 @@ def _readings(shown: Showing) -> list[Card]:
     first, second = sorted(range(13), key=lambda rank: -shown.rank_p[rank])[:2]
     ranks = (first, second) if shown.rank_p[second] >= _RANK_WORTH_TRYING else (first,)
     return [Card(rank + 1, suit) for rank in ranks]
-
-
-def _visible(episode: Episode, top: Card | None) -> Terms:
-    """What is explained if this card lies on top throughout."""
-    if top is None or episode.card is None:
-        return ()
-    rank_p, card_p = episode.card.says(top)
-    seen, plain = episode.card.seen, episode.card.plain
-    return ("rank_seen", seen * rank_p), ("card_seen", seen * card_p), ("plain", plain * rank_p)
-
-
-def _landing(position: Position, action: Action, episode: Episode) -> Terms:
-    assert action.seat
-    hand = episode.hands[action.seat]
-    absent = math.exp(-hand.depth / _NEXT_TO_NOTHING)
-    return (
-        ("hand_on_card", episode.card.touched[action.seat is Seat.BOTTOM] if episode.card else 0.0),
-        ("hand_deep", hand.depth),
-        ("hand_elsewhere", hand.elsewhere),
-        ("hand_other_only", absent * episode.hands[action.seat.other].depth),
-        ("hand_advancing", hand.advance),
-        ("hand_over", hand.share),
-        ("hand_carried", hand.carried),
-        ("hand_fresh", max(hand.fresh, default=0.0)),
-        *_game(position, action, episode),
-    )
-
-
-def _game(position: Position, action: Action, episode: Episode) -> Terms:
-    """How likely the game makes a flip or a play. A foul is unlikely and never impossible."""
-    pause_s = min(max(action.t - position.last_t, 0.0), _LONGEST_PAUSE_S)
-    late: Terms = (
-        (("after_the_end", 1.0 if position.disproves_end(action) else 0.3),)
-        if position.over
-        else ()
-    )
-    if action.act is Act.FLIP:
-        return late + _flipping(position, action, episode, pause_s)
-    terms: Terms = (*late, ("play", 1.0), ("play_early", float(position.unanswered is not None)))
-    if position.stack(action.pile)[0].raced:
-        terms = (*terms, ("race_stays", 1.0))
-    if position.accepts(action.pile, action.card):
-        return terms
-    return (*terms, ("lost_race" if position.lost_race(action) else "wrong_rank", 1.0))
-
-
-def _flipping(position: Position, flip: Action, episode: Episode, pause_s: float) -> Terms:
-    assert flip.seat
-    hand, waiting = episode.hands[flip.seat], position.unanswered
-    first = not position.stack(flip.pile)
-    terms: Terms = (
-        (("flip_first", 1.0),)
-        if first
-        else (("flip_from_side", hand.side), ("flip_sideways", hand.sideways - hand.carried))
-    )
-    if waiting and waiting.pile is not flip.pile:
-        late_s = max(0.0, (flip.t + episode.after_t) / 2 - waiting.t)
-        return (
-            *terms,
-            ("flip_second", 1.0),
-            ("flip_late", math.log1p(late_s / _BREAK_S)),
-            ("flip_both", float(waiting.seat is flip.seat)),
-        )
-    if first:
-        return terms
-    return (
-        *terms,
-        ("flip", 1.0),
-        ("flip_pause", math.log(pause_s + 0.2)),
-        ("flip_hasty", math.exp(-pause_s / _BREAK_S)),
-        ("flip_together", hand.opposite),
-        ("flip_again", float(waiting is not None)),
-    )
-
-
-def _lifting(position: Position, episode: Episode) -> Terms:
-    top = position.stack(episode.pile)[0]
-    depth = episode.hands[top.action.seat].depth if top.action.seat else 0.0
-    return ("take_back", 1.0), ("take_back_unfit", float(not top.fitted)), ("take_back_hand", depth)
-
-
-def _spare_visits(episode: Episode, unseen: Step, player: Seat) -> Terms:
-    """Each card wants a visit of its own, and the last of `player`'s is taken."""
-    depth = 0.0
-    for seat in Seat:
-        fresh = episode.hands[seat].fresh
-        spare = sorted(fresh[:-1] if seat is player else fresh, reverse=True)
-        cards = sum(action.seat is seat and action.act is not Act.TAKE_BACK for action in unseen)
-        depth += sum(spare[:cards])
-    over = sum(episode.hands[action.seat].share for action in unseen if action.seat)
-    return ("unseen_visit", depth), ("unseen_covered", over)
-
-
-def _time_hidden(episode: Episode) -> float:
-    return math.log(episode.hidden_s + 0.1)
 
 
 def _time(position: Position, episode: Episode, t: float) -> float:
