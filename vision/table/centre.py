@@ -35,6 +35,8 @@ class Centre:
     merit: float
     """How much these look like the centre piles; for comparing one search with another."""
     face_up: bool = False
+    face_down: bool = False
+    """No card was read on either; with one turned, neither this nor `face_up` holds."""
     is_speed: bool = False
     """They lie in a row of four with face-down ends, and nobody has a layout."""
 
@@ -72,6 +74,7 @@ def find_centre(
         dict(zip(Pile, spots, strict=True)),
         merit,
         row[0].face_up and row[1].face_up,
+        not (row[0].face_up or row[1].face_up),
         is_speed,
     )
 

@@ -9,7 +9,9 @@ from spitref.pipeline.centre.photo_finish import PhotoFinish
 from spitref.pipeline.centre.search_timer import SearchTimer
 from spitref.pipeline.centre.sight import SightCheck, gap_draft
 from spitref.pipeline.spit.second_looks import Readings, SecondLooks
+from spitref.pipeline.spit.speed_check import SpeedCheck
 from spitref.pipeline.watching import Mark, Outline, Recall, Sight, View
+from spitref.referee.centre.moves import Act
 from spitref.referee.log import Draft, Entry, Header
 from spitref.referee.seats import Seat
 from spitref.tracking.sightings import (
@@ -23,10 +25,8 @@ from spitref.tracking.spit.tracker import SpitTracker
 from spitref.vision.hands import HandFinder
 from spitref.vision.reader import CardReader
 from spitref.vision.table import zones
-from spitref.vision.table.centre import find_centre
 from spitref.vision.table.eyes import Eyes
 from spitref.vision.table.geometry import Table
-from spitref.vision.table.piles import PileSearch
 from spitref.vision.table.rows import Rows
 from spitref.vision.table.search import TableSearch
 
@@ -37,8 +37,6 @@ _LAYOUTS_WHEN_BEHIND_S = 0.5
 _SLACK = 0.8
 """Frames never fall exactly on the beat."""
 _NO_DEAL_S = 3.0
-_PLAINLY_SPEED = 2
-"""Searches in a row. One may catch a deal of Spit just as it has four piles."""
 
 
 class SpitWatcher:
@@ -53,8 +51,7 @@ class SpitWatcher:
         self._look: Look | None = None
         self._size_wh = (0, 0)
         self._looked_t = self._layouts_t = -math.inf
-        self._timer, self._piles = SearchTimer(), PileSearch(self._hands)
-        self._speed_seen = 0
+        self._timer, self._speed = SearchTimer(), SpeedCheck(self._hands)
         self._row_cards = 0
         """How many cards the present table was fitted to."""
         self._dragged: Mapping[str, Outline] = {}
@@ -86,6 +83,7 @@ class SpitWatcher:
 
     def corrected(self, header: Header, entries: Sequence[Entry]) -> None:
         self._tracker.corrected(header, entries)
+        self._speed.slap_seen |= any(entry.type == Act.SLAP for entry in entries)
 
     def move_zones(self, zones: Mapping[str, Outline]) -> None:
         self._dragged = dict(zones)
@@ -95,7 +93,7 @@ class SpitWatcher:
         self._economising = on
 
     def view(self) -> View:
-        other_game = "speed" if self._speed_seen >= _PLAINLY_SPEED else None
+        other_game = "speed" if self._speed.is_speed else None
         if self._eyes is None or self._look is None:
             return View(
                 sight=Sight.POOR if self._blind else Sight.SEARCHING,
@@ -123,6 +121,7 @@ class SpitWatcher:
     def _tell(self, observation: Observation) -> list[Draft]:
         drafts = self._tracker.observe(observation)
         self._observed.append(observation)
+        self._speed.slap_seen |= any(draft.type == Act.SLAP for draft in drafts)
         return drafts
 
     def _let_go(self) -> list[Draft]:
@@ -138,22 +137,13 @@ class SpitWatcher:
             return []
         rows = self._search.search(frame)
         self._cards_seen |= bool(self._search.cards)
-        self._check_game(frame, rows)
+        self._speed.see(frame, rows, self._search.cards)
         table = zones.table_of(self._dragged, frame.size_wh)
         if table and self._search.cards:
             return self._hold(table, 0, frame.t)
         if rows and self._is_better(rows):
             return self._hold(rows.table, sum(rows.cards), frame.t)
         return []
-
-    def _check_game(self, frame: Frame, rows: Rows | None) -> None:
-        """Once a table of Speed has shown plainly, only layouts take that back."""
-        if rows and rows.are_layouts:
-            self._speed_seen = 0
-        elif self._speed_seen < _PLAINLY_SPEED:
-            heaps = self._piles.search(frame, [outline for _, outline in self._search.cards])
-            centre = find_centre(heaps, frame.size_wh, mirrored=False)
-            self._speed_seen = self._speed_seen + 1 if centre and centre.is_speed else 0
 
     def _is_better(self, rows: Rows) -> bool:
         if self._eyes:

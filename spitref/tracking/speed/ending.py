@@ -115,7 +115,7 @@ class OwnCards:
         edge = max(1, int(len(cells) / 2 - _OWN_CARDS_FROM * per_card))
         cards = (cells == Surface.FACE.value) | (cells == Surface.BACK.value)
         areas = (np.count_nonzero(side) / per_card**2 for side in (cards[:edge], cards[-edge:]))
-        shown = {seat: area > _A_CARD_SHOWS for seat, area in zip(Seat, areas, strict=True)}
+        shown = {seat: bool(area > _A_CARD_SHOWS) for seat, area in zip(Seat, areas, strict=True)}
         self._shown.append((look.t, shown))
         while self._shown[0][0] < look.t - _KEPT_S:
             self._shown.popleft()

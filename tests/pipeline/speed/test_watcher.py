@@ -14,6 +14,7 @@ from spitref.simulator.camera import Camera
 from spitref.simulator.film import Film
 from spitref.simulator.habits import TIDY
 from spitref.simulator.manner import Fan
+from spitref.simulator.painter import Painter
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
 from spitref.tracking.sightings import Look, TableFound, likeliest
@@ -57,9 +58,11 @@ def test_an_empty_table_gives_no_moves_and_says_what_to_do():
     assert "centre piles" in view.message
 
 
+@pytest.mark.slow
 def test_each_watcher_offers_the_other_game_at_its_table():
     speed = Film(staged(flips_at=9).script, Camera(fps=1), until_s=5)
-    assert offers(SPIT, speed) == {"speed"}
+    in_play = filmed(staged(("5S", "left"), ("QD", "right"), ("6S", "left")), fps=2)
+    assert offers(SPIT, speed) == offers(SPIT, (f for f in in_play if f.t >= 2)) == {"speed"}
     assert offers(SPEED, short_film(fps=2, until_s=1)) == {"spit"}
 
 
@@ -67,6 +70,14 @@ def test_each_watcher_offers_the_other_game_at_its_table():
 def test_speed_is_not_offered_during_a_deal_or_a_game_of_spit():
     script = play(Plan(habits=TIDY, rounds=1, seed=1))
     assert offers(SPIT, Film(script, Camera(fps=1.9), until_s=script.moves[0].t + 3)) == set()
+
+
+@pytest.mark.slow
+def test_speed_is_not_offered_when_the_layouts_of_spit_have_been_played_out():
+    script = play(Plan(rounds=2, seed=2))
+    painter, slap_t = Painter(script, Camera()), next(m.t for m in script.moves if m.act == "slap")
+    times = np.arange(slap_t, slap_t + 6, 0.6).tolist()
+    assert offers(SPIT, (ArrayFrame(n, t, painter.paint(t)) for n, t in enumerate(times))) == set()
 
 
 @pytest.mark.slow
