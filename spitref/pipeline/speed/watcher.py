@@ -12,6 +12,7 @@ from spitref.pipeline.centre.sight import DARKEST, LOST, TOO_DARK, UNREADABLE, g
 from spitref.pipeline.watching import Outline, Recall, Sight, View
 from spitref.referee.log import Draft, Entry, Header
 from spitref.referee.seats import Pile
+from spitref.tracking.places import REACH
 from spitref.tracking.sightings import Look, Observation, Sighting, TableFound, TableLost
 from spitref.tracking.speed.tracker import SpeedTracker
 from spitref.vision.hands import HandFinder
@@ -111,9 +112,10 @@ class SpeedWatcher:
         )
 
     def _on_a_pile(self, sighting: Sighting) -> bool:
-        return any(
-            math.dist(sighting.centre, xy) < _ON_A_PILE for xy in self._tracker.spots.values()
-        )
+        return self._off_the_piles(sighting) < _ON_A_PILE
+
+    def _off_the_piles(self, sighting: Sighting) -> float:
+        return min(math.dist(sighting.centre, xy) for xy in self._tracker.spots.values())
 
     def _tell(self, observation: Observation) -> list[Draft]:
         self._observed.append(observation)
@@ -189,7 +191,9 @@ class SpeedWatcher:
             return []
         blind, self._blind = self._blind, None
         drafts = [gap_draft(blind[0], frame.t, blind[1])] if blind and tracker.under_way else []
-        drafts += self._tell(self._look)
+        # What the tracker is told is stored, so cards that an open hand shows are left out.
+        over_a_pile = [each for each in self._look.sightings if self._off_the_piles(each) < REACH]
+        drafts += self._tell(replace(self._look, sightings=over_a_pile))
         return drafts + self._finish.verdicts(
             tracker.moves, frame.t, eyes.table, tracker.spots, both_out=tracker.both_out
         )

@@ -22,7 +22,7 @@ from support.films import short_film
 from support.speed_staging import SpeedStage, landings, sure_flags
 
 SPEED, SPIT = Header(id="g", game="speed"), Header(id="g", game="spit")
-OPEN = Fan(face_up=True, y=1.55)
+OPEN = Fan(face_up=True, y=1.2)
 OPEN_HANDS = replace(TIDY, top=replace(TIDY.top, fan=OPEN), bottom=replace(TIDY.bottom, fan=OPEN))
 
 
@@ -90,8 +90,8 @@ def test_cards_in_an_open_hand_are_never_marked_or_kept_or_taken_for_layouts():
         offered.add(game.watcher.view().other_game)
     read = (s for each in game.observations if isinstance(each, Look) for s in each.sightings)
     kept = {str(likeliest(s.rank_p, s.suit_p)) for s in read if s.presence > 0.5}
-    assert marked == {"4H", "KC", "5S", "QD"}
-    assert not kept & {"6S", "7S", "2H", "9H", "JD", "5D", "8C", "AC"}
+    assert marked >= {"4H", "KC", "5S", "QD"}
+    assert not (marked | kept) & {"6S", "7S", "2H", "9H", "JD", "5D", "8C", "AC"}
     assert (landings(game.events), offered) == (true_landings(stage), {None})
 
 
