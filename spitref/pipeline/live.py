@@ -75,6 +75,7 @@ class Live:
         self._pace, self._rate = Pace(), FrameRate()
         self._prepared, self._stopping = threading.Event(), threading.Event()
         self._heard_at = time.monotonic()
+        self._source_ended = False
         self._lost, self._overflowed = 0, False
         self._source_error: str | None = None
         self._fault: tuple[str, float] | None = None
@@ -132,9 +133,10 @@ class Live:
         }
         if self._fault and time.monotonic() - self._fault[1] < _FAULT_SHOWN_S:
             troubles[Trouble.FAULT] = self._fault[0]
+        silent = time.monotonic() - self._heard_at > _SILENT_S
         if not self._prepared.is_set():
             troubles[Trouble.LOADING] = "Getting ready to read the cards."
-        elif self.running and time.monotonic() - self._heard_at > _SILENT_S:
+        elif self.running and silent and not self._source_ended:
             cause = troubles.pop(Trouble.SOURCE)
             troubles[Trouble.CAMERA_LOST] = (
                 cause or f"No pictures are coming from {self.source.name}."
@@ -174,6 +176,7 @@ class Live:
             _log.exception("%s failed", self.source.name)
             self._source_error = f"{self.source.name} failed: {error!r}"
         finally:
+            self._source_ended = True
             self.tape.buffer.end()
 
     def _notice(self, item: Frame | Sound | Gap) -> None:

@@ -150,6 +150,21 @@ def test_a_camera_that_drops_out_comes_back_into_the_same_game(desk, library, mo
     assert len(library.games()) == 1
 
 
+def test_a_source_that_has_ended_is_not_lost_while_the_referee_catches_up(desk, monkeypatch):
+    behind, caught_up = threading.Event(), threading.Event()
+
+    monkeypatch.setattr(live.Live, "_see", lambda *_: (behind.set(), caught_up.wait()))
+    monkeypatch.setattr(live, "_SILENT_S", 0)
+    camera = ScriptedCamera(duration_s=0.1)
+    desk.start(camera)
+    try:
+        camera.run_to(1.0)
+        wait_for(behind.is_set)
+        wait_for(lambda: Trouble.CAMERA_LOST not in troubles(desk))
+    finally:
+        caught_up.set()
+
+
 def test_a_stream_is_remembered_with_its_zones_and_outlives_a_drop(desk, library):
     zones = {"left": ((0, 0), (1, 0), (1, 1))}
     with mjpeg_camera() as stream:
