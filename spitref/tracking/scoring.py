@@ -35,7 +35,7 @@ GUESSES: Mapping[str, float] = {
     "off_pile_in_hand": -4.0,
     "comes_later": -4.0,
     "other_suit": 1.0,
-    "again": -6.0,
+    "again": -4.5,
     # What else shows a card: an old one stirred, one held over the pile, the top one misread.
     "stirred": -2.0,
     "stirred_seen": 5.0,

@@ -28,6 +28,9 @@ from spitref.tracking.speed.steps import Step
 
 _GUESS_SPREAD = 2.5
 """Nats. Narrow, since no simulator has all that real players do."""
+_NOT_FITTED = ("comes_later", "again", "after_the_end", "out_at_the_end")
+"""That a card is in one place, and that a player has only so many, is known. The fit would weaken
+the first, since it lets the loser of a race be played or not, and it keeps no counts."""
 _LOOKS_THAT_COUNT_AS_ONE = 30
 _LONGEST_STRIDE = 1.5
 """Nats. Further from the weights that found them, the rivals are no longer the likely ones."""
@@ -120,11 +123,12 @@ def _minimised(
         return cost + float(off @ off) / 2, slope + off / _GUESS_SPREAD
 
     first = np.array([start[name] for name in guesses], float)
+    reach = np.array([0.0 if name in _NOT_FITTED else stride for name in guesses])
     found = minimize(
         held,
         first,
         jac=True,
-        bounds=Bounds(first - stride, first + stride),
+        bounds=Bounds(first - reach, first + reach),
         options={"maxiter": 40, "ftol": 0},
     )
     return dict(zip(guesses, found.x.round(2).tolist(), strict=True))
