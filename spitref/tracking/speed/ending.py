@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Mapping, Sequence
+from statistics import median
 
 import numpy as np
 
@@ -17,20 +18,23 @@ from spitref.tracking.speed.account import Account
 
 STOPPED_S = 6.0
 """Players who are stuck flip sooner than this."""
-_MOST_MISSED = 3
+_MOST_MISSED, _MOST_MISSED_IF_GATHERED = 3, 5
+_LAST_CARDS_S = 2.0
+"""The winner's last card is followed by no other for longer than this."""
 _JUST_AFTER_S = 0.3
 """More than a move's time in the log is allowed to be out."""
 _GATHERED_S = 8.0
 """With no face-up card on either pile. Nobody leans over the table for so long."""
 _DEALT_AGAIN_S = 3.0
 """The same, if both piles are now face down."""
+CLEARED_S = 1.5
+"""The same, if the film ends there."""
 _OWN_CARDS_FROM = 0.95
 """Card lengths from the middle line."""
-_A_CARD_SHOWS = 0.2
-"""Square card lengths."""
+_A_CARD_SHOWS = 0.45
+"""Square card lengths. The mask takes less than this of a cuff or of clutter for a card."""
 _KEPT_S = 30.0
 _BEFORE_S, _AFTER_S = 8.0, (0.5, 3.0)
-_MOSTLY = 0.75
 
 
 def is_gathered(episodes: Episodes, position: Position) -> bool:
@@ -62,11 +66,12 @@ class Ending:
         dealt, quiet_s = position.rules.cards_each, self._now - position.last_t
         if dealt == "any" or quiet_s < (PHOTO_FINISH_S if final else STOPPED_S):
             return []
+        missed = _MOST_MISSED_IF_GATHERED if gathered else _MOST_MISSED
         return [
             seat
             for seat, played in zip(Seat, position.played, strict=True)
-            if played >= dealt - _MOST_MISSED and (play := account.latest_play(seat))
-            if position.last_t - play.t < PHOTO_FINISH_S
+            if played >= dealt - missed and (play := account.latest_play(seat))
+            if position.last_t - play.t < _LAST_CARDS_S
             if self._own_cards.ran_out(seat, play.t) or (gathered and played >= dealt - 1)
         ]
 
@@ -105,17 +110,17 @@ class Ending:
 
 
 class OwnCards:
-    """Whether each player has any card in view, in a hand or on the table."""
+    """How much of each player's cards is in view, in a hand or on the table."""
 
     def __init__(self) -> None:
-        self._shown: deque[tuple[float, dict[Seat, bool]]] = deque()
+        self._shown: deque[tuple[float, dict[Seat, float]]] = deque()
 
     def see(self, look: Look) -> None:
         cells, per_card = look.cover.cells, look.cover.cells_per_card
         edge = max(1, int(len(cells) / 2 - _OWN_CARDS_FROM * per_card))
         cards = (cells == Surface.FACE.value) | (cells == Surface.BACK.value)
         areas = (np.count_nonzero(side) / per_card**2 for side in (cards[:edge], cards[-edge:]))
-        shown = {seat: bool(area > _A_CARD_SHOWS) for seat, area in zip(Seat, areas, strict=True)}
+        shown = {seat: float(area) for seat, area in zip(Seat, areas, strict=True)}
         self._shown.append((look.t, shown))
         while self._shown[0][0] < look.t - _KEPT_S:
             self._shown.popleft()
@@ -124,5 +129,9 @@ class OwnCards:
         """Whether they kept cards in view until `t`, and have shown none since."""
         before = [shown[seat] for then, shown in self._shown if t - _BEFORE_S < then < t]
         after = [shown[seat] for then, shown in self._shown if _AFTER_S[0] < then - t < _AFTER_S[1]]
-        held = sum(before) > len(before) / 2
-        return held and after.count(False) > _MOSTLY * len(after)
+        if not (before and after):
+            return False
+        return (
+            median(after) < min(_A_CARD_SHOWS, median(before) / 2)
+            and median(before) > _A_CARD_SHOWS
+        )

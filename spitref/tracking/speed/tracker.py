@@ -17,7 +17,7 @@ from spitref.tracking.scoring import Weights, fitted_weights
 from spitref.tracking.search import Search
 from spitref.tracking.sightings import Look, Observation, Point, TableFound, TableLost
 from spitref.tracking.speed.account import Account
-from spitref.tracking.speed.ending import STOPPED_S, Ending, is_gathered
+from spitref.tracking.speed.ending import CLEARED_S, STOPPED_S, Ending, is_gathered
 from spitref.tracking.speed.margins import Margins, best
 from spitref.tracking.speed.steps import ANSWERED_WITHIN_S, SpeedSteps
 
@@ -83,7 +83,7 @@ class SpeedTracker:
             self._episodes.move_to(observation.spots)
         elif isinstance(observation, TableLost) and self._following:
             self._following = False
-            return self._think(math.inf)
+            return self._think(math.inf, gathered=self._episodes.no_faces_s > CLEARED_S)
         elif isinstance(observation, Look) and self._following:
             return self._see(observation)
         return []
