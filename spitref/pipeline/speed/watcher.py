@@ -1,21 +1,20 @@
 """The Speed `Watcher`: finds the centre piles, looks at them, and tells the tracker."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from spitref.media.frames import Frame, Gap, Sound
 from spitref.pipeline.centre.marks import marks_of
-from spitref.pipeline.centre.photo_finish import PhotoFinish
 from spitref.pipeline.centre.search_timer import SearchTimer
 from spitref.pipeline.centre.sight import DARKEST, LOST, TOO_DARK, UNREADABLE, gap_draft
-from spitref.pipeline.watching import Outline, Recall, Sight, View
+from spitref.pipeline.centre.watcher import CentreWatcher
+from spitref.pipeline.watching import Recall, Sight, View
 from spitref.referee.log import Draft, Entry, Header
 from spitref.referee.seats import Pile
 from spitref.tracking.places import REACH
 from spitref.tracking.sightings import Look, Observation, Sighting, TableFound, TableLost
 from spitref.tracking.speed.tracker import SpeedTracker
-from spitref.vision.hands import HandFinder
 from spitref.vision.reader import CardReader
 from spitref.vision.table import zones
 from spitref.vision.table.centre import Centre, centre_between_rows, find_centre
@@ -41,24 +40,16 @@ _ON_A_PILE = 0.55
 """Card lengths. Only these cards are labelled, never one that is still in a hand."""
 
 
-class SpeedWatcher:
+class SpeedWatcher(CentreWatcher):
     def __init__(self, header: Header, reader: CardReader, recall: Recall) -> None:
-        self._reader, self._hands, self._recall = reader, HandFinder(), recall
-        self._finish = PhotoFinish(self._hands, recall)
+        super().__init__(reader, recall)
         self._tracker = SpeedTracker(header, self._finish.shouted)
         self._cards, self._piles = TableSearch(reader), PileSearch(self._hands)
-        self._timer = SearchTimer()
         self._held: tuple[Centre, Eyes] | None = None
-        self._look: Look | None = None
-        self._size_wh = (0, 0)
-        self._looked_t = self._settled_t = -math.inf
+        self._settled_t = -math.inf
         self._idle_t = math.inf
         """When there was last no game under way."""
-        self._dragged: Mapping[str, Outline] = {}
-        self._blind: tuple[float, str] | None = None
-        self._cards_seen = self._economising = self._layouts_seen = False
-        self._pending: list[Draft] = []
-        self._observed: list[Observation] = []
+        self._layouts_seen = False
 
     def watch(self, seen: Frame | Sound | Gap) -> list[Draft]:
         drafts, self._pending = self._pending, []
@@ -74,22 +65,8 @@ class SpeedWatcher:
             drafts += self._follow(seen)
         return drafts
 
-    def finish(self) -> list[Draft]:
-        return self._pending + self._let_go()
-
-    def take_observations(self) -> list[Observation]:
-        taken, self._observed = self._observed, []
-        return taken
-
     def corrected(self, header: Header, entries: Sequence[Entry]) -> None:
         self._tracker.corrected(header, entries)
-
-    def move_zones(self, zones: Mapping[str, Outline]) -> None:
-        self._dragged = dict(zones)
-        self._pending += self._let_go()
-
-    def economise(self, on: bool) -> None:
-        self._economising = on
 
     def view(self) -> View:
         counted = self._tracker.rules.cards_each != "any"

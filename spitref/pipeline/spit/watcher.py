@@ -1,28 +1,26 @@
 """The Spit `Watcher`: finds the table, looks at it, and hands the looks to the tracker."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from spitref.media.frames import Frame, Gap, Sound
 from spitref.pipeline.centre.marks import marks_of
-from spitref.pipeline.centre.photo_finish import PhotoFinish
 from spitref.pipeline.centre.search_timer import SearchTimer
 from spitref.pipeline.centre.sight import SightCheck, gap_draft
+from spitref.pipeline.centre.watcher import CentreWatcher
 from spitref.pipeline.spit.second_looks import Readings, SecondLooks
 from spitref.pipeline.spit.speed_check import SpeedCheck
-from spitref.pipeline.watching import Mark, Outline, Recall, Sight, View
+from spitref.pipeline.watching import Mark, Recall, Sight, View
 from spitref.referee.centre.moves import Act
 from spitref.referee.log import Draft, Entry, Header
 from spitref.referee.seats import Seat
 from spitref.tracking.sightings import (
-    Look,
     Observation,
     Rereading,
     TableFound,
     TableLost,
 )
 from spitref.tracking.spit.tracker import SpitTracker
-from spitref.vision.hands import HandFinder
 from spitref.vision.reader import CardReader
 from spitref.vision.table import zones
 from spitref.vision.table.eyes import Eyes
@@ -39,26 +37,18 @@ _SLACK = 0.8
 _NO_DEAL_S = 3.0
 
 
-class SpitWatcher:
+class SpitWatcher(CentreWatcher):
     def __init__(self, header: Header, reader: CardReader, recall: Recall) -> None:
-        self._reader, self._hands = reader, HandFinder()
-        self._finish = PhotoFinish(self._hands, recall)
+        super().__init__(reader, recall)
         self._tracker = SpitTracker(header, self._finish.shouted)
         self._second_looks = SecondLooks(recall)
         self._search = TableSearch(reader)
         self._eyes: Eyes | None = None
         self._sight = SightCheck(0.0)
-        self._look: Look | None = None
-        self._size_wh = (0, 0)
-        self._looked_t = self._layouts_t = -math.inf
-        self._timer, self._speed = SearchTimer(), SpeedCheck(self._hands)
+        self._layouts_t = -math.inf
+        self._speed = SpeedCheck(self._hands)
         self._row_cards = 0
         """How many cards the present table was fitted to."""
-        self._dragged: Mapping[str, Outline] = {}
-        self._blind: tuple[float, str] | None = None
-        self._cards_seen = self._economising = False
-        self._pending: list[Draft] = []
-        self._observed: list[Observation] = []
 
     def watch(self, seen: Frame | Sound | Gap) -> list[Draft]:
         drafts, self._pending = self._pending, []
@@ -74,23 +64,9 @@ class SpitWatcher:
             drafts += self._follow(seen, self._eyes) if self._eyes else []
         return drafts
 
-    def finish(self) -> list[Draft]:
-        return self._pending + self._let_go()
-
-    def take_observations(self) -> list[Observation]:
-        taken, self._observed = self._observed, []
-        return taken
-
     def corrected(self, header: Header, entries: Sequence[Entry]) -> None:
         self._tracker.corrected(header, entries)
         self._speed.slap_seen |= any(entry.type == Act.SLAP for entry in entries)
-
-    def move_zones(self, zones: Mapping[str, Outline]) -> None:
-        self._dragged = dict(zones)
-        self._pending += self._let_go()
-
-    def economise(self, on: bool) -> None:
-        self._economising = on
 
     def view(self) -> View:
         other_game = "speed" if self._speed.is_speed else None
