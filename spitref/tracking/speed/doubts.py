@@ -8,7 +8,7 @@ from spitref.referee.centre.moves import Act
 from spitref.referee.speed.position import Action
 from spitref.tracking.evidence import Episode
 from spitref.tracking.speed.events import Event
-from spitref.tracking.speed.margins import Margins
+from spitref.tracking.speed.margins import Excuses, Margins
 from spitref.tracking.speed.steps import Step
 
 SURE_MARGIN = 2.5
@@ -18,6 +18,10 @@ _A_CARD_TAKES_S = 0.18
 """The least time out of sight in which a hand lays two cards, unless it drops them together."""
 _AT_ONCE_S = 0.25
 """Players who have laid two cards this close together may do so unseen."""
+_EXCUSE = 5.0
+"""Nats: enough to make a query of any card that the excuse would explain."""
+_AT_THE_SIDE = 0.15
+"""As `Hand.side` counts: the hand may have fetched the card from a side pile."""
 _WELL_SEEN = 1.5
 """Two good looks, as `Showing.seen` counts."""
 _TOGETHER_S = 0.15
@@ -42,6 +46,8 @@ class Doubts:
             return "the game may have been over"
         if before.lost_race(action):
             return "it lost a race to the pile, and may have been taken back unseen"
+        if action.card in before.down:
+            return "that card seems to have been in a pile already"
         if unsettled := self._unsettled(event):
             return unsettled
         margin, instead = self._margin(event)
@@ -102,8 +108,15 @@ class Doubts:
     def _margin(self, event: Event) -> tuple[float, Step]:
         below = [laid.action for laid in event.before.stack(event.action.pile)[:1]]
         since = next((each.at for each in self._events if each.action in below), event.at)
-        roomy = self._hasty or event.episode.shown_t - event.episode.after_t > _A_CARD_TAKES_S
-        return self._margins.of(event.action, (since, event.at), self._now, roomy=roomy)
+        return self._margins.of(event.action, (since, event.at), self._now, self._excuses(event))
+
+    def _excuses(self, event: Event) -> Excuses:
+        episode, before = event.episode, event.before
+        hidden = episode.shown_t - episode.after_t > _A_CARD_TAKES_S
+        roomy = self._hasty or hidden or episode.hidden_s > 2 * _A_CARD_TAKES_S
+        side = episode.hands[event.action.seat].side if event.action.seat else 0.0
+        flips_due = before.side_piles_spent or before.unanswered or side > _AT_THE_SIDE
+        return Excuses(_EXCUSE * roomy, _EXCUSE * (1.5 if flips_due else 0.6))
 
 
 def _reason(play: Action, instead: Step) -> str:

@@ -34,7 +34,7 @@ _OWN_CARDS_FROM = 0.95
 _A_CARD_SHOWS = 0.45
 """Square card lengths. The mask takes less than this of a cuff or of clutter for a card."""
 _KEPT_S = 30.0
-_BEFORE_S, _AFTER_S = 8.0, (0.5, 3.0)
+_BEFORE_S, _AFTER_S = 8.0, (0.5, 2.0)
 
 
 def is_gathered(episodes: Episodes, position: Position) -> bool:
@@ -67,21 +67,33 @@ class Ending:
         if dealt == "any" or quiet_s < (PHOTO_FINISH_S if final else STOPPED_S):
             return []
         missed = _MOST_MISSED_IF_GATHERED if gathered else _MOST_MISSED
-        return [
-            seat
+        last = {
+            seat: (played, play.t)
             for seat, played in zip(Seat, position.played, strict=True)
             if played >= dealt - missed and (play := account.latest_play(seat))
             if position.last_t - play.t < _LAST_CARDS_S
-            if self._own_cards.ran_out(seat, play.t) or (gathered and played >= dealt - 1)
-        ]
+        }
+        empty = [seat for seat, (_, t) in last.items() if self._own_cards.ran_out(seat, t)]
+        if empty or not gathered or position.over:
+            return empty
+        return [seat for seat, (played, _) in last.items() if played >= dealt - 1]
 
     def recount(
         self, position: Position, account: Account, finished: Sequence[Seat]
     ) -> list[Draft]:
         """Tells the log how many cards a player had after a play, where counting says otherwise."""
         left = dict.fromkeys(account.miscounts, 1)
-        if not position.over and len(finished) == 1 and (last := account.latest_play(*finished)):
-            left[last] = 0
+        out = position.out
+        if len(finished) == 1 and not (out and out.seat in finished):
+            # Empty hands outrank a count, if whoever seemed out still shows cards.
+            overruled = out and out.seat and self._own_cards.holds(out.seat, out.t)
+            if (last := account.latest_play(*finished)) and (overruled or not out):
+                left |= {last: 0} | ({out: 1} if out else {})
+        elif len(finished) == len(Seat):
+            # Both are out, so whoever laid their last card first has won.
+            lasts = filter(None, map(account.latest_play, finished))
+            if (first := min(lasts, key=lambda play: play.t)) != out:
+                left[first] = 0
         return self._tell(left)
 
     def withdraw(self) -> list[Draft]:
@@ -127,11 +139,16 @@ class OwnCards:
 
     def ran_out(self, seat: Seat, t: float) -> bool:
         """Whether they kept cards in view until `t`, and have shown none since."""
-        before = [shown[seat] for then, shown in self._shown if t - _BEFORE_S < then < t]
-        after = [shown[seat] for then, shown in self._shown if _AFTER_S[0] < then - t < _AFTER_S[1]]
-        if not (before and after):
-            return False
-        return (
-            median(after) < min(_A_CARD_SHOWS, median(before) / 2)
-            and median(before) > _A_CARD_SHOWS
-        )
+        before, after = self._area(seat, t - _BEFORE_S, t), self._after(seat, t)
+        return before > _A_CARD_SHOWS and after < min(_A_CARD_SHOWS, before / 2)
+
+    def holds(self, seat: Seat, t: float) -> bool:
+        return self._after(seat, t) > _A_CARD_SHOWS
+
+    def _after(self, seat: Seat, t: float) -> float:
+        return self._area(seat, t + _AFTER_S[0], t + _AFTER_S[1])
+
+    def _area(self, seat: Seat, start_t: float, end_t: float) -> float:
+        """The median; NaN, which passes no comparison, if nothing was seen."""
+        areas = [shown[seat] for t, shown in self._shown if start_t < t < end_t]
+        return median(areas) if areas else math.nan

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 from spitref.referee.centre.moves import Act
 from spitref.referee.seats import Seat
@@ -15,14 +16,19 @@ SpeedSearch = Search[Position, Step]
 SpeedBeam = Beam[Position, Step]
 SpeedHistory = History[Position, Step]
 
-_ROOM = 4.5
-"""Nats for a card laid unseen, where there was time for it. Too few are to be fitted on."""
 _HINDSIGHT = 10
 """Episodes after a move that still bear on it."""
 _FURTHEST_BACK = 16
 _SAME_MOVE_S = 2.0
 _PARTNER_SHOWS_S = 1.2
 """By then the other flip of a pair has shown, so until then a lone one is partly excused."""
+
+
+class Excuses(NamedTuple):
+    """Nats in favour of innocent steps that are too rare in any simulator to be fitted well."""
+
+    unseen_card: float
+    flip: float
 
 
 def best(
@@ -45,43 +51,42 @@ class Margins:
         """After each episode, the search's own beam and the rivals that went with it."""
 
     def of(
-        self, action: Action, episodes: tuple[int, int], now: float, *, roomy: bool
+        self, action: Action, episodes: tuple[int, int], now: float, excuses: Excuses
     ) -> tuple[float, Step]:
         """The action's margin, and what the rival history did instead.
 
         `episodes` are those of the card below, from which the rival may differ, and of the action.
-        `roomy` says that there was time to lay another card unseen.
         """
         search, (since, at) = self._search, episodes
         until = min(at + _HINDSIGHT, len(search.episodes))
         since = max(since, at - _FURTHEST_BACK, 0)
-        rivals = self._without(action, range(since, until), at, roomy)
+        rivals = self._without(action, range(since, until), at, excuses)
         now = search.episodes[until].t if until < len(search.episodes) else now
         ahead, rival = (best(b, self._weights, now) for b in (search.beams[until], rivals))
         instead = [history.step or () for history in rival.back()][until - at - 1]
         return _score(ahead, self._weights, now) - _score(rival, self._weights, now), instead
 
-    def _without(self, action: Action, span: range, at: int, roomy: bool) -> SpeedBeam:
+    def _without(self, action: Action, span: range, at: int, excuses: Excuses) -> SpeedBeam:
         """Histories in which the card would fit are kept however poor, to be judged in full."""
 
         def innocent(position: Position) -> bool:
             return position.accepts(action.pile, action.card)
 
         search = self._search
-        known = self._rivals.setdefault((action[:4], at, span.start, roomy), [])
+        known = self._rivals.setdefault((action[:4], at, span.start, excuses), [])
         beam = search.beams[span.start]
         for done, number in enumerate(span):
             if done >= len(known) or known[done][0] is not search.beams[number + 1]:
                 reserve, episode = innocent if number < at else None, search.episodes[number]
                 rivals = search.advance(
-                    beam, episode, bias=_forbidding(action, roomy), reserve=reserve
+                    beam, episode, bias=_forbidding(action, excuses), reserve=reserve
                 )
                 known[done:] = [(search.beams[number + 1], rivals)]
             beam = known[done][1]
         return beam
 
 
-def _forbidding(action: Action, roomy: bool) -> Callable[[Position, Step], float]:
+def _forbidding(action: Action, excuses: Excuses) -> Callable[[Position, Step], float]:
     """The same act in a neighbouring episode is no rival, unless the card fits there."""
 
     def bias(position: Position, step: Step) -> float:
@@ -95,8 +100,11 @@ def _forbidding(action: Action, roomy: bool) -> Callable[[Position, Step], float
                 fits = len(step) > 1 or position.accepts(other.pile, other.card)
                 if not (action.act is Act.PLAY and fits and not position.unanswered):
                     return -math.inf
-        unseen = len(step) > 1 and step[0].act is Act.PLAY and step[-1].card == action.card
-        return _ROOM if roomy and unseen else 0.0
+        if not step or step[-1].card != action.card or action.act is not Act.PLAY:
+            return 0.0
+        if any(other.act is Act.FLIP for other in step):
+            return excuses.flip
+        return excuses.unseen_card if len(step) > 1 and step[0].act is Act.PLAY else 0.0
 
     return bias
 
