@@ -121,7 +121,10 @@ def _landings_after_unseen_moves(position: Position, episode: Episode) -> Iterat
                 play = Action(Act.PLAY, pile, seat, card, t)
                 visits = weigh.spare_visits(episode, first, seat)
                 visits += (
-                    ("take_back_beaten", float(weigh.beaten_unseen(position, first[0], play))),
+                    (
+                        "take_back_beaten",
+                        float(weigh.beaten_unseen(position, first[0], play, episode)),
+                    ),
                 )
                 yield (
                     (*first, play),

@@ -12,6 +12,8 @@ from spitref.tracking.evidence import Episode
 from spitref.tracking.scoring import Terms
 
 _LONGEST_PAUSE_S = 4.0
+_BROUGHT = 0.25
+"""A card that shows as its player's hand advances this far was not lying there already."""
 _MOMENT_S = 0.5
 """The scale on which a flip is hasty, or its answer late."""
 _NEXT_TO_NOTHING = 0.1
@@ -113,8 +115,10 @@ def time_hidden(episode: Episode) -> float:
     return math.log(episode.hidden_s + 0.1)
 
 
-def beaten_unseen(position: Position, lifted: Action, play: Action) -> bool:
+def beaten_unseen(position: Position, lifted: Action, play: Action, episode: Episode) -> bool:
     """Whether a card that seemed to fit may have lain on the winner of a race, hiding it."""
+    if play.seat is None or episode.hands[play.seat].advance > _BROUGHT:
+        return False
     if (
         lifted.act is not Act.TAKE_BACK
         or lifted.seat is play.seat
