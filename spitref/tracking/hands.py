@@ -141,9 +141,8 @@ class HandVisits:
 
 @dataclass(frozen=True)
 class Hand:
-    """What one player's arm did as an episode began. All but `carried` run from 0 to 1."""
+    """What one player's arm did as an episode began. Depths and shares run from 0 to 1."""
 
-    nearness: float
     advance: float
     """How much further it had just come; negative if it was leaving."""
     share: float
@@ -198,7 +197,6 @@ class Hands:
     ) -> Hand:
         """`times`: when the last top card landed, last showed whole and at all, and this showed."""
         (before_t, plain_t, after_t, t), here = times, self._piles[seat, pile]
-        showing = here.reaches(t - 0.01, t + _MOMENT_S)
         visits = here.visits(min(plain_t, after_t) - _MOMENT_S, t + _MOMENT_S)
         fetching = t - _FROM_THE_SIDE_S, t - _MOMENT_S
         beyond = zip(
@@ -211,7 +209,6 @@ class Hands:
         # A card that shows only as the hand leaves came when the last one was first hidden.
         lately = math.exp(-max(0.0, t - plain_t - _LAYING_S) / _LAYING_S)
         return Hand(
-            nearness=fmean(reach.nearness for reach in showing),
             advance=lately * here.advance(after_t) + (1 - lately) * here.advance(plain_t),
             share=max(reach.share for reach in here.reaches(after_t, t + _MOMENT_S)),
             depth=max(reach.depth for reach in here.reaches(after_t - _LAYING_S, t + _LAYING_S)),
