@@ -15,11 +15,11 @@ from pathlib import Path
 import click
 import cv2
 
-from spitref.media.buffer import FrameBuffer
-from spitref.media.encoding import LIVE, LIVE_ECONOMY, Mp4Writer, Quality
-from spitref.media.frames import Frame
-from spitref.media.pixels import JpegFrame
-from spitref.media.video import VideoFile
+from spitref.media.frames.buffer import FrameBuffer
+from spitref.media.frames.frame import Frame
+from spitref.media.frames.jpeg import JpegFrame
+from spitref.media.recording.encoding import LIVE, LIVE_ECONOMY, Mp4Writer, Quality
+from spitref.media.sources.video_file import VideoFile
 
 
 def run(name: str, frames: Iterable[Frame], quality: Quality, lag_frames: int = 0) -> None:

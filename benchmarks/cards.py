@@ -18,10 +18,10 @@ from spitref.models.training.distractors import distractor
 from spitref.models.training.material import Material
 from spitref.models.training.scenes import SCENE_PX, Scene, Table, pile, render_scene
 from spitref.referee.cards import DECK, SUITS, Card
-from spitref.vision.indices import keypoints_of
-from spitref.vision.photos import read_photo
-from spitref.vision.reader import CardReader
-from spitref.vision.whole_cards import top_card, whole_cards
+from spitref.vision.cards.indices import keypoints_of
+from spitref.vision.cards.photos import read_photo
+from spitref.vision.cards.reader import CardReader
+from spitref.vision.cards.whole_cards import top_card, whole_cards
 
 CONFIDENCE_BANDS = (0.5, 0.8, 0.95, 0.99, 1.001)
 

@@ -18,8 +18,8 @@ import click
 import cv2
 import numpy as np
 
-from spitref.media.frames import ArrayFrame, Frame
-from spitref.media.video import VideoFile
+from spitref.media.frames.frame import ArrayFrame, Frame
+from spitref.media.sources.video_file import VideoFile
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.videos import RATE_HZ, SAVED_AS, write_video

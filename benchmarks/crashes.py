@@ -20,8 +20,8 @@ from typing import Any, NamedTuple
 
 import click
 
-from spitref.archive.library import Library
-from spitref.media.clips import frame_at
+from spitref.library.library import Library
+from spitref.media.recording.clips import frame_at
 
 MAX_LOST_S = 2.0
 KILLS_A_GAME = 5

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import click
 
-from spitref.archive.library import Library
-from spitref.pipeline.desk import Desk
+from spitref.app.app import Desk
+from spitref.library.library import Library
 from spitref.referee.log import standing
 from spitref.simulator.speed.demo import demo_film
 from spitref.simulator.super_spit.film import Film

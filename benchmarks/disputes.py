@@ -13,9 +13,9 @@ import click
 import cv2
 import numpy as np
 
-from spitref.media.frames import ArrayFrame
+from spitref.media.frames.frame import ArrayFrame
 from spitref.referee.seats import Pile, Seat
-from spitref.simulator.dispute_film import Dispute, DisputeFilm, Reach
+from spitref.simulator.filming.dispute_film import Dispute, DisputeFilm, Reach
 from spitref.vision.hands import HandFinder
 from spitref.vision.slaps import Verdict, judge_slaps
 

@@ -16,8 +16,8 @@ from functools import partial
 import click
 from flask.testing import FlaskClient
 
-from spitref.archive.library import Library
-from spitref.pipeline.desk import Desk
+from spitref.app.app import Desk
+from spitref.library.library import Library
 from spitref.referee.cards import DECK
 from spitref.referee.log import Entry, Header
 from spitref.web.app import create_app

@@ -22,14 +22,14 @@ import click
 from spectator import spectator
 from stopwatch import Stopwatch, peak_mb, spread_ms, stolen_s
 
-from spitref.archive.library import Library
-from spitref.media.frames import Frame, Gap, Sound
-from spitref.media.planes import retimed
-from spitref.media.video import VideoFile
-from spitref.pipeline.clock import Clock
-from spitref.pipeline.desk import Desk
-from spitref.pipeline.feed import NoticeWriter
-from spitref.pipeline.umpire import Umpire
+from spitref.app.app import Desk
+from spitref.app.live.clock import Clock
+from spitref.app.live.game_runner import Umpire
+from spitref.app.publishing.events import NoticeWriter
+from spitref.library.library import Library
+from spitref.media.frames.frame import Frame, Gap, Sound
+from spitref.media.frames.planes import retimed
+from spitref.media.sources.video_file import VideoFile
 from spitref.referee.cards import Card
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))

@@ -26,7 +26,7 @@ from urllib.request import urlopen
 import click
 import cv2
 
-from spitref.media.reel import Reel
+from spitref.media.recording.seekable_video import Reel
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.bad_wifi import BadWifi

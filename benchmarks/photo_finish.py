@@ -12,10 +12,10 @@ from pathlib import Path
 
 import click
 
-from spitref.archive.library import Library
-from spitref.media.frames import Frame, Gap, Sound
-from spitref.media.sources import open_source
-from spitref.pipeline.desk import Desk
+from spitref.app.app import Desk
+from spitref.library.library import Library
+from spitref.media.frames.frame import Frame, Gap, Sound
+from spitref.media.sources.opening import open_source
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.browser import open_page, served

@@ -19,13 +19,13 @@ import click
 import cv2
 from stopwatch import Stopwatch, peak_mb, spread_ms, stolen_s
 
-from spitref.archive.library import Library
-from spitref.media.video import VideoFile
-from spitref.pipeline import footage
-from spitref.pipeline.analysis import Analysis, NoGameError
-from spitref.pipeline.eyesight import Eyesight
-from spitref.pipeline.game_log import GameLog
-from spitref.pipeline.settings import Settings
+from spitref.app import footage
+from spitref.app.analysis import Analysis, NoGameError
+from spitref.app.games.watcher_factory import Eyesight
+from spitref.app.open_game import GameLog
+from spitref.app.settings import Settings
+from spitref.library.library import Library
+from spitref.media.sources.video_file import VideoFile
 from spitref.referee.games import Json
 from spitref.vision.runtime import onnxruntime
 

@@ -14,13 +14,13 @@ from typing import Any
 
 import numpy as np
 
-from spitref.archive.library import Library
-from spitref.media.encoding import Mp4Writer
-from spitref.media.planes import Planes
-from spitref.media.video import VideoFile
-from spitref.pipeline import preview
-from spitref.pipeline.game_log import GameLog
-from spitref.pipeline.umpire import Umpire
+from spitref.app.live import preview
+from spitref.app.live.game_runner import Umpire
+from spitref.app.open_game import GameLog
+from spitref.library.library import Library
+from spitref.media.frames.planes import Planes
+from spitref.media.recording.encoding import Mp4Writer
+from spitref.media.sources.video_file import VideoFile
 from spitref.vision.runtime import onnxruntime
 
 

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import cv2
 
-from spitref.pipeline.super_spit.watcher import SuperSpitWatcher
-from spitref.simulator.card_art import FOUR_CORNER, JUMBO, STANDARD
+from spitref.app.games.super_spit.watcher import SuperSpitWatcher
+from spitref.simulator.art.cards import FOUR_CORNER, JUMBO, STANDARD
+from spitref.simulator.art.tables import Surface
 from spitref.simulator.super_spit.film import Film
 from spitref.simulator.super_spit.play import Misdeal, play_hand
-from spitref.simulator.table_art import Surface
-from spitref.vision.reader import CardReader
+from spitref.vision.cards.reader import CardReader
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.poker_films import HEADER, referee, score

@@ -23,14 +23,14 @@ from stopwatch import spread_ms
 from spitref.evaluation.scoring import flag_delays
 from spitref.evaluation.watching import Watching
 from spitref.referee.centre.flags import Kind
-from spitref.simulator.camera import Camera
-from spitref.simulator.eyesight import Eyesight
-from spitref.simulator.film import Film
+from spitref.simulator.art.tables import Surface
+from spitref.simulator.filming.camera import Camera
+from spitref.simulator.filming.film import Film
 from spitref.simulator.habits import PACES, TIDY
-from spitref.simulator.sighted import Sighted
+from spitref.simulator.sensing.noise import Eyesight
+from spitref.simulator.sensing.sighted import Sighted
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
-from spitref.simulator.table_art import Surface
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.following import Following, truth_of, uncovered_fouls

@@ -12,12 +12,12 @@ from pathlib import Path
 
 import click
 
-from spitref.media.encoding import KEPT, Mp4Writer
-from spitref.media.frames import Frame
-from spitref.media.planes import retimed
+from spitref.media.frames.frame import Frame
+from spitref.media.frames.planes import retimed
+from spitref.media.recording.encoding import KEPT, Mp4Writer
 from spitref.referee.centre.flags import Kind
-from spitref.simulator.camera import Camera
-from spitref.simulator.film import Film
+from spitref.simulator.filming.camera import Camera
+from spitref.simulator.filming.film import Film
 from spitref.simulator.habits import PACES, TIDY
 from spitref.simulator.script import Script
 from spitref.simulator.spit.plan import Plan

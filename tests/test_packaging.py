@@ -65,7 +65,7 @@ def test_the_wheel_referees_a_film_outside_the_checkout(wheel, tmp_path):
     zipfile.ZipFile(wheel).extractall(tmp_path / "site")
     short_film(fps=15, until_s=8).save(tmp_path / "game.mp4")
     script = (
-        "import sys; sys.path.insert(0, 'site'); import spitref.vision.reader as reader\n"
+        "import sys; sys.path.insert(0, 'site'); import spitref.vision.cards.reader as reader\n"
         "assert 'site' in reader.__file__ and 'torch' not in sys.modules\n"
         "from spitref.cli import main; main()"
     )

@@ -15,7 +15,7 @@ def test_running_a_network_writes_nothing(tmp_path):
     # It also keeps quiet if it thinks that it runs in CI, which would prove nothing.
     needed = ("PATH", "PYTHONPATH", "SYSTEMROOT")
     environment = {name: os.environ[name] for name in needed if name in os.environ}
-    program = "from spitref.vision.reader import CardReader; CardReader()"
+    program = "from spitref.vision.cards.reader import CardReader; CardReader()"
     environment |= dict.fromkeys(places, str(tmp_path))
     subprocess.run([sys.executable, "-c", program], env=environment, cwd=ROOT, check=True)
     assert list(tmp_path.iterdir()) == []

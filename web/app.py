@@ -10,16 +10,16 @@ from werkzeug.exceptions import HTTPException
 
 from spitref.errors import SpitrefError
 from spitref.referee.super_spit.seats import SeatError
-from spitref.web import policy
-from spitref.web.access import Access
-from spitref.web.roles import Role
-from spitref.web.streams import stream_places
-from spitref.web.visit import describe_caller
+from spitref.web.routes.visit import describe_caller
+from spitref.web.server import policy
+from spitref.web.server.access import Access
+from spitref.web.server.roles import Role
+from spitref.web.server.streams import stream_places
 
 if TYPE_CHECKING:
-    from spitref.pipeline.desk import Desk
+    from spitref.app.app import Desk
 
-# Modules of this package that hold a `blueprint`.
+# Modules of `routes` that hold a `blueprint`.
 BLUEPRINTS: tuple[str, ...] = (
     "table",
     "live",
@@ -69,7 +69,7 @@ def create_app(desk: "Desk") -> Flask:
     app.extensions["access"] = access = Access()
     access.protect(app)
     for name in BLUEPRINTS:
-        app.register_blueprint(importlib.import_module(f"spitref.web.{name}").blueprint)
+        app.register_blueprint(importlib.import_module(f"spitref.web.routes.{name}").blueprint)
     app.register_error_handler(SpitrefError, lambda error: _refusal(str(error), 400))
     app.register_error_handler(SeatError, lambda error: _refusal(str(error), 403))
     app.register_error_handler(HTTPException, _http_refusal)

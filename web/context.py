@@ -7,10 +7,10 @@ from flask import current_app, g, request
 from spitref.errors import SpitrefError
 
 if TYPE_CHECKING:
-    from spitref.pipeline.desk import Desk
-    from spitref.web.access import Access
-    from spitref.web.roles import Caller
-    from spitref.web.server import Server
+    from spitref.app.app import Desk
+    from spitref.web.server.access import Access
+    from spitref.web.server.listeners import Server
+    from spitref.web.server.roles import Caller
 
 
 class RequestError(SpitrefError):

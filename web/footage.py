@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from werkzeug.exceptions import NotFound
 
-from spitref.media.frames import Frame, Sound
+from spitref.media.frames.frame import Frame, Sound
 from spitref.referee.log import VERDICT
 from spitref.web.context import desk
 

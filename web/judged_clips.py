@@ -9,11 +9,11 @@ from typing import Any
 
 from werkzeug.exceptions import NotFound
 
-from spitref.media import clips
-from spitref.media.frames import Frame, Sound
-from spitref.media.keeping import keep
-from spitref.media.planes import retimed
-from spitref.media.reel import Reel
+from spitref.media.frames.frame import Frame, Sound
+from spitref.media.frames.planes import retimed
+from spitref.media.recording import clips
+from spitref.media.recording.seekable_video import Reel
+from spitref.media.recording.transcode import keep
 
 UNUSED_S = 600.0
 """For a page that could not say that it was closed."""

@@ -8,11 +8,11 @@ import numpy as np
 
 from spitref.models.training.material import Material, text_mask
 from spitref.referee.cards import SUITS, Card
-from spitref.simulator import card_art
-from spitref.simulator.card_art import ENGLISH, Colour, DeckStyle, Face, Plates
-from spitref.simulator.court_art import draw_court
-from spitref.simulator.lettering import Pen, letter_mask
-from spitref.simulator.pips import PipShape, pip_mask
+from spitref.simulator.art import cards as art
+from spitref.simulator.art.cards import ENGLISH, Colour, DeckStyle, Face, Plates
+from spitref.simulator.art.courts import draw_court
+from spitref.simulator.art.lettering import Pen, letter_mask
+from spitref.simulator.art.pips import PipShape, pip_mask
 
 _Item = TypeVar("_Item")
 _FOREIGN_LETTERS = ("ABVH", "ABDK", "1VDR", "1BVH", "AVDR")
@@ -62,10 +62,10 @@ class Deck:
             )
         letter = self._letter(self.style.letters[card.rank - 1])
         plates = Plates(letter, self._small_pips[card.suit], pip, picture)
-        return card_art.print_face(card, self.style, plates)
+        return art.print_face(card, self.style, plates)
 
     def joker(self) -> np.ndarray:
-        image = card_art.draw_joker(self.style, self._rng.uniform(0.04, 0.1))
+        image = art.draw_joker(self.style, self._rng.uniform(0.04, 0.1))
         if self._pictures:
             image[60:-60, 55:-55, :3] = cv2.resize(
                 pick(self._rng, list(self._pictures.values()))[70:-70], (140, 230)

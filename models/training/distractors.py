@@ -5,8 +5,8 @@ import numpy as np
 
 from spitref.models.training.decks import any_colour, pick
 from spitref.models.training.material import Material, text_mask
-from spitref.simulator.card_art import stamp
-from spitref.simulator.table_art import Surface, draw_table
+from spitref.simulator.art.cards import stamp
+from spitref.simulator.art.tables import Surface, draw_table
 
 _CHARACTERS = "AAJJQQKK2345678910BDVHROSCEXMWTaegos&@$%*+#"
 

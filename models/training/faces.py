@@ -14,7 +14,7 @@ from spitref.models.training.layers import FromBytes, balanced, conv, recoloured
 from spitref.models.training.loop import Course, as_batch, as_tensor, export, fit, half_precision
 from spitref.models.training.samples import Source, draw_labels
 from spitref.models.training.store import Shard
-from spitref.vision.faces import FACE_WH, cut_face
+from spitref.vision.cards.faces import FACE_WH, cut_face
 
 _FACES_A_STEP = 48
 _FEATURES = 128

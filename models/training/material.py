@@ -11,8 +11,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from spitref.errors import SpitrefError
 from spitref.referee.cards import DECK, SUITS, Card, Suit
-from spitref.simulator.card_art import CARD_WH, Face
-from spitref.simulator.lettering import cut_close
+from spitref.simulator.art.cards import CARD_WH, Face
+from spitref.simulator.art.lettering import cut_close
 
 # Never trained on, so that they can stand for a deck the networks have not met.
 HELD_OUT_FAMILIES = frozenset({"bellot", "gnome-orell"})

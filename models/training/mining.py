@@ -11,11 +11,11 @@ from spitref.models.training.samples import UNKNOWN_SUIT, Source
 from spitref.models.training.scenes import LABEL
 from spitref.models.training.store import Shard, save_shard
 from spitref.referee.cards import RANK_LETTERS, SUITS
-from spitref.vision.crops import NO_GLYPH
-from spitref.vision.faces import outline_of
-from spitref.vision.indices import Index, Spot, as_point, keypoints_of
-from spitref.vision.locator import Locator
-from spitref.vision.reader import CardReader
+from spitref.vision.cards.crops import NO_GLYPH
+from spitref.vision.cards.faces import outline_of
+from spitref.vision.cards.indices import Index, Spot, as_point, keypoints_of
+from spitref.vision.cards.locator import Locator
+from spitref.vision.cards.reader import CardReader
 
 # The only real photos that are trained on. The other sources are for measuring.
 TRAINING_PHOTOS = ("rf100-poker-cards", "edje-tf-cards")

@@ -19,9 +19,9 @@ from spitref.models.training.mining import false_cards, false_spots, label_real_
 from spitref.models.training.reader import Reader, export_reader, train_reader
 from spitref.models.training.samples import Source, rendered_sources
 from spitref.models.training.store import Shard, is_saved, rendered_shard
-from spitref.vision.crops import NO_GLYPH
-from spitref.vision.locator import Locator
-from spitref.vision.reader import CardReader
+from spitref.vision.cards.crops import NO_GLYPH
+from spitref.vision.cards.locator import Locator
+from spitref.vision.cards.reader import CardReader
 
 _SCENES_A_SHARD = 1000
 _FIRST_SHARDS, _ALL_SHARDS, _MINED_SHARDS = 8, 17, 6

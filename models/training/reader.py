@@ -19,7 +19,7 @@ from spitref.models.training.loop import (
     half_precision,
 )
 from spitref.models.training.samples import UNKNOWN_SUIT, Source, draw_batch
-from spitref.vision.crops import CROP_WH, GLYPHS, NO_GLYPH
+from spitref.vision.cards.crops import CROP_WH, GLYPHS, NO_GLYPH
 
 _CROPS_A_STEP = 64
 _FEATURES = 192

@@ -6,7 +6,7 @@ import numpy as np
 
 from spitref.models.training.scenes import LABEL
 from spitref.models.training.store import Shard
-from spitref.vision.crops import GLYPHS, GRID, NO_GLYPH, cut_crops, frames_of
+from spitref.vision.cards.crops import GLYPHS, GRID, NO_GLYPH, cut_crops, frames_of
 
 UNKNOWN_SUIT = -1
 # Between these visible shares of the rank glyph, the right answer fades from "none" to the rank.

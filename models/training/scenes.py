@@ -11,9 +11,9 @@ from spitref.models.training.decks import Deck, pick
 from spitref.models.training.distractors import backdrop, distractor
 from spitref.models.training.material import Material
 from spitref.referee.cards import DECK, SUITS, Card
-from spitref.simulator.canvas import Shadow, paste, placement
-from spitref.simulator.card_art import CARD_WH, Face, draw_back
-from spitref.vision.crops import GLYPHS
+from spitref.simulator.art.cards import CARD_WH, Face, draw_back
+from spitref.simulator.filming.canvas import Shadow, paste, placement
+from spitref.vision.cards.crops import GLYPHS
 
 SCENE_PX = 320
 # One index. `outline` is its card's centre, half-width and half-length, the last two as vectors

@@ -7,7 +7,7 @@ from spitref.referee.games import RECORD_FORMAT, Json, Reckoning
 from spitref.referee.log import Entry, Header
 from spitref.referee.seats import Seat
 from spitref.referee.spit.fields import start_cards
-from spitref.referee.spit.memory import Worked, work_out
+from spitref.referee.spit.incremental import Worked, work_out
 from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.table import Phase
 

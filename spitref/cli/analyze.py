@@ -33,12 +33,12 @@ def command(
     as_json: bool,
 ) -> None:
     """Referee a video filmed from above, save the game and print its record."""
-    from spitref.archive.library import Library
+    from spitref.app import footage
+    from spitref.app.analysis import Analysis
+    from spitref.app.games.watcher_factory import Eyesight
+    from spitref.app.settings import recalled
     from spitref.cli.printing import print_record
-    from spitref.pipeline import footage
-    from spitref.pipeline.analysis import Analysis
-    from spitref.pipeline.eyesight import Eyesight
-    from spitref.pipeline.settings import recalled
+    from spitref.library.library import Library
 
     with Library(library_dir) as library:
         settings = recalled(library)

@@ -11,8 +11,8 @@ from spitref.cli.refereeing import game_option, run_dashboard, server_options
 if TYPE_CHECKING:
     from flask import Flask
 
-    from spitref.media.frames import Source
-    from spitref.pipeline.desk import Desk
+    from spitref.app.app import Desk
+    from spitref.media.frames.frame import Source
 
 _Demo = tuple["Source", dict[str, Any]]
 """A film, and the `players`, `rules` and `setup` that its players would tell a referee."""

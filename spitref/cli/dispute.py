@@ -25,10 +25,10 @@ def command(
     """Say who slapped first in a clip of up to a minute, filmed from above."""
     import cv2
 
-    from spitref.media.reel import Reel
-    from spitref.media.whole import written_whole
-    from spitref.pipeline.disputes import judge_clip
-    from spitref.pipeline.finish_pictures import replay_span, save_slow_motion, verdict_picture
+    from spitref.app.disputes import judge_clip
+    from spitref.media.recording.atomic_write import written_whole
+    from spitref.media.recording.seekable_video import Reel
+    from spitref.vision.slaps.drawing import replay_span, save_slow_motion, verdict_picture
 
     if picture and picture.suffix.lower() not in (".png", ".jpg", ".jpeg"):
         raise click.BadParameter("its name must end in .png or .jpg", param_hint="--picture")

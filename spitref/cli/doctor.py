@@ -17,8 +17,8 @@ _MARKS = {True: "ok", False: "FIX", None: "?"}
 @json_option
 def command(source: str | None, library_dir: Path, as_json: bool) -> None:
     """Check the cameras, light, frame rate, speed and disk. Deal the cards first."""
-    from spitref.archive.library import Library
-    from spitref.pipeline.checkup import check_up
+    from spitref.app.setup.doctor import check_up
+    from spitref.library.library import Library
 
     findings = []
     with Library(library_dir) as library:

@@ -27,12 +27,12 @@ def command(
     as_json: bool,
 ) -> None:
     """Save a game with its video as one file, or its moves as CSV."""
-    from spitref.archive.errors import MissingVideoError
-    from spitref.archive.exchange import export_game
-    from spitref.archive.files import is_part_of
-    from spitref.archive.library import Library
-    from spitref.archive.moves_csv import moves_csv
-    from spitref.media.whole import written_whole
+    from spitref.library.errors import MissingVideoError
+    from spitref.library.exchange.export_file import export_game
+    from spitref.library.exchange.moves_csv import moves_csv
+    from spitref.library.library import Library
+    from spitref.library.storage.files import is_part_of
+    from spitref.media.recording.atomic_write import written_whole
 
     game_id = game_id.strip()
     with Library(library_dir) as library:

@@ -21,8 +21,8 @@ def command(
     player: str, since: datetime | None, until: datetime | None, library_dir: Path, as_json: bool
 ) -> None:
     """List the saved games, newest first."""
-    from spitref.archive.catalogue import Status
-    from spitref.archive.library import Library
+    from spitref.library.catalogue import Status
+    from spitref.library.library import Library
 
     with Library(library_dir) as library:
         games = library.games(player, since and since.date(), until and until.date())

@@ -14,8 +14,8 @@ from spitref.cli.options import json_option, library_option
 @json_option
 def command(file: Path, library_dir: Path, as_json: bool) -> None:
     """Add a game that `spitref export` saved to the library."""
-    from spitref.archive.exchange import import_game
-    from spitref.archive.library import Library
+    from spitref.library.exchange.export_file import import_game
+    from spitref.library.library import Library
 
     with Library(library_dir) as library:
         before = library.count()

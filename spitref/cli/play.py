@@ -10,7 +10,7 @@ from spitref.cli.refereeing import game_option, run_dashboard, server_options, s
 if TYPE_CHECKING:
     from flask import Flask
 
-    from spitref.pipeline.desk import Desk
+    from spitref.app.app import Desk
 
 
 @click.command("play")
@@ -38,8 +38,8 @@ def command(
         raise click.UsageError("a game that is continued keeps its own rules and cards")
 
     def begin(desk: "Desk", app: "Flask") -> None:
-        from spitref.pipeline.desk import is_phone
-        from spitref.web.phone import invite
+        from spitref.app.app import is_phone
+        from spitref.web.routes.phone import invite
 
         if game_id:
             desk.continue_game(game_id)

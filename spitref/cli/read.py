@@ -14,8 +14,8 @@ from spitref.errors import SpitrefError
 if TYPE_CHECKING:
     import numpy as np
 
-    from spitref.vision.photos import PhotoReading
-    from spitref.vision.reader import CardReader
+    from spitref.vision.cards.photos import PhotoReading
+    from spitref.vision.cards.reader import CardReader
 
 _THREADS = 2
 
@@ -46,8 +46,8 @@ def command(
     as_json: bool,
 ) -> None:
     """Name the cards in photos: JPEG, PNG, WebP or HEIC."""
-    from spitref.media.pictures import PictureError, open_picture
-    from spitref.vision.photos import read_photo
+    from spitref.media.frames.pictures import PictureError, open_picture
+    from spitref.vision.cards.photos import read_photo
 
     reader = _reader(letters, deck, library_dir)
     refusals = []
@@ -72,14 +72,14 @@ def command(
 
 
 def _reader(letters: str | None, deck: str | None, library_dir: Path) -> "CardReader":
-    from spitref.vision.letters import Letters
-    from spitref.vision.profiles import Profile
-    from spitref.vision.reader import CardReader
+    from spitref.vision.cards.letters import Letters
+    from spitref.vision.cards.profiles import Profile
+    from spitref.vision.cards.reader import CardReader
 
     profile = Profile()
     if deck is not None:
-        from spitref.archive.library import Library
-        from spitref.pipeline.decks import load_profile
+        from spitref.app.setup.decks import load_profile
+        from spitref.library.library import Library
 
         with Library(library_dir) as library:
             profile = load_profile(library, deck)
@@ -92,8 +92,8 @@ def _draw(image: "np.ndarray", reading: "PhotoReading", folder: Path, name: str)
     """Save under a name that is not taken, since two photos may share a stem."""
     import cv2
 
-    from spitref.media.whole import written_whole
-    from spitref.vision.annotate import annotated
+    from spitref.media.recording.atomic_write import written_whole
+    from spitref.vision.cards.annotate import annotated
 
     stem, number = Path(name).stem, 1
     path = folder / f"{stem}.read.jpg"

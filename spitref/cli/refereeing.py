@@ -14,8 +14,8 @@ from spitref.cli.options import library_option
 if TYPE_CHECKING:
     from flask import Flask
 
-    from spitref.archive.library import Library
-    from spitref.pipeline.desk import Desk
+    from spitref.app.app import Desk
+    from spitref.library.library import Library
 
 _RETRY_S = 0.5
 _Command = TypeVar("_Command", bound=Callable[..., None])
@@ -62,9 +62,9 @@ def run_dashboard(
     lan: bool,
 ) -> None:
     """Serve until interrupted. `begin` runs on the main thread, once the server answers."""
-    from spitref.archive.library import Library
-    from spitref.pipeline.desk import Desk
-    from spitref.web.server import DEFAULT_PORT, serve
+    from spitref.app.app import Desk
+    from spitref.library.library import Library
+    from spitref.web.server.listeners import DEFAULT_PORT, serve
 
     with Library(library_dir) as library:
         with suppress(KeyboardInterrupt), Desk(library) as desk:

@@ -28,8 +28,8 @@ def command(game_id: str, library_dir: Path, as_json: bool) -> None:
     The game is refereed again from what the camera saw, with no video and none of your
     corrections. The saved game does not change.
     """
-    from spitref.archive.library import Library
     from spitref.evaluation.rescoring import rescore
+    from spitref.library.library import Library
 
     game_id = game_id.strip()
     with Library(library_dir) as library:

@@ -11,7 +11,7 @@ from spitref.cli.refereeing import game_option, run_dashboard, server_options
 if TYPE_CHECKING:
     from flask import Flask
 
-    from spitref.pipeline.desk import Desk
+    from spitref.app.app import Desk
 
 
 @click.command("serve")

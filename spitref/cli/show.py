@@ -13,8 +13,8 @@ from spitref.cli.options import json_option, library_option
 @json_option
 def command(game_id: str, library_dir: Path, as_json: bool) -> None:
     """Print a saved game's record."""
-    from spitref.archive.library import Library
     from spitref.cli.printing import print_record
+    from spitref.library.library import Library
 
     with Library(library_dir) as library:
         print_record(library.record(game_id.strip()), as_json)

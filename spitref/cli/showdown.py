@@ -22,10 +22,10 @@ def command(
     low or swing.
     """
     from spitref.referee.super_spit.moves import parse_chips
+    from spitref.referee.super_spit.parse_showdown import read_contenders
     from spitref.referee.super_spit.record import five_as_json
     from spitref.referee.super_spit.rules import Rules
     from spitref.referee.super_spit.settlement import settle
-    from spitref.referee.super_spit.typed import read_contenders
 
     agreed = Rules.parse(rules)
     contenders = read_contenders(common, players, agreed)

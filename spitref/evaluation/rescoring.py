@@ -4,10 +4,10 @@ from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from spitref.archive.library import Library
 from spitref.errors import SpitrefError
 from spitref.evaluation.scoring import is_sure
 from spitref.evaluation.tracking import TRACKERS, Tracking
+from spitref.library.library import Library
 from spitref.referee.games import GAMES, Json
 from spitref.referee.log import GAP, RULE, VERDICT, Author, Draft, Entry, standing
 from spitref.tracking.storage import unpack_all

@@ -5,9 +5,9 @@ from typing import Protocol, Self
 
 from spitref.evaluation.runs import Run
 from spitref.referee.log import Draft, Entry, Header
-from spitref.tracking.sightings import Observation, TableLost
 from spitref.tracking.speed.tracker import SpeedTracker
 from spitref.tracking.spit.tracker import SpitTracker
+from spitref.vision.observations import Observation, TableLost
 
 
 class Tracker(Protocol):

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Self
 
+from spitref.app.games.registry import WATCHERS
 from spitref.evaluation.runs import Run
-from spitref.media.frames import Frame, Gap, Sound
-from spitref.pipeline.watchers import WATCHERS
+from spitref.media.frames.frame import Frame, Gap, Sound
 from spitref.referee.log import Header
-from spitref.tracking.sightings import Observation
-from spitref.vision.reader import CardReader
+from spitref.vision.cards.reader import CardReader
+from spitref.vision.observations import Observation
 
 _RECALL_S = 3.0
 """The least that a watcher is promised."""

@@ -11,12 +11,12 @@ from click.core import ParameterSource
 from spitref.cli.saving import check_target, force_option
 from spitref.errors import SpitrefError
 from spitref.referee.centre.flags import Kind
-from spitref.simulator.camera import Camera
-from spitref.simulator.card_art import FOUR_CORNER, JUMBO, STANDARD
-from spitref.simulator.film import Film
+from spitref.simulator.art.cards import FOUR_CORNER, JUMBO, STANDARD
+from spitref.simulator.art.tables import Surface
+from spitref.simulator.filming.camera import Camera
+from spitref.simulator.filming.film import Film
 from spitref.simulator.habits import PACES, SHARES, TIDY, Habits
 from spitref.simulator.script import Script
-from spitref.simulator.table_art import Surface
 
 _DECKS = {"standard": STANDARD, "jumbo": JUMBO, "four-corner": FOUR_CORNER}
 _SHARE, _HABIT = click.FloatRange(0, 1), click.Choice(list(SHARES))

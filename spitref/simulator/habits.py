@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from spitref.errors import SpitrefError
 from spitref.referee.seats import Pile, Seat
-from spitref.simulator.eyesight import Eyesight, MaskErrors
 from spitref.simulator.luck import Luck
 from spitref.simulator.manner import Manner
+from spitref.simulator.sensing.noise import Eyesight, MaskErrors
 
 SHARES = {
     "shoving": 0.4,

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from spitref.referee.cards import Card
-from spitref.tracking.sightings import Look, Point, Sighting, likeliest
+from spitref.vision.observations import Look, Point, Sighting, likeliest
 
 _LEAST_PRESENCE = 0.2
 _SUIT_SLIPS = 0.96 * np.eye(4) + 0.03 * np.eye(4)[::-1] + 0.005

@@ -11,9 +11,9 @@ from spitref.tracking.hands import Hands
 from spitref.tracking.piles import PileEpisodes
 from spitref.tracking.places import Places
 from spitref.tracking.scoring import Terms, Weights
-from spitref.tracking.sightings import Look, Point
 from spitref.tracking.suits import SuitSlips
 from spitref.tracking.tops import top_terms
+from spitref.vision.observations import Look, Point
 
 _BREAK_S = 0.4
 """No camera that works leaves this long between looks."""

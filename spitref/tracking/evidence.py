@@ -10,7 +10,7 @@ from spitref.referee.cards import SUITS, Card
 from spitref.referee.seats import Pile, Seat
 from spitref.tracking.cards import Detection
 from spitref.tracking.hands import Arms, Hand
-from spitref.tracking.sightings import Point, likeliest
+from spitref.vision.observations import Point, likeliest
 
 _LOOK_S = 1 / 15
 """Evidence is counted in looks of this length, whatever the camera's rate."""

@@ -12,7 +12,7 @@ from scipy import ndimage
 from spitref.referee.seats import Pile, Seat
 from spitref.tracking.cards import CardTrack
 from spitref.tracking.places import Places
-from spitref.tracking.sightings import ARM, Cover, Look, Point
+from spitref.vision.observations import ARM, Cover, Look, Point
 
 _SPECK = 0.05
 """Square card lengths. The nearest part of an arm is taken past this much, which may be noise."""

@@ -15,8 +15,8 @@ from spitref.tracking.cards import CardTrack, coincidence
 from spitref.tracking.evidence import Episode, Tally
 from spitref.tracking.hands import WATCHED_AFTER_S, Hand, Hands
 from spitref.tracking.places import Places
-from spitref.tracking.sightings import Look, Point, Surface
 from spitref.tracking.suits import SuitSlips
+from spitref.vision.observations import Look, Point, Surface
 
 _MAY_LEAD = -0.7
 """Log-odds of being on top, below which no card is taken to be."""

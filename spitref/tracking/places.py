@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from spitref.referee.seats import Pile
-from spitref.tracking.sightings import Cover, Point, Surface
+from spitref.vision.observations import Cover, Point, Surface
 
 REACH = 0.9
 """Card lengths from a pile's middle within which a card is on it, or over it."""

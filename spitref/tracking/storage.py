@@ -14,7 +14,7 @@ from pydantic import Field, TypeAdapter
 
 from spitref.errors import SpitrefError
 from spitref.referee.seats import Pile, Seat
-from spitref.tracking.sightings import (
+from spitref.vision.observations import (
     Cover,
     Look,
     Observation,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from spitref.tracking.cards import CardTrack, Detection
 from spitref.tracking.scoring import Terms
-from spitref.tracking.sightings import CARD_WIDTH, Look, Point
+from spitref.vision.observations import CARD_WIDTH, Look, Point
 
 _SETTLED_S = 0.13
 """A card in a moving hand is not in one place for this long."""

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from spitref.media.keeping import keep
-from spitref.pipeline.eyesight import Eyesight
-from spitref.pipeline.watching import View
+from spitref.app.games.watcher import View
+from spitref.app.games.watcher_factory import Eyesight
+from spitref.media.recording.transcode import keep
 from support.scripted import ROUND, ScriptedWatcher, write_film
 from support.scripted_speed import GAME
 
@@ -120,7 +120,7 @@ def test_the_doctor_examines_a_source(cli, film):
 
 
 def test_the_doctor_says_what_to_do_without_a_camera(cli, monkeypatch):
-    monkeypatch.setattr("spitref.pipeline.checkup.list_cameras", list)
+    monkeypatch.setattr("spitref.app.setup.doctor.list_cameras", list)
     status, out, _ = cli("doctor")
     assert status == 0
     assert "--source phone" in out

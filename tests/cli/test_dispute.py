@@ -3,10 +3,10 @@ import json
 import cv2
 import pytest
 
-from spitref.media.reel import Reel
-from spitref.pipeline import disputes
+from spitref.app import disputes
+from spitref.media.recording.seekable_video import Reel
 from spitref.referee.seats import Seat
-from spitref.simulator.dispute_film import Dispute, DisputeFilm, Reach
+from spitref.simulator.filming.dispute_film import Dispute, DisputeFilm, Reach
 
 RACE = {Seat.BOTTOM: Reach(0.55), Seat.TOP: Reach(0.65)}
 

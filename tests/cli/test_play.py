@@ -10,13 +10,13 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from spitref.archive.library import Library
-from spitref.pipeline.settings import Settings, remember
+from spitref.app.settings import Settings, remember
+from spitref.library.library import Library
 from support.scripted import wait_for, write_film
 
 _SCRIPTED = """
 from spitref.cli import main
-from spitref.pipeline.eyesight import Eyesight
+from spitref.app.games.watcher_factory import Eyesight
 from support.scripted import ROUND, ScriptedWatcher
 Eyesight.reader = lambda *_: None
 Eyesight.watcher = lambda *_: ScriptedWatcher(ROUND)

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from spitref.media.pictures import open_picture
+from spitref.media.frames.pictures import open_picture
 from support.card_photos import png, spread
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from spitref.archive.library import Library
+from spitref.app.open_game import GameLog
 from spitref.evaluation.scoring import of_type
 from spitref.evaluation.tracking import Tracking
-from spitref.pipeline.game_log import GameLog
+from spitref.library.library import Library
 from spitref.referee.corrections import correction
 from spitref.referee.log import RULE, Draft, Header
 from spitref.tracking.storage import pack, unpack

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from spitref.archive.exchange import export_game
-from spitref.archive.library import Library
 from spitref.drafts import draft_beside
+from spitref.library.exchange.export_file import export_game
+from spitref.library.library import Library
 from support.saved_games import save_game
 from support.scripted import write_film
 
@@ -67,9 +67,9 @@ def test_python_adds_nothing_as_it_exits(folder):
 # Each stops when the most is half done.
 _STOPPING = """
 import shutil, time
-from spitref.archive.videos import Videos
+from spitref.library.videos import Videos
 from spitref.cli import main
-from spitref.pipeline.eyesight import Eyesight
+from spitref.app.games.watcher_factory import Eyesight
 from support.scripted import ROUND, ScriptedWatcher
 def stop(*_):
     print("half done", flush=True)

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from spitref.evaluation.scoring import of_type
-from spitref.media.encoding import KEPT, Mp4Writer
-from spitref.media.frames import ArrayFrame
+from spitref.media.frames.frame import ArrayFrame
+from spitref.media.recording.encoding import KEPT, Mp4Writer
 from spitref.referee.seats import Seat
-from spitref.simulator.camera import Camera
-from spitref.simulator.film import Film
+from spitref.simulator.filming.camera import Camera
+from spitref.simulator.filming.film import Film
 from spitref.simulator.speed.dealing import gather
 from support.films import speed_film
 from support.speed_staging import SpeedStage, landings, sure_flags

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from spitref.vision.indices import Spot
-from spitref.vision.reader import CardReader
+from spitref.vision.cards.indices import Spot
+from spitref.vision.cards.reader import CardReader
 
 
 def test_the_shipped_weights_stay_small():

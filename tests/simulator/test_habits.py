@@ -3,7 +3,7 @@ from dataclasses import asdict
 import pytest
 
 from spitref.errors import SpitrefError
-from spitref.simulator.camera import Camera
+from spitref.simulator.filming.camera import Camera
 from spitref.simulator.habits import SHARES, Habits
 from spitref.simulator.speed.plan import SpeedPlan
 from spitref.simulator.speed.playing import play

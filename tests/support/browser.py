@@ -4,7 +4,7 @@ import shutil
 from contextlib import contextmanager
 
 from spitref.web.app import create_app
-from spitref.web.server import Server
+from spitref.web.server.listeners import Server
 
 # Generous, for a busy machine; a passing test never waits it out.
 PATIENCE_MS = 60_000

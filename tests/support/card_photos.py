@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from spitref.referee.cards import Card
-from spitref.simulator.canvas import Shadow, paste, placement
-from spitref.simulator.card_art import STANDARD, draw_face
-from spitref.simulator.table_art import Surface, draw_table
-from spitref.vision.reader import CardReader
+from spitref.simulator.art.cards import STANDARD, draw_face
+from spitref.simulator.art.tables import Surface, draw_table
+from spitref.simulator.filming.canvas import Shadow, paste, placement
+from spitref.vision.cards.reader import CardReader
 
 
 @cache

@@ -6,8 +6,8 @@ import threading
 import cv2
 import numpy as np
 
-from spitref.media.frames import ArrayFrame, Frame
-from spitref.media.planes import retimed
+from spitref.media.frames.frame import ArrayFrame, Frame
+from spitref.media.frames.planes import retimed
 from support.scripted import wait_for
 
 

@@ -1,6 +1,6 @@
 """Other devices, as test clients that have come in by a link."""
 
-from spitref.web.access import AUDIENCE, Audience
+from spitref.web.server.access import AUDIENCE, Audience
 
 # Stands in for the address on the home network, and never leaves this computer.
 LAN = "127.0.0.2"

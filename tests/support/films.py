@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from spitref.referee.cards import Card
 from spitref.referee.centre.flags import Kind
-from spitref.simulator.camera import Camera
-from spitref.simulator.film import Film
+from spitref.simulator.filming.camera import Camera
+from spitref.simulator.filming.film import Film
 from spitref.simulator.habits import TIDY
 from spitref.simulator.speed import playing as speed
 from spitref.simulator.speed.plan import SpeedPlan

@@ -7,8 +7,8 @@ from spitref.evaluation.tracking import Tracking
 from spitref.referee.cards import Card
 from spitref.referee.centre.moves import Act
 from spitref.simulator.habits import TIDY
-from spitref.simulator.sighted import Sighted
-from spitref.tracking.sightings import TableFound
+from spitref.simulator.sensing.sighted import Sighted
+from spitref.vision.observations import TableFound
 
 ROW_Y = TIDY.distances.row_y
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 import av
 import numpy as np
 
-from spitref.media.phone_packets import HEAD, Kind
+from spitref.media.sources.phone_packets import HEAD, Kind
 
 _ENCODERS = {
     Kind.H264: ("libx264", "yuv420p", {"tune": "zerolatency", "preset": "ultrafast"}),

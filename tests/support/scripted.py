@@ -17,16 +17,16 @@ from itertools import chain
 import cv2
 import numpy as np
 
-from spitref.archive.library import Library
-from spitref.media.encoding import LIVE, Mp4Writer
-from spitref.media.frames import ArrayFrame, Frame, Sound
-from spitref.pipeline.desk import Desk
-from spitref.pipeline.eyesight import Eyesight
-from spitref.pipeline.watching import Mark, Sight, View
+from spitref.app.app import Desk
+from spitref.app.games.watcher import Mark, Sight, View
+from spitref.app.games.watcher_factory import Eyesight
+from spitref.library.library import Library
+from spitref.media.frames.frame import ArrayFrame, Frame, Sound
+from spitref.media.recording.encoding import LIVE, Mp4Writer
 from spitref.referee.cards import Card
 from spitref.referee.log import VERDICT, Draft
-from spitref.simulator.canvas import paste, placement
-from spitref.simulator.card_art import draw_face
+from spitref.simulator.art.cards import draw_face
+from spitref.simulator.filming.canvas import paste, placement
 
 FPS = 30
 SIZE_WH = (480, 272)

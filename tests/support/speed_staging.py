@@ -8,12 +8,12 @@ from spitref.referee.cards import DECK, Card
 from spitref.referee.seats import Pile, Seat
 from spitref.simulator.habits import TIDY
 from spitref.simulator.script import CENTRE, HAND, RESERVE, STOCK, Script
-from spitref.simulator.sighted import Sighted
+from spitref.simulator.sensing.sighted import Sighted
 from spitref.simulator.speed.dealing import HAND_SIZE
 from spitref.simulator.speed.plan import SpeedPlan
 from spitref.simulator.speed.seating import DRAW, seating
 from spitref.simulator.tabletop import Tabletop
-from spitref.tracking.sightings import likeliest
+from spitref.vision.observations import likeliest
 from support.staging import PERFECT
 
 _ALERT = replace(PERFECT, rereads=1)

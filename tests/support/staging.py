@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from spitref.referee.cards import DECK, Card
 from spitref.referee.seats import Pile, Seat
-from spitref.simulator.eyesight import Eyesight
 from spitref.simulator.habits import TIDY
 from spitref.simulator.script import CENTRE, HAND, RESERVE, STOCK, Area, Place
-from spitref.simulator.sighted import Sighted
+from spitref.simulator.sensing.noise import Eyesight
+from spitref.simulator.sensing.sighted import Sighted
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.seating import LAYOUT
 from spitref.simulator.spit.tabletop import SpitTabletop

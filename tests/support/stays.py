@@ -4,9 +4,9 @@ import numpy as np
 
 from spitref.referee.cards import SUITS, Card
 from spitref.referee.seats import Seat
-from spitref.tracking.sightings import Sighting
 from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.stays import Stay
+from spitref.vision.observations import Sighting
 
 
 def stay(code, first_t, last_t, reads, xy=(0.5, -0.4), on_top=0.5, centre=(0.8, 0.0)):

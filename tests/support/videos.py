@@ -6,7 +6,7 @@ import av
 import cv2
 import numpy as np
 
-from spitref.media.frames import ArrayFrame, Frame, Sound
+from spitref.media.frames.frame import ArrayFrame, Frame, Sound
 
 RATE_HZ = 48_000
 _BITS = 10

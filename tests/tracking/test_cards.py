@@ -6,7 +6,7 @@ import numpy as np
 
 from spitref.referee.cards import SUITS, Card
 from spitref.tracking.cards import CardTracks
-from spitref.tracking.sightings import Cover, Look, Sighting
+from spitref.vision.observations import Cover, Look, Sighting
 
 BARE = Cover(np.zeros((8, 8), np.uint8), 1)
 

@@ -5,7 +5,7 @@ import pytest
 
 from spitref.referee.seats import Seat
 from spitref.tracking.hands import AWAY, Arms, HandVisits, Reach
-from spitref.tracking.sightings import Cover, Surface
+from spitref.vision.observations import Cover, Surface
 
 PER_CARD, MIDDLE = 8, (0.0, 0.0)
 

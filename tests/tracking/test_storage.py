@@ -7,8 +7,8 @@ import pytest
 
 from spitref.referee.seats import Pile, Seat
 from spitref.tracking import storage
-from spitref.tracking.sightings import Cover, Look, Rereading, Sighting, TableFound, TableLost
 from spitref.tracking.storage import ObservationsError, pack, unpack, unpack_all
+from spitref.vision.observations import Cover, Look, Rereading, Sighting, TableFound, TableLost
 
 
 def sighting(seed):

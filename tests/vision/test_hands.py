@@ -3,10 +3,10 @@ import pytest
 
 from spitref.referee.cards import Card, Suit
 from spitref.referee.seats import Seat
-from spitref.simulator.canvas import Shadow, paste, placement
-from spitref.simulator.card_art import draw_back, draw_face
-from spitref.simulator.hand_art import Look, Pose, draw_arm
-from spitref.simulator.table_art import Surface, draw_table
+from spitref.simulator.art.cards import draw_back, draw_face
+from spitref.simulator.art.hands import Look, Pose, draw_arm
+from spitref.simulator.art.tables import Surface, draw_table
+from spitref.simulator.filming.canvas import Shadow, paste, placement
 from spitref.vision.hands import ARM, BACK, FACE, PX_PER_CARD, TABLE, HandFinder
 
 PALE, TAN, DARK = (195, 205, 240), (105, 145, 195), (35, 45, 70)

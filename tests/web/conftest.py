@@ -2,7 +2,7 @@ import socket
 
 import pytest
 
-from spitref.web import network
+from spitref.web.server import network
 from support.devices import LAN
 
 

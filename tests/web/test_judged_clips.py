@@ -5,7 +5,7 @@ from unittest.mock import Mock
 import av
 import pytest
 
-from spitref.archive.library import Library
+from spitref.library.library import Library
 from spitref.web.app import create_app
 from support.browser import expect, open_page, served
 from support.scripted import FPS, ROUND, SLAP_T, scripted_desk, wait_for, write_film
@@ -29,7 +29,7 @@ def clip(tmp_path_factory):
 @pytest.fixture
 def desk(tmp_path, monkeypatch):
     verdict = Mock(as_json=lambda: {**ROUND[-1].data, "t": SLAP_T})
-    monkeypatch.setattr("spitref.pipeline.disputes.judge_clip", lambda _path: verdict)
+    monkeypatch.setattr("spitref.app.disputes.judge_clip", lambda _path: verdict)
     with Library(tmp_path) as library, scripted_desk(library) as opened:
         yield opened
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from spitref.media.frames import Frame
+from spitref.media.frames.frame import Frame
 from spitref.referee.seats import Pile, Seat
 from spitref.vision.hands import (
     BACK,

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import cv2
 import numpy as np
 
-from spitref.media.frames import Frame
+from spitref.media.frames.frame import Frame
 from spitref.referee.seats import Pile, Seat
 from spitref.vision.hands import ARM, PX_PER_CARD, STRIDE, HandFinder, HandView
 from spitref.vision.slaps.verdict import Outline

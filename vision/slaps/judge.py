@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spitref.media.frames import Frame, Sound
+from spitref.media.frames.frame import Frame, Sound
 from spitref.referee.seats import Seat
 from spitref.vision.hands import HandFinder
 from spitref.vision.slaps.close_up import CloseUp, Spots

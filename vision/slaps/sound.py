@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from spitref.media.frames import Sound
-from spitref.media.sound import join
+from spitref.media.frames.frame import Sound
+from spitref.media.frames.sound import join
 from spitref.vision.slaps.verdict import Waveform
 
 _LEAST_HEARD_S = 0.2

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from spitref.referee.seats import Pile
-from spitref.tracking.sightings import Point
+from spitref.vision.observations import Point
 from spitref.vision.table.geometry import HALF_WIDTH, Table, mapped
 from spitref.vision.table.piles import Heap
 from spitref.vision.table.plane import axes, flattening, levelling, mirroring

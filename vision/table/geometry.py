@@ -6,8 +6,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from spitref.media.frames import Frame
-from spitref.media.planes import shrink
+from spitref.media.frames.frame import Frame
+from spitref.media.frames.planes import shrink
 
 Area = tuple[float, float, float, float]
 """Left, top, right and bottom, in card lengths."""

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from spitref.media.frames import Frame
-from spitref.tracking.sightings import CARD_WIDTH
+from spitref.media.frames.frame import Frame
 from spitref.vision.hands import BACK, FACE, STRIDE, TOP_ARM, HandFinder
+from spitref.vision.observations import CARD_WIDTH
 
 _SHORT_SIDES_PX = (160, 240, 112)
 """One of these puts the cards in the hand mask's range, and the first mostly does."""

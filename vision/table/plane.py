@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from spitref.tracking.sightings import CARD_WIDTH
+from spitref.vision.observations import CARD_WIDTH
 from spitref.vision.table.geometry import mapped
 
 _TIE = math.radians(12)

@@ -7,12 +7,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from spitref.media.frames import Frame
+from spitref.media.frames.frame import Frame
 from spitref.referee.cards import Card
-from spitref.vision.indices import Index
-from spitref.vision.reader import CardReader
+from spitref.vision.cards.indices import Index
+from spitref.vision.cards.reader import CardReader
+from spitref.vision.cards.whole_cards import WholeCard, whole_cards
 from spitref.vision.table.rows import Rows, find_rows
-from spitref.vision.whole_cards import WholeCard, whole_cards
 
 _SHORT_SIDES_PX = (720, 1040)
 """A table is at least 4.3 cards deep, so one of these puts its cards in the reader's range."""

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from spitref.referee.seats import Pile, Seat
-from spitref.tracking.sightings import Point
+from spitref.vision.observations import Point
 from spitref.vision.table.centre import ROW_Y, Centre
 from spitref.vision.table.geometry import Area, Table, corners_of, mapped
 

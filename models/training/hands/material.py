@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from spitref.simulator.hand_art import Arm, Look, Pose, draw_arm, with_forearm
+from spitref.simulator.art.hands import Arm, Look, Pose, draw_arm, with_forearm
 
 SPRITE_PX_PER_CARD = 36
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from spitref.models.training.hands.material import Material
 from spitref.models.training.hands.surfaces import random_surface, spoil
-from spitref.simulator.hand_art import Arm, Look
+from spitref.simulator.art.hands import Arm, Look
 
 WIDTH, HEIGHT = 176, 144
 TABLE, FACE, BACK, TOP_ARM, BOTTOM_ARM = range(5)

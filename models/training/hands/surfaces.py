@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from spitref.models.training.hands.material import Material
-from spitref.simulator.hand_art import Colour
+from spitref.simulator.art.hands import Colour
 
 
 def random_surface(

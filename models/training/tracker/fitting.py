@@ -23,8 +23,8 @@ from spitref.tracking.cards import CardTrack
 from spitref.tracking.episodes import Episodes
 from spitref.tracking.evidence import Episode
 from spitref.tracking.scoring import Terms, Weights
-from spitref.tracking.sightings import Look, TableFound
 from spitref.tracking.speed.steps import Step
+from spitref.vision.observations import Look, TableFound
 
 _GUESS_SPREAD = 2.5
 """Nats. Narrow, since no simulator has all that real players do."""

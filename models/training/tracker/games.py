@@ -10,15 +10,15 @@ from spitref.evaluation.watching import Watching
 from spitref.referee.centre.flags import Kind
 from spitref.referee.games import Json
 from spitref.referee.log import Header
-from spitref.simulator.camera import Camera
-from spitref.simulator.film import Film
+from spitref.simulator.filming.camera import Camera
+from spitref.simulator.filming.film import Film
 from spitref.simulator.habits import Habits
 from spitref.simulator.script import Script
-from spitref.simulator.sighted import Sighted
+from spitref.simulator.sensing.sighted import Sighted
 from spitref.simulator.speed.plan import SpeedPlan
 from spitref.simulator.speed.playing import play
-from spitref.tracking.sightings import Observation
 from spitref.tracking.storage import pack, unpack
+from spitref.vision.observations import Observation
 
 FIRST_FILM = 1000
 """Of the seeds that are fitted on."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from spitref.referee.centre.flags import Kind
-from spitref.simulator.film import Film
+from spitref.simulator.filming.film import Film
 from spitref.simulator.habits import TIDY, Distances
 from spitref.simulator.manner import Fan, Manner
 from spitref.simulator.speed.plan import SpeedPlan

@@ -1,7 +1,7 @@
 """The game of Spit that `spitref demo` shows."""
 
 from spitref.referee.centre.flags import Kind
-from spitref.simulator.film import Film
+from spitref.simulator.filming.film import Film
 from spitref.simulator.habits import TIDY
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from spitref.errors import SpitrefError
-from spitref.media.frames import Frame
+from spitref.media.frames.frame import Frame
 from spitref.referee.cards import Card
 from spitref.simulator.super_spit.film import Film
 from spitref.simulator.super_spit.play import Deed, Do, Misdeal, play_hand

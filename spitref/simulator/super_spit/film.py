@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from spitref.media.frames import Frame
-from spitref.simulator.canvas import Shadow, paste, placement
-from spitref.simulator.card_art import STANDARD, DeckStyle, draw_back, draw_face
-from spitref.simulator.hand_art import Look, Pose, draw_arm
+from spitref.media.frames.frame import Frame
+from spitref.simulator.art.cards import STANDARD, DeckStyle, draw_back, draw_face
+from spitref.simulator.art.hands import Look, Pose, draw_arm
+from spitref.simulator.art.tables import Surface, draw_table
+from spitref.simulator.filming.canvas import Shadow, paste, placement
 from spitref.simulator.super_spit.play import Deed
 from spitref.simulator.super_spit.staging import FLIGHT_S, Piece, Reach, stage
-from spitref.simulator.table_art import Surface, draw_table
 
 _REACH_S = 0.45
 _CHIP_RADIUS = 0.21

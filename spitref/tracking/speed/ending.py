@@ -13,8 +13,8 @@ from spitref.referee.log import RETRACT, Draft
 from spitref.referee.seats import Seat
 from spitref.referee.speed.position import Action, Position
 from spitref.tracking.episodes import Episodes
-from spitref.tracking.sightings import Look, Surface
 from spitref.tracking.speed.account import Account
+from spitref.vision.observations import Look, Surface
 
 STOPPED_S = 6.0
 """Players who are stuck flip sooner than this."""

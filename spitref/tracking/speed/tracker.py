@@ -15,11 +15,11 @@ from spitref.tracking.episodes import Episodes
 from spitref.tracking.report import MoveDiffer
 from spitref.tracking.scoring import Weights, fitted_weights
 from spitref.tracking.search import Search
-from spitref.tracking.sightings import Look, Observation, Point, TableFound, TableLost
 from spitref.tracking.speed.account import Account
 from spitref.tracking.speed.ending import CLEARED_S, STOPPED_S, Ending, is_gathered
 from spitref.tracking.speed.margins import Margins, best
 from spitref.tracking.speed.steps import ANSWERED_WITHIN_S, SpeedSteps
+from spitref.vision.observations import Look, Observation, Point, TableFound, TableLost
 
 _THINK_EVERY_S = 0.12
 _MOST_OPEN_EPISODES = 400

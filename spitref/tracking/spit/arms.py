@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, field
 
 from spitref.referee.seats import Pile, Seat
-from spitref.tracking.sightings import ARM, Look, Point
 from spitref.tracking.spit.centre import Centre
+from spitref.vision.observations import ARM, Look, Point
 
 _PILE_REACH = 0.5
 _OVER_PILE = 0.03

@@ -6,7 +6,6 @@ import numpy as np
 
 from spitref.referee.cards import Card
 from spitref.referee.seats import Seat
-from spitref.tracking.sightings import likeliest
 from spitref.tracking.spit.centre import Centre
 from spitref.tracking.spit.corners import look_alike
 from spitref.tracking.spit.landings import Evidence, Landing, seat_of
@@ -17,6 +16,7 @@ from spitref.tracking.spit.trails import (
     LAYOUT_LAG_S,
     on_pile,
 )
+from spitref.vision.observations import likeliest
 
 JUST_BEFORE_S = 0.6
 _SAME_SPOT = 0.15

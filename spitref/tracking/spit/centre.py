@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from spitref.referee.seats import Pile
-from spitref.tracking.sightings import Look, Point, Surface
 from spitref.tracking.spit.rests import Rest
+from spitref.vision.observations import Look, Point, Surface
 
 PILE_REACH = 0.62
 """Card lengths from a pile's middle within which a card's centre is on that pile."""

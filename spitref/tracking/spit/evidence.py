@@ -3,12 +3,12 @@
 from statistics import fmean
 
 from spitref.referee.seats import Pile, Seat
-from spitref.tracking.sightings import Look
 from spitref.tracking.spit.arms import Arms
 from spitref.tracking.spit.centre import PILE_REACH, Centre
 from spitref.tracking.spit.rests import Rest, Rests
 from spitref.tracking.spit.row import Row
 from spitref.tracking.spit.stays import Stay, Stays
+from spitref.vision.observations import Look
 
 _GATHERED_S = 0.7
 _GATHERING_S = 2.0

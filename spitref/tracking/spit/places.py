@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 
 import numpy as np
 
-from spitref.tracking.sightings import CARD_WIDTH
+from spitref.vision.observations import CARD_WIDTH
 
 HIDDEN, BARE, PILE = -1, 0, 1
 NARROWEST_PILE = 0.45

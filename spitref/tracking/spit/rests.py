@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from spitref.tracking.sightings import Point, likeliest
 from spitref.tracking.spit.corners import (
     PARALLEL,
     SAME_CARD_OTHER_SUIT,
@@ -17,6 +16,7 @@ from spitref.tracking.spit.corners import (
     whole_spans,
 )
 from spitref.tracking.spit.stays import Stay, turn_between
+from spitref.vision.observations import Point, likeliest
 
 _CLEAR_PRESENCE = 0.9
 _AN_ARM = 0.01

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spitref.tracking.sightings import ARM, Look, Surface
 from spitref.tracking.spit.places import BARE, HIDDEN, NARROWEST_PILE, PILE, Places, piles_in, runs
+from spitref.vision.observations import ARM, Look, Surface
 
 _HALF_HEIGHT = 0.5
 _PILE_SHARE = 0.45

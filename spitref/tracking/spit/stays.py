@@ -10,7 +10,7 @@ import numpy as np
 
 from spitref.referee.cards import DECK, Card
 from spitref.referee.seats import Seat
-from spitref.tracking.sightings import ARM, Look, Point, Sighting, likeliest
+from spitref.vision.observations import ARM, Look, Point, Sighting, likeliest
 
 SAME_PLACE = 0.04
 """Card lengths: a little over the jitter of a glyph's position, a third of its height."""

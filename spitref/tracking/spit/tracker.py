@@ -14,7 +14,12 @@ from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.state import state_of
 from spitref.referee.spit.table import Phase
 from spitref.tracking.report import MoveDiffer
-from spitref.tracking.sightings import (
+from spitref.tracking.spit.account import Account
+from spitref.tracking.spit.counts import Opening
+from spitref.tracking.spit.evidence import RoundEvidence
+from spitref.tracking.spit.inference import Inference
+from spitref.tracking.spit.piles import Told
+from spitref.vision.observations import (
     Look,
     Observation,
     Point,
@@ -24,11 +29,6 @@ from spitref.tracking.sightings import (
     TableFound,
     TableLost,
 )
-from spitref.tracking.spit.account import Account
-from spitref.tracking.spit.counts import Opening
-from spitref.tracking.spit.evidence import RoundEvidence
-from spitref.tracking.spit.inference import Inference
-from spitref.tracking.spit.piles import Told
 
 _THINK_SOON_S = 0.12
 """After news from the centre, so that a flag follows its card at once."""

@@ -1,8 +1,8 @@
 import pytest
 
+from spitref.referee.super_spit.parse_showdown import read_contenders
 from spitref.referee.super_spit.rules import Rules
 from spitref.referee.super_spit.settlement import settle
-from spitref.referee.super_spit.typed import read_contenders
 from support.brute_poker import agrees
 
 # With the common cards 5H 6D:

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from spitref.errors import SpitrefError
-from spitref.media.video import VideoFile
+from spitref.media.sources.video_file import VideoFile
 from spitref.referee.centre.flags import Kind
 from spitref.referee.centre.moves import Act
 from spitref.referee.games import GAMES

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from spitref.media.frames import Frame, Gap, Sound
-from spitref.media.video import VideoFile
-from spitref.simulator.camera import Camera, project
+from spitref.media.frames.frame import Frame, Gap, Sound
+from spitref.media.sources.video_file import VideoFile
+from spitref.simulator.filming.camera import Camera, project
+from spitref.simulator.filming.painter import Painter
 from spitref.simulator.habits import Habits
 from spitref.simulator.motion import Motion
-from spitref.simulator.painter import Painter
 from spitref.simulator.spit.__main__ import main
 from spitref.simulator.spit.demo import demo_film
 from spitref.simulator.spit.plan import Plan

@@ -12,7 +12,7 @@ from spitref.referee.corrections import correction
 from spitref.referee.log import GAP, Draft
 from spitref.simulator.habits import TIDY
 from spitref.simulator.speed.dealing import remake_side_piles
-from spitref.tracking.sightings import Look, Surface, TableLost
+from spitref.vision.observations import Look, Surface, TableLost
 from support.films import speed_film
 from support.speed_staging import SpeedStage, landings, observations_of, sure_flags, winners
 

@@ -7,7 +7,7 @@ from spitref.evaluation.scoring import of_type
 from spitref.referee.corrections import correction
 from spitref.referee.seats import Pile, Seat
 from spitref.simulator.script import LEFT_HAND, RESERVE, RIGHT_HAND
-from spitref.simulator.sighted import Sighted
+from spitref.simulator.sensing.sighted import Sighted
 from support.following import Following
 from support.staging import PERFECT, Stage, flags, plays
 

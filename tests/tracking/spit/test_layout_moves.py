@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from spitref.evaluation.scoring import of_type
 from spitref.simulator.script import LEFT_HAND, RIGHT_HAND
-from spitref.tracking.sightings import likeliest
+from spitref.vision.observations import likeliest
 from support.following import Following
 from support.staging import Stage, flags
 

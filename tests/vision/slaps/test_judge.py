@@ -3,7 +3,7 @@ import json
 import pytest
 
 from spitref.referee.seats import Pile, Seat
-from spitref.simulator.dispute_film import Dispute, DisputeFilm, Reach
+from spitref.simulator.filming.dispute_film import Dispute, DisputeFilm, Reach
 from spitref.vision.hands import HandFinder
 from spitref.vision.slaps import Attempt, judge_finish, judge_slaps
 

@@ -5,8 +5,8 @@ import wave
 import numpy as np
 import pytest
 
-from spitref.media.frames import Sound
-from spitref.simulator.sounds import sound_track
+from spitref.media.frames.frame import Sound
+from spitref.simulator.filming.sounds import sound_track
 from spitref.vision.slaps import heard_shout
 from spitref.vision.slaps.sound import impacts
 

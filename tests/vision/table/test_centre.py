@@ -5,13 +5,13 @@ from functools import cache
 import numpy as np
 import pytest
 
-from spitref.media.frames import ArrayFrame
+from spitref.media.frames.frame import ArrayFrame
 from spitref.referee.seats import Pile
-from spitref.simulator.camera import Camera, project
-from spitref.simulator.painter import Painter
+from spitref.simulator.filming.camera import Camera, project
+from spitref.simulator.filming.painter import Painter
 from spitref.simulator.script import CENTRE, HAND
+from spitref.vision.cards.reader import CardReader
 from spitref.vision.hands import HandFinder
-from spitref.vision.reader import CardReader
 from spitref.vision.table import zones
 from spitref.vision.table.centre import centre_between_rows, find_centre
 from spitref.vision.table.geometry import mapped

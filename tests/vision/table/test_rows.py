@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from spitref.referee.seats import Pile
-from spitref.simulator.camera import Camera, project
+from spitref.simulator.filming.camera import Camera, project
 from spitref.vision.table.geometry import mapped
 from spitref.vision.table.rows import find_rows
 from spitref.vision.table.zones import table_of, zones_of

@@ -1,0 +1,1 @@
+"""The application: the live game, saved games, settings and background jobs."""

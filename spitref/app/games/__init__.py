@@ -1,0 +1,1 @@
+"""The watchers: for each game, frames in and log entries out."""

@@ -1,0 +1,46 @@
+"""The part of a `Watcher` that is the same for Spit and Speed."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+from spitref.app.games.centre.photo_finish import PhotoFinish
+from spitref.app.games.centre.search_timer import SearchTimer
+from spitref.app.games.watcher import Outline, Recall
+from spitref.referee.log import Draft
+from spitref.vision.cards.reader import CardReader
+from spitref.vision.hands import HandFinder
+from spitref.vision.observations import Look, Observation
+
+
+class CentreWatcher(ABC):
+    def __init__(self, reader: CardReader, recall: Recall) -> None:
+        self._reader, self._hands, self._recall = reader, HandFinder(), recall
+        self._finish, self._timer = PhotoFinish(self._hands, recall), SearchTimer()
+        self._look: Look | None = None
+        self._looked_t = -math.inf
+        self._size_wh = (0, 0)
+        self._dragged: Mapping[str, Outline] = {}
+        self._blind: tuple[float, str] | None = None
+        """Since when nothing could be ruled on, and why."""
+        self._cards_seen = self._economising = False
+        self._pending: list[Draft] = []
+        self._observed: list[Observation] = []
+
+    def finish(self) -> list[Draft]:
+        return self._pending + self._let_go()
+
+    def take_observations(self) -> list[Observation]:
+        taken, self._observed = self._observed, []
+        return taken
+
+    def move_zones(self, zones: Mapping[str, Outline]) -> None:
+        self._dragged = dict(zones)
+        self._pending += self._let_go()
+
+    def economise(self, on: bool) -> None:
+        self._economising = on
+
+    @abstractmethod
+    def _let_go(self) -> list[Draft]:
+        """Forget where the table is, and settle whatever was waiting."""

@@ -1,0 +1,166 @@
+"""The Spit `Watcher`: finds the table, looks at it, and hands the looks to the tracker."""
+
+import math
+from collections.abc import Sequence
+
+from spitref.app.games.centre.marks import marks_of
+from spitref.app.games.centre.search_timer import SearchTimer
+from spitref.app.games.centre.view_monitor import SightCheck, gap_draft
+from spitref.app.games.centre.watcher import CentreWatcher
+from spitref.app.games.spit.second_looks import Readings, SecondLooks
+from spitref.app.games.spit.speed_check import SpeedCheck
+from spitref.app.games.watcher import Mark, Recall, Sight, View
+from spitref.media.frames.frame import Frame, Gap, Sound
+from spitref.referee.centre.moves import Act
+from spitref.referee.log import Draft, Entry, Header
+from spitref.referee.seats import Seat
+from spitref.tracking.spit.tracker import SpitTracker
+from spitref.vision.cards.reader import CardReader
+from spitref.vision.observations import (
+    Observation,
+    Rereading,
+    TableFound,
+    TableLost,
+)
+from spitref.vision.table import zones
+from spitref.vision.table.geometry import Table
+from spitref.vision.table.observer import Eyes
+from spitref.vision.table.rows import Rows
+from spitref.vision.table.search import TableSearch
+
+_LOOK_EVERY_S = 1 / 15
+"""A card that lands is seldom covered sooner; when one is, a second look reads every frame."""
+_LAYOUTS_EVERY_S = 2 / 15
+_LAYOUTS_WHEN_BEHIND_S = 0.5
+_SLACK = 0.8
+"""Frames never fall exactly on the beat."""
+_NO_DEAL_S = 3.0
+
+
+class SpitWatcher(CentreWatcher):
+    def __init__(self, header: Header, reader: CardReader, recall: Recall) -> None:
+        super().__init__(reader, recall)
+        self._tracker = SpitTracker(header, self._finish.shouted)
+        self._second_looks = SecondLooks(recall)
+        self._search = TableSearch(reader)
+        self._eyes: Eyes | None = None
+        self._sight = SightCheck(0.0)
+        self._layouts_t = -math.inf
+        self._speed = SpeedCheck(self._hands)
+        self._row_cards = 0
+        """How many cards the present table was fitted to."""
+
+    def watch(self, seen: Frame | Sound | Gap) -> list[Draft]:
+        drafts, self._pending = self._pending, []
+        if isinstance(seen, Sound):
+            self._finish.hear(seen)
+        elif isinstance(seen, Gap):
+            drafts += self._let_go() if seen.until - seen.t > _NO_DEAL_S else []
+        else:
+            if seen.size_wh != self._size_wh:
+                drafts += self._let_go()
+                self._size_wh = seen.size_wh
+            drafts += self._find(seen) if not self._tracker.under_way else []
+            drafts += self._follow(seen, self._eyes) if self._eyes else []
+        return drafts
+
+    def corrected(self, header: Header, entries: Sequence[Entry]) -> None:
+        self._tracker.corrected(header, entries)
+        self._speed.slap_seen |= any(entry.type == Act.SLAP for entry in entries)
+
+    def view(self) -> View:
+        other_game = "speed" if self._speed.is_speed else None
+        if self._eyes is None or self._look is None:
+            return View(
+                sight=Sight.POOR if self._blind else Sight.SEARCHING,
+                message=self._blind[1]
+                if self._blind
+                else "Deal both layouts in the camera's view.",
+                marks=[
+                    Mark(str(card), zones.outline_of(outline, self._size_wh))
+                    for card, outline in self._search.cards
+                ],
+                cards_seen=self._cards_seen,
+                other_game=other_game,
+            )
+        table = self._eyes.table
+        return View(
+            sight=Sight.WATCHING,
+            zones=zones.zones_of(table, self._tracker.spots(), self._size_wh),
+            marks=marks_of(self._look.sightings, table, self._size_wh),
+            card_length_px=table.card_length_px,
+            cards_seen=True,
+            other_game=other_game,
+            face_up={seat: [str(card) for card in self._tracker.showing(seat)] for seat in Seat},
+        )
+
+    def _tell(self, observation: Observation) -> list[Draft]:
+        drafts = self._tracker.observe(observation)
+        self._observed.append(observation)
+        self._speed.slap_seen |= any(draft.type == Act.SLAP for draft in drafts)
+        return drafts
+
+    def _let_go(self) -> list[Draft]:
+        held, self._eyes, self._look, self._row_cards = self._eyes, None, None, 0
+        self._timer = SearchTimer()
+        return self._tell(TableLost(self._looked_t)) if held else []
+
+    def _find(self, frame: Frame) -> list[Draft]:
+        """Until the first flip, fit the table again whenever more of the deal shows."""
+        showing = sum(len(self._tracker.showing(seat)) for seat in Seat)
+        fitted = self._eyes is not None and (showing <= self._row_cards + 1 or self._dragged)
+        if fitted or not self._timer.due(frame):
+            return []
+        rows = self._search.search(frame)
+        self._cards_seen |= bool(self._search.cards)
+        self._speed.see(frame, rows, self._search.cards)
+        table = zones.table_of(self._dragged, frame.size_wh)
+        if table and self._search.cards:
+            return self._hold(table, 0, frame.t)
+        if rows and self._is_better(rows):
+            return self._hold(rows.table, sum(rows.cards), frame.t)
+        return []
+
+    def _is_better(self, rows: Rows) -> bool:
+        if self._eyes:
+            return sum(rows.cards) > self._row_cards + 1 and not rows.between
+        # One full row is enough to go on, since the other player may have a single card.
+        return max(rows.cards) >= 4 or min(rows.cards) >= (2 if rows.between else 3)
+
+    def _hold(self, table: Table, cards: int, t: float) -> list[Draft]:
+        drafts = self._tell(TableFound(t, table.row_y))
+        if self._blind:
+            drafts.append(gap_draft(self._blind[0], t, self._blind[1]))
+        self._eyes, self._row_cards = Eyes(table, self._reader, self._hands), cards
+        self._sight, self._blind, self._looked_t = SightCheck(t), None, -math.inf
+        self._layouts_t = -math.inf
+        self._second_looks.clear()
+        return drafts
+
+    def _follow(self, frame: Frame, eyes: Eyes) -> list[Draft]:
+        if frame.t - self._looked_t < _SLACK * _LOOK_EVERY_S:
+            return self._take_in(frame.t, self._second_looks.go_on(eyes))
+        every_s = _LAYOUTS_WHEN_BEHIND_S if self._economising else _LAYOUTS_EVERY_S
+        layouts = frame.t - self._layouts_t >= _SLACK * every_s
+        self._looked_t, self._layouts_t = frame.t, frame.t if layouts else self._layouts_t
+        self._look = look = eyes.look(frame, layouts=layouts, narrow=self._economising)
+        tracker = self._tracker
+        in_play = tracker.under_way and not tracker.round_over
+        if trouble := self._sight.trouble(look, eyes.brightness):
+            self._blind = (self._sight.good_t, trouble) if in_play else None
+            return self._let_go()
+        if not tracker.under_way and look.t - self._sight.good_t > _NO_DEAL_S:
+            return self._let_go()
+        if in_play and self._sight.failing:
+            return []
+        drafts = self._tell(look)
+        if not tracker.following:
+            return drafts + self._let_go()
+        if wanted := tracker.wanted():
+            drafts += self._take_in(frame.t, self._second_looks.ask(wanted, eyes))
+        else:
+            drafts += self._take_in(frame.t, self._second_looks.go_on(eyes))
+        return drafts + self._finish.verdicts(tracker.moves, look.t, eyes.table, tracker.spots())
+
+    def _take_in(self, t: float, readings: Readings) -> list[Draft]:
+        return self._tell(Rereading(t, readings)) if readings else []

@@ -1,0 +1,1 @@
+"""A source being refereed as it happens: capture, recording and keeping up."""

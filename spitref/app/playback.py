@@ -1,0 +1,56 @@
+"""A game's exact frames and sound: from the buffer while it has them, else from the recording."""
+
+from collections.abc import Iterator
+
+from spitref.app.live.clock import Clock
+from spitref.library.library import Library
+from spitref.media.frames.buffer import FrameBuffer
+from spitref.media.frames.frame import Frame, Sound
+from spitref.media.frames.sound import join
+from spitref.media.recording import clips
+from spitref.media.recording.seekable_video import SAME_S
+
+_NEAR_S = 0.5
+"""No camera leaves longer between two frames without a gap being logged."""
+
+
+class Playback:
+    """Times are the game's. A frame's `number` is its source's or its video file's."""
+
+    def __init__(
+        self, library: Library, game_id: str, recent: tuple[FrameBuffer, Clock] | None = None
+    ) -> None:
+        self._library, self._game_id, self._recent = library, game_id, recent
+
+    def frames(self, start: float, end: float) -> Iterator[Frame]:
+        """Every frame that was kept from between two times, both included."""
+        # From a little earlier, to learn whether the buffer reaches back far enough.
+        buffered = self._buffered(start - _NEAR_S, end + SAME_S)
+        until = min(end, buffered[0].t - 2 * SAME_S) if buffered else end
+        if start <= until:
+            yield from clips.frames_between(self._segments(), start, until)
+        yield from (frame for frame in buffered if frame.t >= start - SAME_S)
+
+    def frame(self, t: float) -> Frame:
+        """The frame showing at this time, or the nearest that was kept."""
+        buffered = self._buffered(t - _NEAR_S, t + SAME_S)
+        return buffered[-1] if buffered else clips.frame_at(self._segments(), t)
+
+    def sound(self, start: float, end: float) -> Sound | None:
+        pieces: list[object] = [clips.sound_between(self._segments(), start, end)]
+        if self._recent:
+            buffer, clock = self._recent
+            if heard := buffer.recall_sound(*clock.source_span(start, end)):
+                pieces.append(clock.timed(heard))
+        sounds = sorted((p for p in pieces if isinstance(p, Sound)), key=lambda sound: sound.t)
+        return join(sounds, start, end)
+
+    def _buffered(self, start: float, end: float) -> list[Frame]:
+        if self._recent is None:
+            return []
+        buffer, clock = self._recent
+        return [clock.frame(frame) for frame in buffer.recall(*clock.source_span(start, end))]
+
+    def _segments(self) -> list[clips.Segment]:
+        unsaved = self._recent and not self._library.has(self._game_id)
+        return [] if unsaved else self._library.segments(self._game_id)

@@ -1,0 +1,1 @@
+"""What browsers are told: snapshots of the application, and numbered events."""

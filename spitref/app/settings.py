@@ -1,0 +1,145 @@
+"""What the desk remembers from one evening to the next."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+)
+
+from spitref.app.games.watcher import Outline
+from spitref.errors import SpitrefError
+from spitref.library.library import Library
+from spitref.referee.games import GAMES
+from spitref.referee.log import Header
+
+MAX_NAME = 40
+_STORED_AS = "desk"
+_BY_GAME = ("players", "rules", "zones")
+
+
+class SettingError(SpitrefError):
+    """A setting that does not exist, or a value that it cannot take."""
+
+
+_Key = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME)]
+_Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, max_length=MAX_NAME),
+    AfterValidator(lambda name: " ".join(name.split())),
+]
+_Players = Annotated[dict[_Key, _Name], Field(max_length=16)]
+# A zone may hang over the picture's edge.
+_Share = Annotated[float, Field(ge=-1, le=2)]
+_Outline = Annotated[tuple[tuple[_Share, _Share], ...], Field(min_length=3, max_length=16)]
+_Zones = Annotated[dict[_Key, _Outline], Field(max_length=64)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    camera: Annotated[str, StringConstraints(max_length=2000)] | None = None
+    """The source that was last chosen, as `play --source` takes it."""
+    microphone: bool = False
+    """Whether the room is heard and recorded at all: by a microphone, a phone or a stream."""
+    microphone_asked: bool = False
+    """Whether somebody has chosen that, so that the set-up need not ask."""
+    record_video: bool = True
+    sound: bool = True
+    count_in: bool = False
+    """Whether the dashboard counts "one, two, three" when both players are stuck."""
+    deck: Annotated[str, StringConstraints(max_length=200)] | None = None
+    game: str = "spit"
+    players: dict[str, _Players] = {}
+    """By game, then by seat."""
+    rules: dict[str, dict[str, Any]] = {}
+    """By game, then by option."""
+    zones: dict[str, _Zones] = {}
+    """By game, where they were dragged to in the picture from `camera`."""
+
+    def changed(self, changes: Mapping[str, Any]) -> "Settings":
+        """These settings with some replaced; those kept by game are replaced game by game."""
+        fields = self.model_dump()
+        if changes.get("camera", self.camera) != self.camera:
+            fields["zones"] = {}
+        for name, value in changes.items():
+            if name not in fields:
+                known = ", ".join(fields)
+                raise SettingError(f"there is no setting {str(name)[:30]!r}: there are {known}")
+            by_game = name in _BY_GAME and isinstance(value, Mapping)
+            fields[name] = fields[name] | dict(value) if by_game else value
+        try:
+            new = Settings.model_validate(fields)
+        except ValidationError as error:
+            raise _refusal(error) from None
+        tidy: dict[str, Any] = {"game": GAMES[new.game].name} if "game" in changes else {}
+        for name in set(_BY_GAME) & set(changes):
+            tidy[name] = {GAMES[game].name: value for game, value in getattr(new, name).items()}
+        if "rules" in tidy:
+            tidy["rules"] = {game: GAMES[game].rules(r) for game, r in tidy["rules"].items()}
+        return new.model_copy(update=tidy)
+
+    def header(
+        self,
+        game: str | None = None,
+        players: Mapping[str, str] | None = None,
+        rules: Mapping[str, Any] | None = None,
+        setup: Mapping[str, Any] | None = None,
+    ) -> Header:
+        """A new game's header, checked. `rules` are laid over the remembered ones."""
+        chosen = GAMES[game or self.game]
+        implied = chosen.implied_rules(setup or {})
+        agreed = chosen.rules({**self.rules.get(chosen.name, {}), **implied, **(rules or {})})
+        for name, value in implied.items():
+            if agreed[name] != value:
+                raise SettingError(f"the start cards make {name} {value}, not {agreed[name]}")
+        return Header(
+            id=Library.new_id(),
+            game=chosen.name,
+            players=checked_names(
+                self.players.get(chosen.name, {}) if players is None else players
+            ),
+            rules=agreed,
+            setup=chosen.check_setup(setup or {}),
+        )
+
+
+def recalled(library: Library) -> Settings:
+    """The stored settings, less any that another version wrote and this one cannot use."""
+    settings, stored = Settings(), library.setting(_STORED_AS)
+    for name, value in stored.items() if isinstance(stored, dict) else ():
+        try:
+            settings = settings.changed({name: value})
+        except SpitrefError:
+            continue
+    return settings
+
+
+def remember(library: Library, settings: Settings) -> None:
+    library.set_setting(_STORED_AS, settings.model_dump(mode="json"))
+
+
+def checked_names(players: object) -> dict[str, str]:
+    try:
+        return TypeAdapter[dict[str, str]](_Players).validate_python(players)
+    except ValidationError as error:
+        raise _refusal(error, "players") from None
+
+
+def checked_zones(zones: object) -> dict[str, Outline]:
+    try:
+        return TypeAdapter[dict[str, Outline]](_Zones).validate_python(zones)
+    except ValidationError as error:
+        raise _refusal(error, "zones") from None
+
+
+def _refusal(error: ValidationError, *within: str) -> SettingError:
+    first = error.errors()[0]
+    place = ".".join(ascii(part).strip("'")[:MAX_NAME] for part in (*within, *first["loc"]))
+    return SettingError(f"{place}: {first['msg'][0].lower()}{first['msg'][1:]}")

@@ -1,0 +1,1 @@
+"""Checking a camera, a table and a deck before play."""

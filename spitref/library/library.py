@@ -1,0 +1,308 @@
+"""The library: a folder of games that several processes may use at once."""
+
+import math
+import sqlite3
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from spitref.library import catalogue
+from spitref.library.catalogue import Game, Rivalry, Search, Status, one_line, stamp
+from spitref.library.errors import DiskFullError, GameInUseError, LibraryError
+from spitref.library.game_store import MAX_TITLE, Logbook
+from spitref.library.observations import Observations
+from spitref.library.preferences import Decks, Settings
+from spitref.library.rows import is_id
+from spitref.library.storage import files
+from spitref.library.storage.backups import EVERY_S, Backups
+from spitref.library.storage.scratch import Scratch
+from spitref.library.videos import DiskUse, Videos, link
+from spitref.referee.log import Entry, Header
+
+if TYPE_CHECKING:
+    from spitref.media.recording.clips import Segment
+    from spitref.media.recording.recorder import Recorder
+
+UNDO_DAYS = 30
+"""How long a deleted game can be brought back."""
+STORAGE_LIMIT = "storage_limit_bytes"
+"""The setting that bounds the video kept. While it is unset, no video is ever removed."""
+
+_LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
+_ROWS = """SELECT *,
+    (SELECT coalesce(sum(bytes), 0) FROM segments WHERE game_id = id) AS video_bytes,
+    EXISTS (SELECT 1 FROM segments WHERE game_id = id AND bytes IS NULL) AS unmeasured
+    FROM games"""
+
+
+class Library(Logbook):
+    """The logbook, with what people keep around their games: video, titles, stars and settings."""
+
+    def __init__(self, path: Path | str) -> None:
+        super().__init__(path)
+        self._videos = Videos(self._db, self.path / files.VIDEOS)
+        self._observations = Observations(self.path / files.OBSERVATIONS)
+        self.decks = Decks(self._db)
+        self.settings = Settings(self._db)
+        self.setting, self.set_setting = self.settings.get, self.settings.set
+        self._backups = Backups(self.path)
+        self._backup_tried = -math.inf
+        self.scratch = Scratch(self.path / files.SCRATCH, self._holds, self._abandon)
+        self.scratch.sweep()
+        if not self._db.read_only:
+            files.remove_old_drafts(self.path)
+            with suppress(LibraryError):
+                self.scratch.path()  # Its lock tells `recover` that the library is in use.
+                self._purge()
+
+    def finish(self, game_id: str) -> None:
+        super().finish(game_id)
+        with suppress(LibraryError):
+            self.tidy()
+
+    def resume(self, game_id: str) -> float:
+        self.scratch.sweep()
+        logged_t = super().resume(game_id)
+        return max([logged_t, *(s.end_t for s in self._videos.segments(game_id, live=False))])
+
+    def adopt(
+        self,
+        header: Header,
+        log: list[Entry],
+        video: "list[Segment]",
+        observations: Sequence[bytes] = (),
+        *,
+        title: str,
+        started: datetime,
+        starred: bool,
+        finished: bool,
+    ) -> None:
+        """Add a whole game and move its video files in: all of it, or none."""
+        self.scratch.sweep()
+        self._check_new(header.id)
+        with self.scratch.incomplete_game(header.id), self._db.transaction():
+            self._insert(header, title, started)
+            self._journal.insert(header.id, log)
+            self._db.write(
+                "UPDATE games SET starred = ?, finished = ? WHERE id = ?",
+                *(starred, finished, header.id),
+            )
+            try:
+                self._observations.add(header.id, observations)
+                self._videos.adopt(header.id, video)
+            except BaseException:
+                self._observations.remove(header.id)
+                raise
+
+    def game(self, game_id: str) -> Game:
+        self._row(game_id)
+        return self._game(self._db.read(f"{_ROWS} WHERE id = ?", game_id)[0])
+
+    def games(
+        self,
+        player: str = "",
+        since: date | None = None,
+        until: date | None = None,
+        *,
+        starred: bool = False,
+        deleted: bool = False,
+        limit: int = -1,
+        offset: int = 0,
+    ) -> list[Game]:
+        """The games that match, newest first; see `Search`."""
+        self.scratch.sweep()
+        search = Search(player=player, since=since, until=until, starred=starred, deleted=deleted)
+        where, values = search.sql()
+        sql = f"{_ROWS} WHERE {where} ORDER BY started DESC LIMIT ? OFFSET ?"
+        return [self._game(row) for row in self._db.read(sql, *values, limit, offset)]
+
+    def count(
+        self,
+        player: str = "",
+        since: date | None = None,
+        until: date | None = None,
+        *,
+        starred: bool = False,
+        deleted: bool = False,
+    ) -> int:
+        search = Search(player=player, since=since, until=until, starred=starred, deleted=deleted)
+        where, values = search.sql()
+        return int(self._db.read(f"SELECT count(*) FROM games WHERE {where}", *values)[0][0])
+
+    def head_to_head(self, player: str = "") -> list[Rivalry]:
+        for row in self._db.read("SELECT id FROM games WHERE summary IS NULL AND deleted IS NULL"):
+            self._summarise(row["id"])
+        return catalogue.rivalries(self._db, player)
+
+    def rename(self, game_id: str, title: str) -> None:
+        title = one_line(title)
+        if len(title) > MAX_TITLE:
+            raise LibraryError(f"a title may have {MAX_TITLE} characters at most")
+        search = catalogue.search_text(self.header(game_id), title)
+        self._db.write(
+            "UPDATE games SET title = ?, search = ? WHERE id = ?", title, search, game_id
+        )
+
+    def star(self, game_id: str, on: bool = True) -> None:
+        self._row(game_id)
+        self._db.write("UPDATE games SET starred = ? WHERE id = ?", on, game_id)
+
+    def delete(self, game_id: str) -> None:
+        """Hide a game; `undelete` brings it back for `UNDO_DAYS`."""
+        if self.game(game_id).status is Status.LIVE:
+            raise GameInUseError(f"game {game_id} is being refereed: end it first")
+        self._db.write("UPDATE games SET deleted = ? WHERE id = ?", stamp(datetime.now()), game_id)
+
+    def undelete(self, game_id: str) -> None:
+        self._row(game_id, deleted_too=True)
+        self._db.write("UPDATE games SET deleted = NULL WHERE id = ?", game_id)
+
+    def segments(self, game_id: str) -> "list[Segment]":
+        """The game's video files in time order, the one being written included."""
+        self._row(game_id)
+        return self._videos.segments(game_id, live=self._holds.held(game_id))
+
+    def check_video(self, game_id: str) -> None:
+        """Raises `MissingVideoError` if some of the game's video has gone from the disk."""
+        self._videos.check(game_id)
+
+    def unlisted_videos(self) -> list[str]:
+        """The games whose video is on the disk, but which the database has lost."""
+        on_disk = filter(is_id, files.video_folders(self.path))
+        listed = {row["id"] for row in self._db.read("SELECT id FROM games")}
+        return [game_id for game_id in on_disk if game_id not in listed]
+
+    @contextmanager
+    def borrowed_video(self, game_id: str) -> "Iterator[list[Segment]]":
+        """The game's segments, in files that last meanwhile whatever becomes of the game."""
+        self.check_video(game_id)
+        with self.scratch.folder() as folder:
+            borrowed = []
+            for segment in self.segments(game_id):
+                borrowed.append(replace(segment, path=folder / segment.path.name))
+                link(segment.path, borrowed[-1].path)
+            yield borrowed
+
+    def recorder(
+        self,
+        game_id: str,
+        give_way: Callable[[float], object] = lambda _spare_s: None,
+        patient: bool = False,
+    ) -> "Recorder":
+        """Starts a thread: close it before the game is finished or released.
+
+        A `patient` one is for frames that are all at hand, and leaves none out however late it is.
+        """
+        self._check_free(game_id)
+        return self._videos.recorder(game_id, give_way, patient)
+
+    def keep_video(
+        self,
+        game_id: str,
+        path: Path,
+        progress: Callable[[float], None] = lambda _share: None,
+        start: float = 0.0,
+        end: float = math.inf,
+    ) -> None:
+        """Keep a file, or a stretch of it, as the video of a game that runs on its clock."""
+        self._check_free(game_id)
+        self._videos.keep(game_id, path, progress, start, end)
+        self.tidy()
+
+    def copy_video(self, segments: "list[Segment]", to_id: str) -> None:
+        """Give a game another's video. Where the disk has hard links, that takes no more room."""
+        self._check_free(to_id)
+        self._videos.copy(segments, to_id)
+
+    def add_observations(self, game_id: str, chunk: bytes) -> None:
+        """Keep a chunk of what the camera saw, after those that the game has."""
+        self._check_free(game_id)
+        self._observations.add(game_id, [chunk])
+
+    def observations(self, game_id: str) -> list[bytes]:
+        """The chunks, in the order they were added."""
+        self._row(game_id)
+        return self._observations.read(game_id)
+
+    def disk_use(self) -> DiskUse:
+        copies = (*self.path.glob(f"{files.DATABASE}*"), *self._backups.files())
+        database = sum(map(files.size_of, copies))
+        return self._videos.use(database + self._observations.total_bytes())
+
+    def tidy(self) -> list[str]:
+        """Purge long-deleted games and apply the storage limit; gives those that lost video."""
+        self._purge()
+        limit = self.setting(STORAGE_LIMIT)
+        return self._videos.trim(limit, self._holds.held) if limit else []
+
+    def discard(self, game_id: str) -> None:
+        """Remove for good a deleted game, or one that this process holds and abandons.
+
+        On a disk too full to note a deletion, any game that is not live may go.
+        """
+        deleted = self._row(game_id, deleted_too=True)["deleted"]
+        for_room = self.is_full and not self._holds.held(game_id)
+        if not (deleted or for_room or self._holds.mine(game_id)):
+            raise LibraryError(f"game {game_id} must be deleted before it is removed for good")
+        self._remove(game_id)
+
+    def _purge(self) -> None:
+        expired = stamp(datetime.now(UTC) - timedelta(days=UNDO_DAYS))
+        # A time that damage has zeroed would sort before every other.
+        sql = "SELECT id FROM games WHERE deleted < ? AND deleted >= ?"
+        for row in self._db.read(sql, expired, stamp(_LONG_AGO)):
+            self.discard(row["id"])
+
+    def _remove(self, game_id: str) -> None:
+        self._journal.forget(game_id)
+        self._ending.pop(game_id, None)
+        hide = "UPDATE games SET deleted = ? WHERE id = ?", stamp(_LONG_AGO), game_id
+        try:
+            self._db.write(*hide)
+        except DiskFullError:
+            self._reserve.spend()
+            self._videos.remove(game_id)
+            self._db.write(*hide)
+        self._holds.drop(game_id, for_good=True)
+        if self._videos.remove(game_id) and self._observations.remove(game_id):
+            self._backups.forget(game_id)
+            self._db.write("DELETE FROM games WHERE id = ?", game_id)
+
+    def _abandon(self, game_id: str) -> None:
+        finished = self._db.read("SELECT 1 FROM games WHERE id = ? AND finished", game_id)
+        if is_id(game_id) and not finished and not self._holds.held(game_id):
+            self._remove(game_id)
+
+    def _upkeep_step(self) -> None:
+        super()._upkeep_step()
+        if time.monotonic() - self._backup_tried >= EVERY_S and self._backups.is_due():
+            self._backup_tried = time.monotonic()
+            self._backups.refresh(self.scratch.path)
+
+    def _shut(self) -> None:
+        wanted = not self._db.read_only and (self._db.was_written or self._backups.is_due())
+        try:
+            self._db.close()
+            if wanted:
+                self._backups.refresh(self.scratch.path)
+        finally:
+            self.scratch.close()
+            super()._shut()
+
+    def _game(self, row: sqlite3.Row) -> Game:
+        game_id = row["id"]
+        if not is_id(game_id):
+            return catalogue.game_of(row, Status.DAMAGED, 0, None)
+        live = not row["finished"] and self._holds.held(game_id)
+        summary = catalogue.stored_summary(row) or self._summarise(game_id)
+        if not row["finished"]:
+            # It may have been finished between the reading of the row and the look at its lock.
+            row = next(iter(self._db.read(f"{_ROWS} WHERE id = ?", game_id)), row)
+        idle = Status.FINISHED if row["finished"] else Status.INTERRUPTED
+        growing = self._videos.unmeasured_bytes(game_id) if row["unmeasured"] else 0
+        video_bytes = row["video_bytes"] + growing
+        return catalogue.game_of(row, Status.LIVE if live else idle, video_bytes, summary)

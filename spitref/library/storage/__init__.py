@@ -1,0 +1,1 @@
+"""The database and the files under the library, and keeping them safe."""

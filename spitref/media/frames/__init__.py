@@ -1,0 +1,1 @@
+"""Frames, sound and still pictures in memory."""

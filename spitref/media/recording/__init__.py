@@ -1,0 +1,1 @@
+"""Writing video, and reading back exact frames and clips."""

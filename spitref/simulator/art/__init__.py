@@ -1,0 +1,1 @@
+"""Drawings of cards, hands, heads and tables."""

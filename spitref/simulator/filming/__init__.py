@@ -1,0 +1,1 @@
+"""A simulated game as pictures and sound."""

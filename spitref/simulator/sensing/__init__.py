@@ -1,0 +1,1 @@
+"""A simulated game as vision would report it, with no pixels."""

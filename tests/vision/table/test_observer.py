@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+from spitref.media.frames.frame import ArrayFrame
+from spitref.referee.seats import Seat
+from spitref.vision.cards.indices import Index, Spot
+from spitref.vision.hands import FACE, HandView
+from spitref.vision.table.geometry import Table
+from spitref.vision.table.observer import Eyes
+
+TABLE = Table(np.array([[1 / 120, 0, -640 / 120], [0, 1 / 120, -3], [0, 0, 1]]), row_y=1.6)
+
+
+class Reader:
+    """Takes a faint mark for the index of a card whose middle is below it and to the right."""
+
+    def locate(self, image):
+        ys, xs = np.nonzero((image[..., 0] > 235) & (image[..., 0] < 248))
+        inner = [(x, y) for x, y in zip(xs, ys, strict=True) if image[y, x, 1] > 252]
+        return [Spot(xy, (xy[0], xy[1] + 12)) for xy in inner[:1]]
+
+    def read(self, image, spots):
+        certain = {"rank_p": np.eye(13)[0], "suit_p": np.eye(4)[0], "presence": 1.0}
+        return [
+            Index(
+                rank_xy=spot.rank_xy,
+                suit_xy=spot.suit_xy,
+                centre_xy=(spot.rank_xy[0] + 34, spot.rank_xy[1] + 48),
+                corners=np.zeros((4, 2)),
+                **certain,
+            )
+            for spot in spots
+        ]
+
+
+class NoHands:
+    def find(self, image):
+        classes = np.zeros((5, image.shape[0] // 2, image.shape[1] // 2))
+        classes[FACE] = 1
+        return HandView(classes, {seat: [] for seat in Seat}, {seat: [] for seat in Seat})
+
+
+def test_an_index_goes_with_its_card_though_its_own_place_hardly_changes():
+    bare = np.full((720, 1280, 3), 255, np.uint8)
+    card = bare.copy()
+    card[310:316, 604:610, 0] = 240
+    card[348:372, 628:652] = 0
+    eyes = Eyes(TABLE, Reader(), NoHands())
+    looks = [
+        eyes.look(ArrayFrame(number, number / 5, picture), layouts=True)
+        for number, picture in enumerate((card, card, bare))
+    ]
+    assert [len(look.sightings) for look in looks] == [1, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("y_px", "narrow", "read_at_once"), [(310, True, True), (470, False, True), (470, True, False)]
+)
+def test_a_narrow_look_reads_the_piles_and_leaves_a_layout_s_edge_for_later(
+    y_px, narrow, read_at_once
+):
+    bare = np.full((720, 1280, 3), 255, np.uint8)
+    card = bare.copy()
+    card[y_px : y_px + 6, 604:610, 0] = 240
+    card[y_px + 38 : y_px + 62, 628:652] = 0
+    card[y_px - 2 : y_px + 8, 611:615] = 0
+    eyes = Eyes(TABLE, Reader(), NoHands())
+    for number in range(2):
+        eyes.look(ArrayFrame(number, number / 5, bare), layouts=True)
+    first = eyes.look(ArrayFrame(2, 0.4, card), layouts=False, narrow=narrow)
+    assert bool(first.sightings) is read_at_once
+    assert eyes.look(ArrayFrame(3, 0.6, card), layouts=True, narrow=narrow).sightings

@@ -1,0 +1,197 @@
+"""A family's devices, each with its own cookies."""
+
+import re
+
+import pytest
+
+from spitref.library.library import Library
+from spitref.web.routes import set_up
+from spitref.web.server import streams, visitors
+from support.browser import PHONE, assert_accessible, expect, open_devices, open_page, served
+from support.scripted import FOUL_T, ScriptedCamera, play_to, scripted_desk
+
+pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("_lan")]
+
+ASK = """([method, path, body]) =>
+  fetch(path, { method, body: JSON.stringify(body) }).then(({ status }) => status)"""
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch):
+    monkeypatch.setattr(set_up, "list_cameras", list)
+    with Library(tmp_path) as library, scripted_desk(library) as desk:
+        yield desk
+
+
+def button(within, name):
+    return within.get_by_role("button", name=name, exact=True)
+
+
+def press(within, *names):
+    for name in names:
+        button(within, name).click()
+
+
+def status(page, method, path, body=None):
+    """Of a request that the page has no button for."""
+    return page.evaluate(ASK, [method, path, body or {}])
+
+
+def share(host):
+    """Leaves the dialog open."""
+    press(host, "Share")
+    host.get_by_role("switch", name="Let phones on this Wi-Fi join").click()
+    return host.locator("dialog code").inner_text()
+
+
+def take_seat(phone, link, name):
+    phone.goto(link)
+    phone.get_by_role("link", name="Take your seat").click()
+    press(phone, name, "Take the seat")
+    expect(phone.get_by_role("heading", name=name, exact=True, level=1)).to_be_visible()
+    return phone
+
+
+def test_a_declaration_is_nobody_elses_to_read_remove_or_change(desk):
+    game = desk.new_game(
+        "super_spit", dict(zip("123", ("Ann", "Bob", "Cy"), strict=True)), {}, {"declare": "phones"}
+    ).id
+    moves, corrections = f"/api/super-spit/{game}/moves", f"/api/games/{game}/corrections"
+    with served(desk) as server, open_devices(allow=["status of 40"]) as new_page:
+        host = new_page()
+        host.goto(f"{server.url}super-spit")
+        press(host, "Deal hand 1")
+        link = share(host)
+        ann, bob = (take_seat(new_page(viewport=PHONE), link, name) for name in ("Ann", "Bob"))
+        expect(host.get_by_role("listitem").filter(has_text="Free the seat")).to_have_count(2)
+        press(host, "Close")
+
+        press(ann, "Swing", "Declare")
+        expect(bob.locator("#status")).to_contain_text("1 of 3 are in")
+        assert_accessible(bob)
+        for move in ({"type": "fold"}, {"type": "declare", "declaration": "low"}):
+            assert status(bob, "POST", moves, {"moves": [move | {"hand": 1, "player": "3"}]}) == 403
+        assert status(bob, "POST", corrections, {"action": "undo"}) == 403
+        assert status(bob, "PUT", "/api/seats/1") == 409
+        bob.goto(f"{bob.url}?seat=1")
+        expect(bob.locator("#name")).to_have_text("Bob")
+        press(host, "Undo")
+        expect(host.locator("#toasts")).to_contain_text("Ann's declaration is secret")
+        expect(button(host, "Fold: Bob")).to_have_count(0)
+        expect(host.locator("#seats")).not_to_contain_text(re.compile("swing", re.I))
+
+        press(bob, "Low", "Declare")
+        expect(host.locator("#status")).to_contain_text("2 of 3 are in")
+        press(host, "Fold: Cy")
+        expect(host.get_by_role("dialog")).to_contain_text("cannot be taken back")
+        press(host, "Fold")
+        expect(bob.locator("#result")).to_contain_text("swing")
+        press(host, "Undo")
+        expect(host.locator("#toasts")).to_contain_text("Cy's fold showed the declarations")
+
+        (_, bobs) = (e["id"] for e in desk.record(game)["events"] if e["type"] == "declare")
+        change = {"action": "change", "move": bobs, "declaration": "high"}
+        assert status(bob, "POST", corrections, change) == 403
+        press(host, "Correct Bob's declaration: low", "High")
+        told = "After the reveal, the host changes Bob's declaration from low to high"
+        expect(ann.locator("#result")).to_contain_text(told)
+        ann.get_by_role("link", name="See the whole table").click()
+        expect(ann.locator("#seats")).to_contain_text("Folded")
+        expect(ann.locator("#evening").get_by_role("button")).to_have_count(0)
+        ann.get_by_role("link", name="Replay").click()
+        expect(ann.locator("#events")).to_contain_text(told)
+
+        press(host, "Share", "Free the seat: Bob")
+        expect(button(bob, "Ann (taken)")).to_be_disabled()
+
+
+def names_of(page, role):
+    """Of those that show."""
+    return {text.split("\n")[0] for text in page.get_by_role(role).all_inner_texts()}
+
+
+def test_a_guest_watches_and_asks_and_has_more_only_while_the_host_says(desk):
+    desk.start(camera := ScriptedCamera())
+    play_to(desk, camera, FOUL_T + 0.2)
+    game = f"/api/games/{desk.snapshot().header.id}"
+    with served(desk) as server, open_devices(allow=["status of 403", "net::"]) as new_page:
+        host, guest = new_page(), new_page(viewport=PHONE)
+        host.goto(server.url)
+        guest.goto(link := share(host))
+        listed = host.get_by_role("dialog").get_by_role("listitem")
+        expect(listed).to_contain_text(["Guest 1 Connected"])
+        assert_accessible(host)
+
+        expect(guest.locator("#flags button")).to_have_count(1)
+        assert names_of(guest.get_by_role("navigation"), "link") == {
+            "Table",
+            "Super Spit",
+            "Tonight",
+        }
+        assert names_of(guest.locator(".controls"), "button") == {"Review", "Ask for a review"}
+        assert_accessible(guest)
+        assert status(guest, "DELETE", game) == 403
+        assert status(guest, "DELETE", "/api/camera") == 403
+        assert status(guest, "PUT", "/api/library/limit", {"gigabytes": 0.1}) == 403
+        guest.locator("#flags button").click()
+        expect(guest.get_by_role("dialog")).to_contain_text("Wrong rank")
+        expect(button(guest, "Dismiss")).to_be_hidden()
+        press(guest, "Close", "Ask for a review")
+        expect(host.locator("#reviews")).to_contain_text("Guest 1 asks for a review")
+
+        host.get_by_role("switch", name="Let guests correct").click()
+        expect(guest.locator("#undo")).to_be_visible()
+        guest.locator("#flags button").click()
+        press(guest, "Dismiss")
+        expect(host.locator("#flags button")).to_have_count(0)
+        press(host, "Make a host: Guest 1")
+        expect(guest.get_by_role("link", name="Library")).to_be_visible()
+        press(host, "Make a guest: Guest 1")
+        guest.get_by_role("link", name="Tonight").click()
+        guest.locator("main").get_by_role("link").click()
+        expect(guest.locator("#events")).to_contain_text("flips")
+        expect(
+            guest.locator("#again, a[href^='/statistics']").locator("visible=true")
+        ).to_have_count(0)
+
+        host.get_by_role("switch", name="Let phones on this Wi-Fi join").click()
+        expect(guest.locator("#visit")).to_contain_text("The host has stopped sharing")
+        expect(guest.locator("main")).to_be_hidden()
+        expect(host.get_by_role("dialog")).to_contain_text("Off: no guest can see the game")
+        expect(listed).to_have_count(0)
+        host.get_by_role("switch", name="Let phones on this Wi-Fi join").click()
+        expect(host.locator("dialog code")).not_to_have_text(link)
+        guest.goto(link)
+        expect(guest.locator("main")).to_contain_text("any link that you had to it has ended")
+
+
+def test_a_guest_who_drops_off_the_wifi_is_away_until_they_are_back(desk, monkeypatch):
+    monkeypatch.setattr(visitors, "_QUIET_S", 0)
+    monkeypatch.setattr(streams, "_PING_S", 0)
+    with served(desk) as server, open_devices(allow=["net::"]) as new_page:
+        host, guest = new_page(), new_page(viewport=PHONE)
+        host.goto(server.url)
+        guest.goto(share(host))
+        with guest.expect_response("**/api/me"):
+            guest.get_by_role("link", name="Tonight").click()
+        listed = host.get_by_role("dialog").get_by_role("listitem")
+        expect(listed).to_contain_text(["Guest 1 Connected"])
+        with monkeypatch.context() as impatient:
+            impatient.setattr(streams, "_ANSWER_S", 0)
+            guest.route("**/api/**", lambda route: route.abort())  # Leaves the open stream alone.
+            expect(listed).to_contain_text(["Guest 1 Away"])
+        expect(guest.locator("#visit")).to_contain_text("No connection spitref is not answering")
+        guest.unroute("**/api/**")
+        expect(listed).to_contain_text(["Guest 1 Connected"])
+
+
+def test_the_phones_code_shows_only_while_it_works(desk):
+    with served(desk) as server, open_page() as host:
+        host.goto(f"{server.url}setup")
+        press(host, "Use my phone")
+        first = host.locator("#phone code").inner_text()
+        press(host, "Share", "Stop: the phone camera")
+        expect(host.locator("#phone")).to_be_hidden()
+        host.goto(server.url)
+        press(host, "Start the last camera")
+        assert first != host.locator("dialog code").inner_text() == server.camera_links[0]

@@ -1,0 +1,1 @@
+"""A blueprint for each page, with the routes that it calls."""

@@ -1,0 +1,183 @@
+"""The library: finding saved games, and keeping house."""
+
+from typing import Any
+
+from flask import Blueprint, Response, current_app, jsonify, render_template, request, url_for
+from werkzeug.exceptions import NotFound
+
+from spitref.library.catalogue import Game, Status
+from spitref.library.errors import MissingVideoError, NoSuchGameError
+from spitref.library.exchange.export_file import export_game, import_game
+from spitref.library.exchange.moves_csv import moves_csv
+from spitref.library.library import STORAGE_LIMIT, UNDO_DAYS
+from spitref.referee.games import GAMES
+from spitref.web import query, transfers
+from spitref.web.context import RequestError, body, desk
+
+blueprint = Blueprint("library", __name__)
+
+PAGE_SIZE = 25
+MAX_IMPORT_BYTES = 32 * transfers.GIB
+_GB = 10**9
+_LIMITS_GB = (0.1, 1e6)
+
+
+@blueprint.app_errorhandler(NoSuchGameError)
+def _no_such_game(_error: NoSuchGameError) -> Any:
+    return current_app.handle_http_exception(NotFound("There is no such game in the library."))
+
+
+@blueprint.app_template_filter("size")
+def _size(count: float) -> str:
+    if count >= _GB:
+        return f"{count / _GB:,.1f} GB"
+    return f"{count / 1e6:.{0 if count >= 1e7 else 1}f} MB"
+
+
+@blueprint.app_template_global()
+def name_of(game: Game, seat: str) -> str:
+    return game.players.get(seat) or seat.title()
+
+
+@blueprint.app_template_global()
+def kind_of(game: Game) -> str:
+    return GAMES[game.game].title if game.game in GAMES else game.game
+
+
+@blueprint.app_template_global()
+def title_of(game: Game) -> str:
+    """What the players called the game, or else who played it."""
+    names = [name for name in game.players.values() if name]
+    return (
+        game.title
+        or (" v " if len(names) == 2 else ", ").join(names)
+        or f"A game of {kind_of(game)}"
+    )
+
+
+@blueprint.app_template_global()
+def lacks_video(game: Game) -> bool:
+    try:
+        desk().library.check_video(game.id)
+    except MissingVideoError:
+        return True
+    return False
+
+
+@blueprint.get("/library")
+def page() -> str:
+    library, args = desk().library, request.args
+    search: dict[str, Any] = {
+        "player": args.get("player", ""),
+        "since": query.day("since"),
+        "until": query.day("until"),
+        "starred": args.get("show") == "starred",
+        "deleted": args.get("show") == "deleted",
+    }
+    count = library.count(**search)
+    pages = max(1, -(-count // PAGE_SIZE))
+    number = min(max(args.get("page", 1, type=int), 1), pages)
+    kept: dict[str, Any] = {name: args.get(name) for name in ("player", "since", "until", "show")}
+    limit = library.setting(STORAGE_LIMIT)
+    return render_template(
+        "library.html",
+        games=library.games(**search, limit=PAGE_SIZE, offset=(number - 1) * PAGE_SIZE),
+        count=count,
+        searching=any(search.values()),
+        number=number,
+        pages=pages,
+        page_url=lambda number: url_for(".page", **kept, page=number),
+        use=library.disk_use(),
+        full=library.is_full,
+        unlisted=len(library.unlisted_videos()),
+        limit_gb=f"{limit / _GB:g}" if limit else "",
+        undo_days=UNDO_DAYS,
+    )
+
+
+@blueprint.get("/api/games")
+def games() -> Response:
+    return jsonify([game.as_json() for game in desk().library.games()])
+
+
+@blueprint.get("/api/games/<game_id>")
+def record(game_id: str) -> dict[str, Any]:
+    return dict(desk().record(game_id))
+
+
+@blueprint.patch("/api/games/<game_id>")
+def change(game_id: str) -> dict[str, Any]:
+    library, changes = desk().library, body()
+    kinds = {"title": str, "starred": bool}
+    if not all(name in kinds and isinstance(value, kinds[name]) for name, value in changes.items()):
+        raise RequestError("Send a title as text, or starred as true or false.")
+    if "title" in changes:
+        library.rename(game_id, changes["title"])
+    if "starred" in changes:
+        library.star(game_id, changes["starred"])
+    return library.game(game_id).as_json()
+
+
+@blueprint.delete("/api/games/<game_id>")
+def delete(game_id: str) -> dict[str, Any]:
+    desk().library.delete(game_id)
+    return {}
+
+
+@blueprint.post("/api/games/<game_id>/restore")
+def restore(game_id: str) -> dict[str, Any]:
+    desk().library.undelete(game_id)
+    return {}
+
+
+@blueprint.post("/api/games/<game_id>/discard")
+def discard(game_id: str) -> dict[str, Any]:
+    library = desk().library
+    # The library would also discard a game that this process is refereeing.
+    for_room = library.games() if library.is_full else []
+    removable = (*library.games(deleted=True), *for_room)
+    if all(game.id != game_id or game.status is Status.LIVE for game in removable):
+        raise RequestError("Only a deleted game can be removed for good.")
+    library.discard(game_id)
+    return {}
+
+
+@blueprint.post("/api/games/<game_id>/continue")
+def carry_on(game_id: str) -> dict[str, Any]:
+    desk().continue_game(game_id)
+    return {}
+
+
+@blueprint.get("/api/games/<game_id>/export")
+def export(game_id: str) -> Response:
+    library = desk().library
+    name = f"{library.game(game_id).id}.spitref"
+    with_video = request.args.get("video") != "no"
+    return transfers.download(name, lambda out: export_game(library, game_id, out, with_video))
+
+
+@blueprint.get("/api/games/<game_id>/moves.csv")
+def moves(game_id: str) -> Response:
+    table = moves_csv(desk().record(game_id)).encode("utf-8-sig", "replace")
+    return transfers.download(f"{game_id}.csv", lambda out: out.write_bytes(table))
+
+
+@blueprint.post("/api/library/import")
+def import_() -> dict[str, Any]:
+    path = transfers.receive(MAX_IMPORT_BYTES)
+    try:
+        return {"id": import_game(desk().library, path, transfers.sent_name())}
+    finally:
+        path.unlink()
+
+
+@blueprint.put("/api/library/limit")
+def limit() -> dict[str, Any]:
+    gigabytes, (least, most) = body().get("gigabytes", ""), _LIMITS_GB
+    if gigabytes is not None and not (
+        type(gigabytes) in (int, float) and least <= gigabytes <= most
+    ):
+        raise RequestError(f"The limit must be at least {least} GB, or empty for none.")
+    library = desk().library
+    library.set_setting(STORAGE_LIMIT, gigabytes and round(gigabytes * _GB))
+    return {"trimmed": library.tidy()}

@@ -1,0 +1,106 @@
+"""The phone as the camera: its link, its page, and the route that its frames come in by."""
+
+from dataclasses import asdict
+from typing import Any
+
+from flask import Blueprint, Flask, Response, current_app, g, render_template, request
+from werkzeug.exceptions import Conflict, RequestEntityTooLarge
+
+from spitref.app.publishing.snapshot import Snapshot
+from spitref.media.sources.phone import PhoneBusyError, PhoneSource, Sender
+from spitref.media.sources.phone_packets import MAX_BATCH_BYTES, OversizedPacketError
+from spitref.referee.games import GAMES
+from spitref.web.context import RequestError, desk, server
+from spitref.web.server import network
+from spitref.web.server.listeners import NO_NETWORK
+from spitref.web.server.roles import Role
+
+blueprint = Blueprint("phone", __name__)
+
+_MAX_ID = 64
+_RESULTS = ("round_end", "hand_end", "game_end")
+
+
+def invite(app: Flask) -> str:
+    """Serve the phone's page over HTTPS, if that is not done yet, and give its link."""
+    with app.app_context():
+        server().invite_camera(desk().library.path)
+        return server().camera_links[0]
+
+
+@blueprint.post("/api/phone/invitation")
+def invitation() -> dict[str, Any]:
+    server().invite_camera(desk().library.path)
+    *reachable, _loopback = server().camera_links
+    if not reachable:
+        raise RequestError(NO_NETWORK)
+    return {"links": reachable}
+
+
+@blueprint.delete("/api/phone/invitation")
+def stop() -> dict[str, Any]:
+    server().dismiss_camera()
+    if _is_the_source():
+        desk().stop()
+    return {}
+
+
+@blueprint.after_app_request
+def _end_link_with_the_source(response: Response) -> Response:
+    """Stopping the phone, or choosing another camera, ends its link."""
+    chosen = request.path == "/api/camera" and request.method in ("POST", "DELETE")
+    by_host = "caller" in g and g.caller.role is Role.HOST
+    if chosen and by_host and "server" in current_app.extensions and not _is_the_source():
+        server().dismiss_camera()
+    return response
+
+
+def _is_the_source() -> bool:
+    camera = desk().snapshot().camera
+    return camera is not None and camera.name == PhoneSource.name
+
+
+@blueprint.get("/api/phone/qr/<int:number>.svg")
+def qr_code(number: int) -> Response:
+    if number >= len(links := server().camera_links):
+        raise RequestError("Choose Use my phone first.")
+    return network.qr_response(links[number])
+
+
+@blueprint.get("/phone")
+def page() -> str:
+    return render_template("phone.html", microphone=desk().settings.microphone)
+
+
+@blueprint.post("/api/phone/frames")
+def frames() -> dict[str, Any]:
+    request.max_content_length = MAX_BATCH_BYTES
+    phone, load = request.args.get("phone", ""), request.args.get("page", "")
+    now = request.args.get("now", type=float)
+    if now is None or not abs(now) < 2**40 or not all(0 < len(i) <= _MAX_ID for i in (phone, load)):
+        raise RequestError("Frames must say which phone and page sent them, and when.")
+    try:
+        receipt = desk().phone.receive(Sender(phone, load, now), request.get_data())
+    except PhoneBusyError as error:
+        raise Conflict(str(error)) from error
+    except OversizedPacketError as error:
+        raise RequestEntityTooLarge(str(error)) from error
+    return asdict(receipt) | {"microphone": desk().settings.microphone}
+
+
+@blueprint.get("/api/phone/coach")
+def coach() -> dict[str, Any]:
+    """What the phone shows over and beside its picture."""
+    now = desk().snapshot()
+    return {
+        "zones": now.view.zones,
+        "advice": [asdict(advice) for advice in desk().advice()],
+        "score": _score(now),
+    }
+
+
+def _score(now: Snapshot) -> str | None:
+    """The latest result, in words."""
+    describe = GAMES[now.header.game].describe
+    last = next((e for e in reversed(now.record["events"]) if e["type"] in _RESULTS), None)
+    return describe(last, now.record["players"]) if last and describe else None

@@ -1,0 +1,119 @@
+"""The set-up: cameras, zones, the coach, names and house rules."""
+
+import threading
+from dataclasses import asdict
+from typing import Any
+
+import cv2
+from flask import Blueprint, Response, render_template
+
+from spitref.media.errors import SourceError
+from spitref.media.frames.frame import Frame
+from spitref.media.sources.cameras import glimpse, list_cameras
+from spitref.referee.games import GAMES
+from spitref.web.context import RequestError, body, desk
+from spitref.web.server.access import is_exposed
+
+blueprint = Blueprint("set_up", __name__)
+
+_THUMBNAIL_PX = 400
+# A camera that is open for its thumbnail is busy to whoever chooses it just then.
+_opening = threading.Lock()
+
+
+@blueprint.get("/setup")
+def page() -> str:
+    settings, header = desk().settings, desk().snapshot().header
+    game = GAMES[header.game]
+    # An address may hold the camera's password.
+    is_stream = "://" in (settings.camera or "") and not is_exposed()
+    return render_template(
+        "setup.html",
+        settings=settings,
+        game=game,
+        rules=game.rules(settings.rules.get(game.name, {})),
+        players=header.players,
+        stream=settings.camera if is_stream else "",
+    )
+
+
+@blueprint.get("/api/settings")
+def remembered() -> dict[str, Any]:
+    return desk().settings.model_dump(mode="json", exclude={"camera"})
+
+
+@blueprint.patch("/api/settings")
+def change() -> dict[str, Any]:
+    changes = body()
+    if "camera" in changes:
+        raise RequestError("Choose a camera with POST /api/camera.")
+    if isinstance(rules := changes.get("rules"), dict):
+        # One rule at a time, so that a page left open cannot undo a later "we allow that".
+        held = desk().settings.rules
+        changes["rules"] = {
+            game: held.get(game, {}) | given if isinstance(given, dict) else given
+            for game, given in rules.items()
+        }
+    desk().change_settings(changes)
+    return remembered()
+
+
+@blueprint.get("/api/cameras")
+def cameras() -> list[dict[str, str]]:
+    return [{"source": str(camera.number), "name": camera.name} for camera in list_cameras()]
+
+
+@blueprint.get("/api/cameras/<int:number>/picture.jpg")
+def thumbnail(number: int) -> Response:
+    if (frame := _look_through(number)) is None:
+        return Response(status=204)
+    _, jpeg = cv2.imencode(".jpg", frame.thumbnail(_THUMBNAIL_PX))
+    return Response(jpeg.tobytes(), mimetype="image/jpeg")
+
+
+def _look_through(number: int) -> Frame | None:
+    with _opening:
+        in_use = desk().snapshot().camera
+        if in_use and in_use.running and desk().settings.camera == str(number):
+            return desk().latest_frame()
+        try:
+            return glimpse(number)
+        except SourceError:
+            return None
+
+
+@blueprint.post("/api/camera")
+def start() -> dict[str, Any]:
+    source = body().get("source", desk().settings.camera)
+    if not isinstance(source, str) or not _is_camera(source.strip()):
+        raise RequestError(
+            "Choose a camera's number, phone, or an address that starts with http:// or rtsp://."
+        )
+    with _opening:
+        desk().start(source.strip())
+    return desk().snapshot().as_json()
+
+
+def _is_camera(source: str) -> bool:
+    """A browser may name cameras, but never a file on this computer."""
+    scheme, separator, _ = source.partition("://")
+    is_url = bool(separator) and scheme.isascii() and scheme.isalpha() and len(scheme) > 1
+    is_number = source.isascii() and source.isdecimal()
+    return is_url or is_number or source in ("phone", desk().settings.camera)
+
+
+@blueprint.delete("/api/camera")
+def stop() -> dict[str, Any]:
+    desk().stop()
+    return desk().snapshot().as_json()
+
+
+@blueprint.put("/api/zones")
+def move_zones() -> dict[str, Any]:
+    desk().move_zones(body())
+    return remembered()
+
+
+@blueprint.get("/api/advice")
+def advice() -> list[dict[str, Any]]:
+    return [asdict(item) for item in desk().advice()]

@@ -1,0 +1,105 @@
+"""Super Spit's pages: one for the dealer, and one for each player's phone."""
+
+from collections.abc import Sequence
+from io import BytesIO
+from typing import Any
+
+from flask import Blueprint, render_template, request
+
+from spitref.app.settings import MAX_NAME
+from spitref.media.frames.pictures import open_picture
+from spitref.referee.games import Json
+from spitref.referee.log import Draft, Entry, Header
+from spitref.referee.super_spit.admission import admit
+from spitref.referee.super_spit.record import NAME
+from spitref.referee.super_spit.rules import MAX_PLAYERS, MIN_PLAYERS, OPTIONS, SEATS, SETUP_OPTIONS
+from spitref.web.context import RequestError, body, desk
+
+blueprint = Blueprint("super_spit", __name__)
+
+MAX_PHOTO_BYTES = 30 * 1024 * 1024
+
+
+@blueprint.get("/super-spit")
+def dealer_page() -> str:
+    settings = desk().settings
+    return render_template(
+        "super_spit.html",
+        start={
+            "names": list(settings.players.get(NAME, {}).values()),
+            "rules": settings.rules.get(NAME, {}),
+            "options": [option.as_json() for option in OPTIONS],
+            "setup_options": [option.as_json() for option in SETUP_OPTIONS],
+        },
+    )
+
+
+@blueprint.get("/super-spit/seat")
+def player_page() -> str:
+    return render_template("super_spit_seat.html")
+
+
+@blueprint.post("/api/super-spit")
+def start_evening() -> Json:
+    sent = body()
+    players, rules = _seated(sent.get("players")), _object(sent, "rules")
+    header = desk().new_game(game=NAME, players=players, rules=rules, setup=_object(sent, "setup"))
+    desk().change_settings({"players": {NAME: players}})
+    return desk().record(header.id)
+
+
+@blueprint.put("/api/super-spit/<game_id>/players")
+def name_players(game_id: str) -> Json:
+    players = _seated(body().get("players"))
+    header, _ = desk().log(game_id)
+    _check_game(header)
+    return desk().rename_players(game_id, players)
+
+
+@blueprint.post("/api/super-spit/<game_id>/moves")
+def enter_moves(game_id: str) -> Json:
+    wishes = body().get("moves")
+
+    def write(header: Header, entries: Sequence[Entry], now: float) -> list[Draft]:
+        _check_game(header)
+        return admit(header, entries, now, wishes)
+
+    return desk().append(game_id, write)
+
+
+@blueprint.post("/api/super-spit/photo")
+def cards_in_photo() -> Json:
+    """The body is the picture itself. It is not kept."""
+    # ONNX Runtime takes a while to load, and the dashboard should open at once.
+    from spitref.vision.cards.photos import read_photo
+
+    request.max_content_length = MAX_PHOTO_BYTES
+    picture = open_picture(BytesIO(request.get_data()), "The photo")
+    return {"cards": [str(found.card) for found in read_photo(picture, desk().reader()).cards]}
+
+
+def _check_game(header: Header) -> None:
+    if header.game != NAME:
+        raise RequestError("That game is not Super Spit.")
+
+
+def _object(sent: Json, name: str) -> dict[str, Any]:
+    given = sent.get(name) or {}
+    if not isinstance(given, dict):
+        raise RequestError(f"{name} must be a JSON object.")
+    return given
+
+
+def _seated(given: object) -> dict[str, str]:
+    """Names by seat, from a list in seat order."""
+    if not isinstance(given, list) or not all(isinstance(name, str) for name in given):
+        raise RequestError("players must be a list of names, in seat order.")
+    names = [" ".join(name.split()) for name in given]
+    if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
+        raise RequestError(f"Super Spit is for {MIN_PLAYERS} to {MAX_PLAYERS}, not {len(names)}.")
+    for place, name in enumerate(names):
+        if not 0 < len(name) <= MAX_NAME:
+            raise RequestError(f"Seat {place + 1} needs a name of 1 to {MAX_NAME} letters.")
+        if name in names[:place]:
+            raise RequestError(f"Two players are called {name}.")
+    return dict(zip(SEATS, names, strict=False))

@@ -1,0 +1,111 @@
+"""Videos sent to be refereed: whole games in the background, and disputes at once."""
+
+import threading
+from typing import Any
+
+from flask import Blueprint, Response, current_app, render_template, request
+from flask.blueprints import BlueprintSetupState
+
+from spitref.app.jobs import Job
+from spitref.app.settings import checked_names
+from spitref.referee.fields import choice
+from spitref.referee.games import GAMES
+from spitref.web import transfers
+from spitref.web.context import desk
+from spitref.web.judged_clips import JudgedClip, JudgedClips
+
+blueprint = Blueprint("uploads", __name__)
+
+MAX_VIDEO_BYTES = 32 * transfers.GIB
+"""Over an hour of a phone's 4K at 60 frames a second."""
+MAX_CLIP_BYTES = 2 * transfers.GIB
+_LATEST_EVENTS = 5
+_FILMED_GAMES = ("spit", "speed")
+
+# Judging holds a clip's frames in memory, so clips take turns.
+_judging = threading.Lock()
+
+
+@blueprint.record_once
+def _equip(state: BlueprintSetupState) -> None:
+    state.app.extensions["judged_clips"] = JudgedClips()
+
+
+def judged_clips() -> JudgedClips:
+    held: JudgedClips = current_app.extensions["judged_clips"]
+    return held
+
+
+@blueprint.get("/upload")
+def page() -> str:
+    return render_template(
+        "upload.html",
+        games=[GAMES[name] for name in _FILMED_GAMES],
+        chosen=desk().settings.game,
+        video_gib=MAX_VIDEO_BYTES // transfers.GIB,
+        clip_gib=MAX_CLIP_BYTES // transfers.GIB,
+    )
+
+
+@blueprint.post("/api/jobs")
+def referee() -> dict[str, Any]:
+    names = checked_names({seat: request.args.get(seat, "") for seat in ("top", "bottom")})
+    game = choice("game", request.args.get("game", "spit"), _FILMED_GAMES)
+    path = transfers.receive(MAX_VIDEO_BYTES)
+    with transfers.named(path):
+        job = desk().jobs.analyze(
+            path, game=game, players=names, name=transfers.sent_name(), delete_after=True
+        )
+    return _shown(job)
+
+
+@blueprint.post("/api/games/<game_id>/again")
+def referee_again(game_id: str) -> dict[str, Any]:
+    return _shown(desk().jobs.referee_again(game_id))
+
+
+@blueprint.get("/api/jobs")
+def jobs() -> dict[str, Any]:
+    return {"jobs": [_shown(job) for job in reversed(desk().jobs.all())]}
+
+
+@blueprint.delete("/api/jobs/<job_id>")
+def cancel(job_id: str) -> dict[str, Any]:
+    desk().jobs.get(job_id).cancel()
+    return {}
+
+
+@blueprint.get("/api/jobs/<job_id>/picture.jpg")
+def picture(job_id: str) -> Response:
+    newest = desk().jobs.get(job_id).preview()
+    return Response(newest.jpeg, mimetype="image/jpeg") if newest else Response(status=204)
+
+
+@blueprint.post("/api/disputes")
+def dispute() -> dict[str, Any]:
+    from spitref.app.disputes import judge_clip
+
+    path = transfers.receive(MAX_CLIP_BYTES)
+    try:
+        with _judging, transfers.named(path):
+            verdict = judge_clip(path).as_json()
+            clip = JudgedClip(path, verdict, desk().library.scratch.path(".mp4"))
+    finally:
+        path.unlink()
+    return {"id": judged_clips().add(clip), **verdict}
+
+
+@blueprint.delete("/api/disputes/<clip_id>")
+def forget_dispute(clip_id: str) -> dict[str, Any]:
+    judged_clips().remove(clip_id)
+    return {}
+
+
+def _shown(job: Job) -> dict[str, Any]:
+    """The job's status, with the last few events in place of its whole record."""
+    status = job.status().as_json()
+    record = status.pop("record")
+    describe = GAMES[record["game"]].describe
+    latest = record["events"][-_LATEST_EVENTS:]
+    lines = [{"t": e["t"], "text": describe(e, record["players"])} for e in latest if describe]
+    return status | {"latest": lines}

@@ -1,0 +1,1 @@
+"""Listening, TLS, who may do what, and responses that stay open."""
