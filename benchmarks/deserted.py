@@ -13,7 +13,7 @@ from pathlib import Path
 
 import click
 
-from spitref.app.app import Desk
+from spitref.app.app import App
 from spitref.library.library import Library
 from spitref.referee.log import standing
 from spitref.simulator.speed.demo import demo_film
@@ -33,13 +33,13 @@ _FILMS = {
 
 def _run(game: str, at_s: float, for_s: float) -> tuple[list, list]:
     """The moves that stand, and the video's segments."""
-    with tempfile.TemporaryDirectory() as folder, Library(folder) as library, Desk(library) as desk:
+    with tempfile.TemporaryDirectory() as folder, Library(folder) as library, App(library) as app:
         # With no frame late, no work is given up: the two runs differ only in the still stretch.
         library.recorder = partial(library.recorder, patient=True)
-        game_id = desk.new_game(game).id
-        desk.start(source := Deserted(desk, _FILMS[game](), at_s, for_s, ahead=1))
+        game_id = app.new_game(game).id
+        app.start(source := Deserted(app, _FILMS[game](), at_s, for_s, ahead=1))
         source.played_out.wait()
-        desk.stop()
+        app.stop()
         return [
             e for e in standing(library.entries(game_id)) if e.data.get("card")
         ], library.segments(game_id)

@@ -16,7 +16,7 @@ from functools import partial
 import click
 from flask.testing import FlaskClient
 
-from spitref.app.app import Desk
+from spitref.app.app import App
 from spitref.library.library import Library
 from spitref.referee.cards import DECK
 from spitref.referee.log import Entry, Header
@@ -66,7 +66,7 @@ def fetch(browser: FlaskClient, page: str) -> None:
 
 
 def queries(library: Library) -> dict[str, Callable[[], object]]:
-    browser = create_app(Desk(library)).test_client()
+    browser = create_app(App(library)).test_client()
     pages = ("/library", "/library?player=zoe&since=2025-01-01", "/statistics")
     return {page: partial(fetch, browser, page) for page in pages} | {
         "first 50 games": lambda: (library.games(limit=50), library.count()),

@@ -22,10 +22,10 @@ import click
 from spectator import spectator
 from stopwatch import Stopwatch, peak_mb, spread_ms, stolen_s
 
-from spitref.app.app import Desk
+from spitref.app.app import App
 from spitref.app.live.clock import Clock
-from spitref.app.live.game_runner import Umpire
-from spitref.app.publishing.events import NoticeWriter
+from spitref.app.live.game_runner import GameRunner
+from spitref.app.publishing.events import EventWriter
 from spitref.library.library import Library
 from spitref.media.frames.frame import Frame, Gap, Sound
 from spitref.media.frames.planes import retimed
@@ -86,17 +86,17 @@ class Figures:
         self._loop, self._duration_s, self._stopwatch = loop, duration_s, stopwatch
         self._tenth, self._mark = 0, self._so_far()
 
-    def watched(self, frame: Frame, desk: Desk) -> None:
+    def watched(self, frame: Frame, app: App) -> None:
         self._loop.watched = frame.number + 1
         self.frame_delays.append(time.monotonic() - self._loop.started - frame.t)
         if frame.t >= (self._tenth + 1) * self._duration_s / 10:
-            self.end_tenth(desk)
+            self.end_tenth(app)
 
-    def end_tenth(self, desk: Desk) -> None:
+    def end_tenth(self, app: App) -> None:
         since, self._mark = self._mark, self._so_far()
         if frames := self._mark[0] - since[0]:
             self._tenth += 1
-            now, spent_s = desk.snapshot(), self._mark[1] - since[1]
+            now, spent_s = app.snapshot(), self._mark[1] - since[1]
             # Decoding is the same work in every tenth, so it shows how fast the machine was.
             ratio = spent_s / (self._mark[2] - since[2] or math.nan)
             click.echo(
@@ -107,22 +107,22 @@ class Figures:
     def _so_far(self) -> tuple[int, float, float]:
         return len(self.frame_delays), time.process_time(), self._stopwatch.spent_s["decoding"]
 
-    def consume_pictures(self, desk: Desk) -> None:
+    def consume_pictures(self, app: App) -> None:
         serial = None
-        while not desk.feed.closed:
-            if picture := desk.preview(serial, 0.5):
+        while not app.bus.closed:
+            if picture := app.preview(serial, 0.5):
                 serial = picture.serial
 
-    def consume_feed(self, desk: Desk) -> None:
-        after, writer = None, NoticeWriter()
-        while not desk.feed.closed:
-            for notice in desk.feed.read(after, 0.5):
-                after = notice.id
-                writer.text(notice)
+    def consume_feed(self, app: App) -> None:
+        after, writer = None, EventWriter()
+        while not app.bus.closed:
+            for event in app.bus.read(after, 0.5):
+                after = event.id
+                writer.text(event)
 
     @contextmanager
-    def in_chromium(self, desk: Desk) -> Iterator[None]:
-        with served(desk) as server, spectator(server.url) as calls:
+    def in_chromium(self, app: App) -> Iterator[None]:
+        with served(app) as server, spectator(server.url) as calls:
             yield
         started = time.time() - (time.monotonic() - self._loop.started)
         self.calls = [(at - started, words) for at, words in calls]
@@ -155,27 +155,27 @@ def _resident_mb() -> int:
 def main(video: Path, minutes: float | None, unpaced: bool, browser: bool) -> None:
     duration_s = 60 * minutes if minutes else VideoFile(video).duration_s or 60
     loop, stopwatch = Loop(video, duration_s, paced=not unpaced), Stopwatch()
-    with tempfile.TemporaryDirectory() as folder, Library(folder) as library, Desk(library) as desk:
-        desk.change_settings({"record_video": not unpaced})
-        desk.reader()
+    with tempfile.TemporaryDirectory() as folder, Library(folder) as library, App(library) as app:
+        app.change_settings({"record_video": not unpaced})
+        app.reader()
         figures = Figures(loop, duration_s, stopwatch)
-        see, processor, stolen = Umpire.see, time.process_time(), stolen_s()
+        see, processor, stolen = GameRunner.see, time.process_time(), stolen_s()
 
-        def see_and_note(umpire: Umpire, item: Frame | Sound | Gap) -> None:
-            see(umpire, item)
+        def see_and_note(runner: GameRunner, item: Frame | Sound | Gap) -> None:
+            see(runner, item)
             if isinstance(item, Frame):
-                figures.watched(item, desk)
+                figures.watched(item, app)
 
-        Umpire.see = see_and_note
+        GameRunner.see = see_and_note
         for consume in () if browser else (figures.consume_pictures, figures.consume_feed):
-            threading.Thread(target=consume, args=(desk,), daemon=True).start()
+            threading.Thread(target=consume, args=(app,), daemon=True).start()
         click.echo("tenth  ms a frame  × decoding  memory MB  events  shed")
-        with figures.in_chromium(desk) if browser else nullcontext():
-            desk.start(loop)
-            while (camera := desk.snapshot().camera) and camera.running:
+        with figures.in_chromium(app) if browser else nullcontext():
+            app.start(loop)
+            while (camera := app.snapshot().camera) and camera.running:
                 time.sleep(0.2)
-        figures.end_tenth(desk)
-        health, processor_s = desk.snapshot().health, time.process_time() - processor
+        figures.end_tenth(app)
+        health, processor_s = app.snapshot().health, time.process_time() - processor
         games = len(library.games())
 
     watched = len(figures.frame_delays)

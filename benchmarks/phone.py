@@ -26,7 +26,7 @@ from urllib.request import urlopen
 import click
 import cv2
 
-from spitref.media.recording.seekable_video import Reel
+from spitref.media.recording.seekable_video import SeekableVideo
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.bad_wifi import BadWifi
@@ -47,21 +47,21 @@ Record = dict[str, Any]
 
 def make_camera(video: Path, folder: Path) -> tuple[list[str], float, float]:
     """Chromium's arguments, the film's frame rate, and its length as the camera plays it."""
-    reel, film, silence = Reel(video), folder / "camera.y4m", folder / "silence.wav"
-    fps = round((len(reel) - 1) / reel.duration_s)
-    width, height = reel.frame(0).size_wh
+    seekable, film, silence = SeekableVideo(video), folder / "camera.y4m", folder / "silence.wav"
+    fps = round((len(seekable) - 1) / seekable.duration_s)
+    width, height = seekable.frame(0).size_wh
     with film.open("wb") as file:
         file.write(f"YUV4MPEG2 W{width} H{height} F{fps}:1 Ip A1:1 C420jpeg\n".encode())
-        for frame in reel.between(0, reel.duration_s):
+        for frame in seekable.between(0, seekable.duration_s):
             planes = cv2.cvtColor(frame.bgr(), cv2.COLOR_BGR2YUV_I420).tobytes()
-            for _ in range(STILL_S * fps if frame.number in (0, len(reel) - 1) else 1):
+            for _ in range(STILL_S * fps if frame.number in (0, len(seekable) - 1) else 1):
                 file.write(b"FRAME\n" + planes)
     # Chromium's own fake microphone beeps, and a file's sound would not keep step with the film.
     with wave.open(str(silence), "wb") as sound:
         sound.setparams((1, 2, 48_000, 0, "NONE", ""))
         sound.writeframes(bytes(96_000))
     arguments = [*fake_camera(film), f"--use-file-for-fake-audio-capture={silence}"]
-    return arguments, fps, reel.duration_s + 1.5 * STILL_S
+    return arguments, fps, seekable.duration_s + 1.5 * STILL_S
 
 
 @contextmanager

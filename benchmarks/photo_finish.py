@@ -12,7 +12,7 @@ from pathlib import Path
 
 import click
 
-from spitref.app.app import Desk
+from spitref.app.app import App
 from spitref.library.library import Library
 from spitref.media.frames.frame import Frame, Gap, Sound
 from spitref.media.sources.opening import open_source
@@ -49,13 +49,13 @@ def main() -> None:
         film.save(video := Path(folder, "round.mp4"))
         with (
             Library(folder) as library,
-            Desk(library) as desk,
-            served(desk) as server,
+            App(library) as app,
+            served(app) as server,
             open_page() as page,
         ):
-            desk.reader()
+            app.reader()
             page.goto(server.url)
-            desk.start(source := Watched(video, slap_t))
+            app.start(source := Watched(video, slap_t))
             page.wait_for_function(
                 "() => document.querySelector('.finish output')?.textContent",
                 polling=20,

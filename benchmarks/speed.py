@@ -21,8 +21,8 @@ from stopwatch import Stopwatch, peak_mb, spread_ms, stolen_s
 
 from spitref.app import footage
 from spitref.app.analysis import Analysis, NoGameError
-from spitref.app.games.watcher_factory import Eyesight
-from spitref.app.open_game import GameLog
+from spitref.app.games.watcher_factory import WatcherFactory
+from spitref.app.open_game import OpenGame
 from spitref.app.settings import Settings
 from spitref.library.library import Library
 from spitref.media.sources.video_file import VideoFile
@@ -41,7 +41,7 @@ class Delays:
     def __init__(self) -> None:
         self.by_type: dict[str, dict[str, float]] = {"play": {}, "flag": {}}
 
-    def note(self, log: GameLog, _calls: Sequence[Json]) -> None:
+    def note(self, log: OpenGame, _calls: Sequence[Json]) -> None:
         for event in log.ruling.record["events"]:
             if event["type"] in self.by_type:
                 self.by_type[event["type"]].setdefault(event["id"], log.now() - event["t"])
@@ -55,9 +55,9 @@ def decode(video: Path) -> tuple[int, float]:
 
 def referee(video: Path, delays: Delays) -> None:
     with tempfile.TemporaryDirectory() as folder, Library(folder) as library:
-        eyes = partial(Eyesight(library).watcher, deck=None)
-        analysis = Analysis(library, footage.of_file(library, video), Settings().header(), eyes)
-        analysis.series.watched.on_change = delays.note
+        observer = partial(WatcherFactory(library).watcher, deck=None)
+        analysis = Analysis(library, footage.of_file(library, video), Settings().header(), observer)
+        analysis.sequence.watched.on_change = delays.note
         try:
             analysis.run(lambda _share: None)
         except NoGameError as error:

@@ -3,7 +3,7 @@
     python benchmarks/speed_games.py sightings --games 500
     python benchmarks/speed_games.py films --games 12
 
-`sightings` has no pixels: a model of vision drops and misreads indices, and the hand mask errs.
+`detections` has no pixels: a model of vision drops and misreads indices, and the hand mask errs.
 `films` are rendered by a varied camera and go through the whole watcher. Odd seeds have both of the
 habits that were left out of the fitting. Every game has a wrong card, and one in four an early flip
 too. `shown_wrongly` counts the false accusations that stood at any moment.

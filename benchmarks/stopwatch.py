@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from spitref.app.live import preview
-from spitref.app.live.game_runner import Umpire
-from spitref.app.open_game import GameLog
+from spitref.app.live.game_runner import GameRunner
+from spitref.app.open_game import OpenGame
 from spitref.library.library import Library
 from spitref.media.frames.planes import Planes
 from spitref.media.recording.encoding import Mp4Writer
@@ -33,8 +33,8 @@ class Stopwatch:
         for owner, method, stage in (
             (Planes, "region", "colour conversion"),
             (Planes, "scaled", "colour conversion"),
-            (Umpire, "see", "geometry and tracking"),
-            (GameLog, "observe", "rules and log"),
+            (GameRunner, "see", "geometry and tracking"),
+            (OpenGame, "observe", "rules and log"),
             (Library, "keep_video", "saving the video"),
             (Mp4Writer, "write", "encoding"),
             (preview, "_encoded", "preview"),

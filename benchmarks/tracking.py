@@ -6,7 +6,7 @@
     python benchmarks/tracking.py films --rounds 4 --layout-fouls
     python benchmarks/tracking.py films --rounds 4 --behind
 
-`sightings` has no pixels: a model of vision drops and misreads indices. `films` are rendered, with
+`detections` has no pixels: a model of vision drops and misreads indices. `films` are rendered, with
 blur, noise and shadows, and go through the whole watcher. Odd seeds are played at a frantic pace.
 `shown_wrongly` counts the false accusations that stood at any moment, even if later withdrawn.
 `--behind` watches a film as a slow machine does, with less attention to the layouts.
@@ -27,7 +27,7 @@ from spitref.simulator.art.tables import Surface
 from spitref.simulator.filming.camera import Camera
 from spitref.simulator.filming.film import Film
 from spitref.simulator.habits import PACES, TIDY
-from spitref.simulator.sensing.noise import Eyesight
+from spitref.simulator.sensing.noise import ReadingNoise
 from spitref.simulator.sensing.sighted import Sighted
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
@@ -60,7 +60,7 @@ def score_round(seed: int, options: argparse.Namespace) -> tuple[Counter[str], l
     script = play(plan)
     logged = (Following if options.level == "sightings" else Watching)(script.header)
     if options.level == "sightings":
-        logged.see(Sighted(script, Eyesight(clubs_as_spades=options.clubs_as_spades))).end()
+        logged.see(Sighted(script, ReadingNoise(clubs_as_spades=options.clubs_as_spades))).end()
     else:
         logged.watcher.economise(options.behind)
         logged.watch(Film(script, _camera(seed, options.tilt)))

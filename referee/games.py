@@ -30,7 +30,7 @@ class UnknownGameError(SpitrefError, KeyError):
 
 
 @dataclass(frozen=True)
-class Reckoning:
+class Rulings:
     """A log's record and table. The next reckoning shares their parts, so change nothing."""
 
     record: Json
@@ -55,7 +55,7 @@ class Game:
     """The events with their rulings, corrections applied."""
     table_of: Reading
     """The table as it stands, without what the players may not know."""
-    reckon_on: Callable[[Header, Sequence[Entry], Reckoning | None], Reckoning] | None = None
+    reckon_on: Callable[[Header, Sequence[Entry], Rulings | None], Rulings] | None = None
     """Both of those, going on from the reckoning of a shorter log. For games that grow long."""
     statistics_of: Reading | None = None
     summary_of: Reading | None = None
@@ -77,10 +77,10 @@ class Game:
     rulings: frozenset[str] | None = None
     """The types of event that are worked out; None if a record cannot be refereed afresh."""
 
-    def reckon(self, header: Header, entries: Sequence[Entry], last: Reckoning | None) -> Reckoning:
+    def reckon(self, header: Header, entries: Sequence[Entry], last: Rulings | None) -> Rulings:
         if self.reckon_on:
             return self.reckon_on(header, entries, last)
-        return Reckoning(self.record_of(header, entries), self.table_of(header, entries))
+        return Rulings(self.record_of(header, entries), self.table_of(header, entries))
 
     def rules(self, given: Mapping[str, object]) -> dict[str, Value]:
         """Every option's value, from those given as text or JSON."""

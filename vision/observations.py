@@ -37,7 +37,7 @@ def likeliest(rank_p: np.ndarray, suit_p: np.ndarray) -> Card:
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting:
+class Detection:
     """One reading of a corner index. Later looks repeat the same object until it is read again."""
 
     xy: Point
@@ -55,7 +55,7 @@ class Sighting:
 
 
 @dataclass(frozen=True, eq=False)
-class Cover:
+class OcclusionMap:
     """The `Surface` that shows in each cell of a coarse grid centred on the table."""
 
     cells: np.ndarray
@@ -93,8 +93,8 @@ class Look:
     """The table at one moment."""
 
     t: float
-    sightings: Sequence[Sighting]
-    cover: Cover
+    detections: Sequence[Detection]
+    occlusion: OcclusionMap
     palms: Mapping[Seat, Sequence[Point]]
 
 
@@ -119,7 +119,7 @@ class Rereading:
     """The answer, at `t`, to a `SecondLook`: each sighting with its frame's time."""
 
     t: float
-    readings: Sequence[tuple[float, Sighting]]
+    readings: Sequence[tuple[float, Detection]]
 
 
 Observation = TableFound | Look | Rereading | TableLost

@@ -17,7 +17,7 @@ from spitref.web.server.roles import Role
 from spitref.web.server.streams import stream_places
 
 if TYPE_CHECKING:
-    from spitref.app.app import Desk
+    from spitref.app.app import App
 
 # Modules of `routes` that hold a `blueprint`.
 BLUEPRINTS: tuple[str, ...] = (
@@ -55,25 +55,27 @@ _TONIGHT = ("Tonight", "/tonight")
 MAX_REQUEST_BYTES = 256 * 1024
 
 
-def create_app(desk: "Desk") -> Flask:
-    """The dashboard for `desk`, with every route guarded."""
+def create_app(app: "App") -> Flask:
+    """The dashboard for `app`, with every route guarded."""
     # Windows takes types from its registry, where scripts are often plain text.
     mimetypes.add_type("text/javascript", ".js")
-    app = Flask(__name__)
-    app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
+    flask_app = Flask(__name__)
+    flask_app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
     # Seats and rules are shown in the order they are given.
-    app.json.sort_keys = False  # type: ignore[attr-defined]
-    app.context_processor(_for_the_caller)
-    app.extensions["desk"] = desk
-    app.extensions["stream_places"] = stream_places()
-    app.extensions["access"] = access = Access()
-    access.protect(app)
+    flask_app.json.sort_keys = False  # type: ignore[attr-defined]
+    flask_app.context_processor(_for_the_caller)
+    flask_app.extensions["app"] = app
+    flask_app.extensions["stream_places"] = stream_places()
+    flask_app.extensions["access"] = access = Access()
+    access.protect(flask_app)
     for name in BLUEPRINTS:
-        app.register_blueprint(importlib.import_module(f"spitref.web.routes.{name}").blueprint)
-    app.register_error_handler(SpitrefError, lambda error: _refusal(str(error), 400))
-    app.register_error_handler(SeatError, lambda error: _refusal(str(error), 403))
-    app.register_error_handler(HTTPException, _http_refusal)
-    return app
+        flask_app.register_blueprint(
+            importlib.import_module(f"spitref.web.routes.{name}").blueprint
+        )
+    flask_app.register_error_handler(SpitrefError, lambda error: _refusal(str(error), 400))
+    flask_app.register_error_handler(SeatError, lambda error: _refusal(str(error), 403))
+    flask_app.register_error_handler(HTTPException, _http_refusal)
+    return flask_app
 
 
 def _for_the_caller() -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""What a route can reach: the desk, the server, who is asking, and the request's JSON."""
+"""What a route can reach: the app, the server, who is asking, and the request's JSON."""
 
 from typing import TYPE_CHECKING, Any, cast
 
@@ -7,7 +7,7 @@ from flask import current_app, g, request
 from spitref.errors import SpitrefError
 
 if TYPE_CHECKING:
-    from spitref.app.app import Desk
+    from spitref.app.app import App
     from spitref.web.server.access import Access
     from spitref.web.server.listeners import Server
     from spitref.web.server.roles import Caller
@@ -17,8 +17,8 @@ class RequestError(SpitrefError):
     """A request that cannot be acted on."""
 
 
-def desk() -> "Desk":
-    return cast("Desk", current_app.extensions["desk"])
+def app() -> "App":
+    return cast("App", current_app.extensions["app"])
 
 
 def access() -> "Access":

@@ -7,7 +7,7 @@ from werkzeug.exceptions import NotFound
 
 from spitref.media.frames.frame import Frame, Sound
 from spitref.referee.log import VERDICT
-from spitref.web.context import desk
+from spitref.web.context import app
 
 
 class Footage(Protocol):
@@ -24,13 +24,13 @@ class GameFootage:
         self._id = game_id
 
     def frames(self, start: float, end: float) -> Iterable[Frame]:
-        return desk().frames(self._id, start, end)
+        return app().frames(self._id, start, end)
 
     def sound(self, start: float, end: float) -> Sound | None:
-        return desk().sound(self._id, start, end)
+        return app().sound(self._id, start, end)
 
     def verdict(self, verdict_id: str) -> tuple[dict[str, Any], Mapping[str, str]]:
-        header, entries = desk().log(self._id)
+        header, entries = app().log(self._id)
         for entry in reversed(entries):
             if (entry.type, entry.move_id) == (VERDICT, verdict_id) and entry.data.get("contacts"):
                 return dict(entry.data), header.players

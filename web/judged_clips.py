@@ -12,7 +12,7 @@ from werkzeug.exceptions import NotFound
 from spitref.media.frames.frame import Frame, Sound
 from spitref.media.frames.planes import retimed
 from spitref.media.recording import clips
-from spitref.media.recording.seekable_video import Reel
+from spitref.media.recording.seekable_video import SeekableVideo
 from spitref.media.recording.transcode import keep
 
 UNUSED_S = 600.0
@@ -29,8 +29,8 @@ class JudgedClip:
         span = max(0.0, min(moments) - _AROUND_S), max(moments) + _AROUND_S
         start_t = keep(upload, excerpt, lambda _share: None, *span)
         self.path, self.used_at = excerpt, time.monotonic()
-        self._segments = [clips.Segment(1, excerpt, start_t, Reel(excerpt).duration_s)]
-        self._verdict, self._first_number = verdict, Reel(upload).number_at(start_t)
+        self._segments = [clips.Segment(1, excerpt, start_t, SeekableVideo(excerpt).duration_s)]
+        self._verdict, self._first_number = verdict, SeekableVideo(upload).number_at(start_t)
 
     def frames(self, start: float, end: float) -> Iterable[Frame]:
         for frame in clips.frames_between(self._segments, start, end):

@@ -9,7 +9,7 @@ from flask import Response, request, send_file
 from werkzeug.exceptions import LengthRequired, RequestEntityTooLarge
 
 from spitref.errors import SpitrefError
-from spitref.web.context import RequestError, desk
+from spitref.web.context import RequestError, app
 
 GIB = 2**30
 _CHUNK_BYTES = 2**20
@@ -26,7 +26,7 @@ def receive(limit_bytes: int) -> Path:
     if size > limit_bytes:
         raise RequestEntityTooLarge(f"That file is larger than {limit_bytes // GIB} GiB.")
     request.max_content_length = limit_bytes
-    path = desk().library.scratch.path()
+    path = app().library.scratch.path()
     # The library keeps a copy of its own before this one goes.
     if 2 * size > shutil.disk_usage(path.parent).free:
         raise RequestError("The computer's disk has no room for that file.")
@@ -58,7 +58,7 @@ def named(path: Path) -> Iterator[None]:
 
 def download(name: str, write: Callable[[Path], object]) -> Response:
     """Send the file that `write` makes, to be saved as `name`; it is removed afterwards."""
-    path = desk().library.scratch.path(Path(name).suffix)
+    path = app().library.scratch.path(Path(name).suffix)
     try:
         write(path)
         response = send_file(path, as_attachment=True, download_name=name, conditional=False)

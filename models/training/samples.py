@@ -90,7 +90,7 @@ def draw_batch(sources: list[Source], rng: np.random.Generator, size: int) -> Ba
     crops = [cut_crops(scene, frame[None]) for scene, frame in zip(scenes, frames, strict=True)]
     pictures, on_top = np.concatenate(crops), labels["on_top"].copy()
     for row in np.nonzero((rng.random(size) < _COVERED_SHARE) & (presence == 1))[0]:
-        presence[row] = _presence(_cover(pictures[row], geometry[row, 0], rng))
+        presence[row] = _presence(_occlusion(pictures[row], geometry[row, 0], rng))
         on_top[row] = np.nan
     return Batch(pictures, labels["glyph"], presence, labels["suit"], geometry, on_top)
 
@@ -100,7 +100,7 @@ def _presence(seen: np.ndarray) -> np.ndarray:
     return presence
 
 
-def _cover(crop: np.ndarray, rank_xy: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def _occlusion(crop: np.ndarray, rank_xy: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Lay a card's bare margin across the rank, and return the share of it that still shows.
 
     Scenes hold too few of these, and they are the worst: a 6 without its left side is a 5.
@@ -112,9 +112,9 @@ def _cover(crop: np.ndarray, rank_xy: np.ndarray, rng: np.random.Generator) -> n
     depth = (towards @ (GRID[:2] - rank_xy[:, None]) - edge).reshape(*crop.shape[:2], 1)
     paper = np.percentile(crop[8:42, 16:32], 85, axis=(0, 1)) * rng.uniform(0.95, 1.05)
     softness = rng.uniform(0.04, 0.12)
-    cover = np.clip(depth / softness + 0.5, 0, 1)
+    occlusion = np.clip(depth / softness + 0.5, 0, 1)
     shadow = 1 - rng.uniform(0, 0.3) * np.exp(-np.square(depth / softness))
-    crop[:] = np.clip((crop * (1 - cover) + paper * cover) * shadow, 0, 255)
+    crop[:] = np.clip((crop * (1 - occlusion) + paper * occlusion) * shadow, 0, 255)
     return np.asarray((reach < edge).mean())
 
 

@@ -83,7 +83,7 @@ class Table:
         if picture.shape[1::-1] == CARD_WH:
             self._outlines[self._count] = (_CARD_CORNERS @ matrix.T).astype(np.float32)
         if landed := paste(self._image, picture, matrix, shadow or self._shadow):
-            self._layers[landed.area][landed.cover > 0.5] = self._count
+            self._layers[landed.area][landed.occlusion > 0.5] = self._count
         return np.asarray(matrix)
 
     def deal(self, deck: Deck, card: Card, pose: Pose) -> None:

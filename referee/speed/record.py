@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from spitref.referee.centre.statistics import landed, of_type
 from spitref.referee.centre.timeline import step_of
-from spitref.referee.games import RECORD_FORMAT, Json, Reckoning
+from spitref.referee.games import RECORD_FORMAT, Json, Rulings
 from spitref.referee.log import Entry, Header, in_force, marked, standing, waived_flags
 from spitref.referee.seats import Seat
 from spitref.referee.speed.engine import referee
@@ -24,7 +24,7 @@ def table_of(header: Header, entries: Sequence[Entry]) -> Json:
     return reckon(header, entries).table
 
 
-def reckon(header: Header, entries: Sequence[Entry], _last: Reckoning | None = None) -> Reckoning:
+def reckon(header: Header, entries: Sequence[Entry], _last: Rulings | None = None) -> Rulings:
     """A game is short, so it is refereed from the beginning each time."""
     current, agreed = standing(entries), Rules.parse(header.rules)
     steps = [step_of(entry) for entry in in_force(current)]
@@ -44,7 +44,7 @@ def reckon(header: Header, entries: Sequence[Entry], _last: Reckoning | None = N
     }
     if agreed != match.rules:
         record["start_rules"] = asdict(agreed)
-    return Reckoning(record, _table(header, match, events))
+    return Rulings(record, _table(header, match, events))
 
 
 def _table(header: Header, match: Match, events: list[Json]) -> Json:

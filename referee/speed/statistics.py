@@ -10,8 +10,8 @@ from spitref.referee.speed.record import reckon
 
 
 def statistics_of(header: Header, entries: Sequence[Entry]) -> Json:
-    reckoning = reckon(header, entries)
-    record, players = reckoning.record, reckoning.table["players"]
+    rulings = reckon(header, entries)
+    record, players = rulings.record, rulings.table["players"]
     over_t = min((end["t"] for end in of_type(record["events"], "game_end")), default=None)
     events = [event for event in record["events"] if over_t is None or event["t"] <= over_t]
     cards, races = landed(events), of_type(record["events"], "verdict")

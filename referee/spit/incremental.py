@@ -58,8 +58,8 @@ class _Foothold:
 
 
 @dataclass(frozen=True)
-class Worked:
-    """A log, refereed. The next `Worked` shares parts of this one, so change nothing in it."""
+class Replay:
+    """A log, refereed. The next `Replay` shares parts of this one, so change nothing in it."""
 
     header: Header
     match: Match
@@ -68,14 +68,14 @@ class Worked:
     landmarks: list[Event]
     """The results and counts among the events."""
     unchanged: int
-    """How many of the events are those of the `Worked` that this one went on from."""
+    """How many of the events are those of the `Replay` that this one went on from."""
     read: tuple[int, Entry | None]
     """The length of the log, and its last entry."""
     footholds: list[_Foothold]
     """The latest, and the one before it: the camera often revises a round's deal or first flip."""
 
 
-def work_out(header: Header, entries: Sequence[Entry], last: Worked | None = None) -> Worked:
+def work_out(header: Header, entries: Sequence[Entry], last: Replay | None = None) -> Replay:
     """The same whether or not `last`, the outcome for a shorter log, is given; only quicker."""
     footholds = _going_on(header, entries, last)
     settled, unsettled = footholds[0].settled, footholds[0].unsettled
@@ -96,10 +96,10 @@ def work_out(header: Header, entries: Sequence[Entry], last: Worked | None = Non
         unsettled = [entry for entry in unsettled if entry.move_id not in ids or _lasts(entry)]
         footholds = [_Foothold(settled, unsettled, len(entries)), footholds[0]]
     read = len(entries), entries[-1] if entries else None
-    return Worked(header, match, events, dismissed, landmarks, unchanged, read, footholds)
+    return Replay(header, match, events, dismissed, landmarks, unchanged, read, footholds)
 
 
-def _going_on(header: Header, entries: Sequence[Entry], last: Worked | None) -> list[_Foothold]:
+def _going_on(header: Header, entries: Sequence[Entry], last: Replay | None) -> list[_Foothold]:
     """The footholds of `last` that the new entries leave standing, or else the game's start."""
     if last and last.header == header:
         count, final = last.read

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from spitref.referee.games import RECORD_FORMAT, Json, Reckoning
+from spitref.referee.games import RECORD_FORMAT, Json, Rulings
 from spitref.referee.log import Entry, Header
 from spitref.referee.seats import Seat
 from spitref.referee.spit.fields import start_cards
-from spitref.referee.spit.incremental import Worked, work_out
+from spitref.referee.spit.incremental import Replay, work_out
 from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.table import Phase
 
@@ -22,13 +22,13 @@ def table_of(header: Header, entries: Sequence[Entry]) -> Json:
     return _table(work_out(header, entries))
 
 
-def reckon(header: Header, entries: Sequence[Entry], last: Reckoning | None) -> Reckoning:
-    before = last.memory if last and isinstance(last.memory, Worked) else None
+def reckon(header: Header, entries: Sequence[Entry], last: Rulings | None) -> Rulings:
+    before = last.memory if last and isinstance(last.memory, Replay) else None
     worked = work_out(header, entries, before)
-    return Reckoning(_record(worked), _table(worked), worked.unchanged, worked)
+    return Rulings(_record(worked), _table(worked), worked.unchanged, worked)
 
 
-def _record(worked: Worked) -> Json:
+def _record(worked: Replay) -> Json:
     header, match = worked.header, worked.match
     told = [e["cards"] for e in worked.landmarks if e.get("for_round") == 1 and "cards" in e]
     first_cards = start_cards(
@@ -50,7 +50,7 @@ def _record(worked: Worked) -> Json:
     return record
 
 
-def _table(worked: Worked) -> Json:
+def _table(worked: Replay) -> Json:
     """Pile sizes are withheld until the round ends: judging them is part of the game."""
     header, match, events = worked.header, worked.match, worked.events
     round_, rules = match.round, match.rules

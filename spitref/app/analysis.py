@@ -8,11 +8,11 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 
 from spitref.app.footage import Footage
-from spitref.app.game_sequence import Series
+from spitref.app.game_sequence import GameSequence
 from spitref.app.games.watcher import View
-from spitref.app.live.game_runner import Eyes, Umpire
+from spitref.app.live.game_runner import GameRunner, TableObserver
 from spitref.app.live.preview import Preview
-from spitref.app.open_game import GameLog
+from spitref.app.open_game import OpenGame
 from spitref.errors import SpitrefError
 from spitref.library.library import Library
 from spitref.media.frames.buffer import FrameBuffer
@@ -44,14 +44,16 @@ class Outcome:
 
 
 class Analysis:
-    """One thread calls `run`; any other may look at `series`, `view` and `preview` meanwhile."""
+    """One thread calls `run`; any other may look at `sequence`, `view` and `preview` meanwhile."""
 
-    def __init__(self, library: Library, footage: Footage, header: Header, eyes: Eyes) -> None:
-        self.series = Series(library, header, footage.title)
+    def __init__(
+        self, library: Library, footage: Footage, header: Header, observer: TableObserver
+    ) -> None:
+        self.sequence = GameSequence(library, header, footage.title)
         self.view = View()
         self.preview = Preview()
-        self._library, self._footage, self._eyes = library, footage, eyes
-        self._games: dict[GameLog, float] = {}
+        self._library, self._footage, self._observer = library, footage, observer
+        self._games: dict[OpenGame, float] = {}
         """When in the video each began to be watched."""
         self._cards_seen = False
         self._other_game: str | None = None
@@ -65,7 +67,7 @@ class Analysis:
                 lambda share: progress(1 - (1 - share) * _SAVING_SHARE), keep_video
             )
         except BaseException:
-            for log in (*self._games, self.series.watched):
+            for log in (*self._games, self.sequence.watched):
                 log.discard()
             raise
         finally:
@@ -83,25 +85,25 @@ class Analysis:
 
     def _referee(self, progress: Progress) -> None:
         source, buffer = self._footage.source, FrameBuffer()
-        umpire = Umpire(self.series, self._eyes, buffer.recall, own_clocks=False)
+        runner = GameRunner(self.sequence, self._observer, buffer.recall, own_clocks=False)
         reported_t = -math.inf
         with closing(_read_ahead(source, buffer)) as items:
             for item in items:
-                if (log := self.series.watched) not in self._games:
+                if (log := self.sequence.watched) not in self._games:
                     self._incomplete.enter_context(self._library.scratch.incomplete_game(log.id))
                     self._games[log] = item.t if self._games else 0.0
-                umpire.see(item)
+                runner.see(item)
                 if isinstance(item, Frame) and item.t - reported_t >= _REPORT_S:
                     reported_t = item.t
-                    self._look(umpire)
+                    self._look(runner)
                     self.preview.show(item)
                     progress(min(item.t / (source.duration_s or math.inf), 1))
-        self._look(umpire)
-        umpire.finish()
+        self._look(runner)
+        runner.finish()
         progress(1)
 
-    def _look(self, umpire: Umpire) -> None:
-        self.view = umpire.view()
+    def _look(self, runner: GameRunner) -> None:
+        self.view = runner.view()
         self._cards_seen |= self.view.cards_seen
         self._other_game = self.view.other_game or self._other_game
 
@@ -110,7 +112,7 @@ class Analysis:
         if warning := self._footage.source.warning:
             outcome.warnings.append(warning)
         if self._other_game:
-            seen, chosen = GAMES[self._other_game], GAMES[self.series.watched.header.game]
+            seen, chosen = GAMES[self._other_game], GAMES[self.sequence.watched.header.game]
             outcome.warnings.append(
                 f"the table looks like {seen.title}, not {chosen.title}: "
                 f"referee it as {seen.title} (--game {seen.name})"

@@ -1,4 +1,4 @@
-"""The referee's desk: the one object that the dashboard and the serving commands talk to."""
+"""The referee's app: the one object that the dashboard and the serving commands talk to."""
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,16 +6,16 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
 from spitref.app import settings
-from spitref.app.game_sequence import Series, successor
-from spitref.app.games.watcher_factory import Eyesight
+from spitref.app.game_sequence import GameSequence, successor
+from spitref.app.games.watcher_factory import WatcherFactory
 from spitref.app.jobs import Jobs
 from spitref.app.live.preview import Picture, Preview
-from spitref.app.live.session import Hooks, Live
-from spitref.app.live.session_recorder import Tape
-from spitref.app.open_game import GameLog, Writer
+from spitref.app.live.session import Hooks, LiveSession
+from spitref.app.live.session_recorder import SessionRecorder
+from spitref.app.open_game import OpenGame, Writer
 from spitref.app.playback import Playback
-from spitref.app.publishing.events import Feed
-from spitref.app.publishing.publisher import Bulletin
+from spitref.app.publishing.events import EventBus
+from spitref.app.publishing.publisher import SnapshotPublisher
 from spitref.app.publishing.snapshot import Snapshot
 from spitref.app.setup import coach
 from spitref.app.tonight import Tonight
@@ -38,26 +38,26 @@ def is_phone(source: str) -> bool:
     return source.strip().lower() == "phone"
 
 
-class Desk:
+class App:
     """Every method may be called from any thread; bad input raises a `SpitrefError`.
 
-    There is always a game on the desk, with or without a camera. It enters the library with its
+    There is always a game on the app, with or without a camera. It enters the library with its
     first move, and when it is won the next deal opens another.
     """
 
-    def __init__(self, library: Library, eyesight: Eyesight | None = None) -> None:
+    def __init__(self, library: Library, watcher_factory: WatcherFactory | None = None) -> None:
         self.library = library
         self.settings = settings.recalled(library)
-        self.feed = Feed()
+        self.bus = EventBus()
         self.phone = PhoneLink()
         self.tonight = Tonight(library)
-        self._eyesight = eyesight or Eyesight(library)
-        self.jobs = Jobs(library, self._eyesight, lambda: self.settings)
+        self._watcher_factory = watcher_factory or WatcherFactory(library)
+        self.jobs = Jobs(library, self._watcher_factory, lambda: self.settings)
         self._lock = threading.RLock()
         self._preview = Preview()
-        self._series = Series(library, self.settings.header(), on_change=self._changed)
-        self._bulletin = Bulletin(library, self._series, self.feed)
-        self._bulletin.publish()
+        self._sequence = GameSequence(library, self.settings.header(), on_change=self._changed)
+        self._publisher = SnapshotPublisher(library, self._sequence, self.bus)
+        self._publisher.publish()
 
     def __enter__(self) -> Self:
         return self
@@ -69,10 +69,10 @@ class Desk:
         """Stop everything. The library is the caller's to close."""
         self.stop()
         self.jobs.close()
-        self.feed.close()
+        self.bus.close()
 
     def snapshot(self) -> Snapshot:
-        return self._bulletin.snapshot()
+        return self._publisher.snapshot()
 
     def start(self, source: str | Source) -> None:
         """Referee a source: a camera's number or name, a URL, a file, `phone`, or any object.
@@ -83,35 +83,39 @@ class Desk:
         with self._lock:
             opened = self._open(source) if isinstance(source, str) else source
             self._stop_source()
-            if not self._series.watched.open:
-                self._series.begin(self.settings.header(self._series.shown.header.game))
+            if not self._sequence.watched.open:
+                self._sequence.begin(self.settings.header(self._sequence.shown.header.game))
             hooks = Hooks(
-                eyes=lambda header, recall: self._eyesight.watcher(
+                observer=lambda header, recall: self._watcher_factory.watcher(
                     header, recall, self.settings.deck
                 ),
                 prepare=self.reader,
                 wants_video=lambda: self.settings.record_video,
                 wants_sound=lambda: self.settings.microphone,
-                report=self._bulletin.publish,
+                report=self._publisher.publish,
             )
-            live = Live(
-                opened, self._series, Tape(self.library, FrameBuffer()), self._preview, hooks
+            live = LiveSession(
+                opened,
+                self._sequence,
+                SessionRecorder(self.library, FrameBuffer()),
+                self._preview,
+                hooks,
             )
             if isinstance(source, str) and opened.duration_s is None:
                 self._remember({"camera": source})
                 for game, zones in self.settings.zones.items():
                     live.move_zones(game, zones)
-            self._bulletin.live = live
+            self._publisher.live = live
             live.start()
-            self._bulletin.publish()
+            self._publisher.publish()
 
     def stop(self) -> None:
         """Stop the source. A game that nobody has won is left interrupted, to be continued."""
         with self._lock:
             self._stop_source()
-            if self._series.watched.saved:
-                self._series.close()
-            self._bulletin.publish()
+            if self._sequence.watched.saved:
+                self._sequence.close()
+            self._publisher.publish()
 
     def pause(self) -> None:
         """Neither referee nor record until `resume`. The log shows a gap."""
@@ -132,19 +136,19 @@ class Desk:
 
     def rematch(self) -> Header:
         """A new game with this one's players, rules and set-up."""
-        return self._begin(successor(self._series.shown, keep_setup=True))
+        return self._begin(successor(self._sequence.shown, keep_setup=True))
 
     def continue_game(self, game_id: str) -> None:
         """Take up a saved game where it stopped, with the source that runs now or is next."""
         with self._lock:
-            self._series.resume(game_id)
+            self._sequence.resume(game_id)
             self.resume()
 
     def swap_seats(self) -> None:
         """The names change places: in the game under way, or else in the next."""
         with self._lock:
-            header = self._series.watched.header
-            names = dict.fromkeys(self._series.watched.ruling.table.get("players", ()), "")
+            header = self._sequence.watched.header
+            names = dict.fromkeys(self._sequence.watched.ruling.table.get("players", ()), "")
             names |= header.players
             swapped = dict(zip(names, reversed(names.values()), strict=True))
             self.change_settings({"players": {header.game: swapped}})
@@ -152,7 +156,7 @@ class Desk:
     def change_settings(self, changes: Mapping[str, Any]) -> settings.Settings:
         """Check and remember these. Names and rules also apply to the game under way."""
         with self._lock:
-            before, log = self.settings, self._series.watched
+            before, log = self.settings, self._sequence.watched
             asked = {"microphone_asked": True} if "microphone" in changes else {}
             self._remember({**changes, **asked})
             game = log.header.game
@@ -164,19 +168,19 @@ class Desk:
                 was = GAMES[game].rules(before.rules.get(game, {}))
                 rules = GAMES[game].rules(self.settings.rules.get(game, {}))
                 log.change_rules({name: v for name, v in rules.items() if v != was[name]})
-            if self.settings.microphone != before.microphone and (live := self._bulletin.live):
+            if self.settings.microphone != before.microphone and (live := self._publisher.live):
                 live.use_microphone(self.settings.microphone)
             if "deck" in changes:
-                self._eyesight.forget()
-                if live := self._bulletin.live:
+                self._watcher_factory.forget()
+                if live := self._publisher.live:
                     live.replace_watcher()
             return self.settings
 
     def move_zones(self, zones: Mapping[str, Sequence[Sequence[float]]]) -> None:
         """Watch these outlines, in fractions of the picture; with none, find the table afresh."""
         with self._lock:
-            checked, game = settings.checked_zones(zones), self._series.watched.header.game
-            live = self._bulletin.live
+            checked, game = settings.checked_zones(zones), self._sequence.watched.header.game
+            live = self._publisher.live
             if live is None or live.source.duration_s is None:
                 self._remember({"zones": {game: checked}})
             if live:
@@ -194,30 +198,30 @@ class Desk:
         `writer` runs under the log's lock. If it raises, or the rules refuse, nothing is added.
         """
         with self._lock:
-            log = self._series.log(game_id)
+            log = self._sequence.log(game_id)
             before = log.rules
             record = log.write(writer)
             agreed = {name: value for name, value in log.rules.items() if before.get(name) != value}
-            if agreed and log is self._series.shown:
+            if agreed and log is self._sequence.shown:
                 game = log.header.game
                 self._remember({"rules": {game: self.settings.rules.get(game, {}) | agreed}})
-                if log is not self._series.watched:
-                    self._series.watched.change_rules(agreed)
-            self._series.reconsider()
-            self._bulletin.publish()
+                if log is not self._sequence.watched:
+                    self._sequence.watched.change_rules(agreed)
+            self._sequence.reconsider()
+            self._publisher.publish()
             return record
 
     def rename_players(self, game_id: str, players: Mapping[str, str]) -> Json:
         """Name the players of a live or saved game, and give its record."""
         with self._lock:
-            return self._series.log(game_id).amend(players=settings.checked_names(players))
+            return self._sequence.log(game_id).amend(players=settings.checked_names(players))
 
     def record(self, game_id: str) -> Json:
-        return self._series.log(game_id).ruling.record
+        return self._sequence.log(game_id).ruling.record
 
     def log(self, game_id: str) -> tuple[Header, list[Entry]]:
         """The raw log, which may hold secrets: never send it to a browser."""
-        return self._series.log(game_id).read()
+        return self._sequence.log(game_id).read()
 
     def preview(self, after: int | None = None, timeout_s: float = 0) -> Picture | None:
         """The live picture, once there is a later one than serial number `after`."""
@@ -233,7 +237,7 @@ class Desk:
 
     def reader(self) -> "CardReader":
         """The card reader for the chosen deck. The first call loads it."""
-        return self._eyesight.reader(self.settings.deck)
+        return self._watcher_factory.reader(self.settings.deck)
 
     def frames(self, game_id: str, start: float, end: float) -> Iterator[Frame]:
         """Every frame kept of a live or saved game between two times, both included."""
@@ -241,7 +245,7 @@ class Desk:
 
     def frame(self, game_id: str, t: float) -> Frame:
         """The frame showing at `t`, or the nearest that was kept."""
-        if live := self._bulletin.live:
+        if live := self._publisher.live:
             # Once a camera is lost, its last moments are in the buffer but not yet on the disk.
             t = min(t, live.latest_t(game_id))
         return self._playback(game_id).frame(t)
@@ -250,8 +254,10 @@ class Desk:
         return self._playback(game_id).sound(start, end)
 
     def _playback(self, game_id: str) -> Playback:
-        live = self._bulletin.live
-        recent = live and game_id in live.clocks and (live.tape.buffer, live.clocks[game_id])
+        live = self._publisher.live
+        recent = (
+            live and game_id in live.clocks and (live.session_recorder.buffer, live.clocks[game_id])
+        )
         return Playback(self.library, game_id, recent or None)
 
     def _open(self, text: str) -> Source:
@@ -263,22 +269,22 @@ class Desk:
         return open_source(text, paced=True, microphone=self.settings.microphone)
 
     def _stop_source(self) -> None:
-        if live := self._bulletin.live:
+        if live := self._publisher.live:
             live.stop()
-            if live.source.duration_s is not None and self._series.watched.id in live.clocks:
-                self._series.close()  # No other source shows the rest of a film's game.
-        self._bulletin.live = None
+            if live.source.duration_s is not None and self._sequence.watched.id in live.clocks:
+                self._sequence.close()  # No other source shows the rest of a film's game.
+        self._publisher.live = None
         self._preview.show(None)
-        self._bulletin.publish()
+        self._publisher.publish()
 
     def _set_paused(self, paused: bool) -> None:
-        if live := self._bulletin.live:
+        if live := self._publisher.live:
             live.paused = paused
-        self._bulletin.publish()
+        self._publisher.publish()
 
     def _begin(self, header: Header) -> Header:
         with self._lock:
-            self._series.begin(header)
+            self._sequence.begin(header)
             self.resume()
         return header
 
@@ -288,7 +294,7 @@ class Desk:
         with suppress(LibraryError):
             settings.remember(self.library, self.settings)
 
-    def _changed(self, log: GameLog, calls: Sequence[Json]) -> None:
+    def _changed(self, log: OpenGame, calls: Sequence[Json]) -> None:
         if log.saved:
             self.tonight.add(log.id)
-        self._bulletin.publish(log, calls)
+        self._publisher.publish(log, calls)

@@ -7,7 +7,7 @@ import numpy as np
 
 from spitref.errors import SpitrefError
 from spitref.media.frames.frame import ArrayFrame, Frame
-from spitref.media.recording.seekable_video import Reel
+from spitref.media.recording.seekable_video import SeekableVideo
 from spitref.media.sources.video_file import VideoFile
 from spitref.referee.seats import Seat
 from spitref.vision.hands import HandFinder
@@ -51,10 +51,10 @@ def judge_clip(path: Path, progress: Callable[[float], None] | None = None) -> V
     # Full frames of 4K slow motion would not fit in memory, and the verdict needs far less.
     cards_per_px = float(np.hypot(*bearings.to_table[0, :2]))
     width = round(skimmed[0].size_wh[0] * cards_per_px * 1.4 * SHARP_PX_PER_CARD)
-    reel = Reel(path)
-    frames = _thinned(reel.between(start, end), SHORTEST_STEP_S, width)
+    seekable = SeekableVideo(path)
+    frames = _thinned(seekable.between(start, end), SHORTEST_STEP_S, width)
     shrink = np.diag([*np.divide(skimmed[0].size_wh, frames[0].size_wh), 1])
-    sounds = list(reel.sounds(start, end))
+    sounds = list(seekable.sounds(start, end))
     verdict = judge_slaps(frames, bearings.to_table @ shrink, bearings.spots, finder, sounds)
     if verdict is None:
         raise no_slap

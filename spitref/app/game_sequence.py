@@ -4,13 +4,13 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from spitref.app.open_game import GameLog
+from spitref.app.open_game import OpenGame
 from spitref.library.library import Library
 from spitref.referee.games import Json
 from spitref.referee.log import Header
 
 
-class Series:
+class GameSequence:
     """A game that has been won stays on show, and can be overruled, until the next one opens."""
 
     def __init__(
@@ -18,27 +18,27 @@ class Series:
         library: Library,
         header: Header,
         title: str = "",
-        on_change: Callable[[GameLog, Sequence[Json]], None] = lambda _log, _calls: None,
+        on_change: Callable[[OpenGame, Sequence[Json]], None] = lambda _log, _calls: None,
     ) -> None:
         self._library, self._title, self._on_change = library, title, on_change
         self._lock = threading.RLock()
-        self._won: GameLog | None = None
-        self.watched = self._adopt(GameLog(library, header, title))
+        self._won: OpenGame | None = None
+        self.watched = self._adopt(OpenGame(library, header, title))
 
     @property
-    def shown(self) -> GameLog:
+    def shown(self) -> OpenGame:
         won, watched = self._won, self.watched
         return won if won and not watched.saved else watched
 
-    def log(self, game_id: str) -> GameLog:
+    def log(self, game_id: str) -> OpenGame:
         """Any game's one log, be it live or saved."""
         for log in (self.watched, self.shown):
             if log.id == game_id:
                 return log
-        return GameLog.of_saved(self._library, game_id)
+        return OpenGame.of_saved(self._library, game_id)
 
     def begin(self, header: Header) -> None:
-        self._switch(GameLog(self._library, header, self._title))
+        self._switch(OpenGame(self._library, header, self._title))
 
     def resume(self, game_id: str) -> None:
         with self._lock:
@@ -47,12 +47,12 @@ class Series:
                 log.reopen()
                 self._switch(log)
 
-    def advance(self, won: GameLog) -> None:
+    def advance(self, won: OpenGame) -> None:
         """Close a game that has been won, and wait for the next deal."""
         with self._lock:
             if won is self.watched:
                 won.close()
-                following = GameLog(self._library, successor(won, keep_setup=False), self._title)
+                following = OpenGame(self._library, successor(won, keep_setup=False), self._title)
                 self._won, self.watched = won, self._adopt(following)
 
     def reconsider(self) -> None:
@@ -66,18 +66,18 @@ class Series:
         with self._lock:
             self.watched.close(finished)
 
-    def _switch(self, log: GameLog) -> None:
+    def _switch(self, log: OpenGame) -> None:
         with self._lock:
             if log is not self.watched:
                 self.watched.close()
             self.watched, self._won = self._adopt(log), None
 
-    def _adopt(self, log: GameLog) -> GameLog:
+    def _adopt(self, log: OpenGame) -> OpenGame:
         log.on_change = self._on_change
         return log
 
 
-def successor(log: GameLog, *, keep_setup: bool) -> Header:
+def successor(log: OpenGame, *, keep_setup: bool) -> Header:
     """The next game between the same players, by the rules as they stood at the end."""
     header = log.header
     return replace(

@@ -15,7 +15,7 @@ from typing import Any
 from spitref.app import footage
 from spitref.app.analysis import Analysis, Outcome
 from spitref.app.games.watcher import View
-from spitref.app.games.watcher_factory import Eyesight
+from spitref.app.games.watcher_factory import WatcherFactory
 from spitref.app.live.preview import Picture
 from spitref.app.settings import Settings
 from spitref.errors import SpitrefError
@@ -76,7 +76,7 @@ class Job:
         self._state, self._progress, self._outcome = JobState.WAITING, 0.0, Outcome()
 
     def status(self) -> JobStatus:
-        state, ruling = self._state, self._analysis.series.shown.ruling
+        state, ruling = self._state, self._analysis.sequence.shown.ruling
         if state is JobState.WAITING and self._cancelled.is_set():
             state = JobState.CANCELLED
         return JobStatus(
@@ -128,9 +128,9 @@ class Job:
 
 class Jobs:
     def __init__(
-        self, library: Library, eyesight: Eyesight, settings: Callable[[], Settings]
+        self, library: Library, watcher_factory: WatcherFactory, settings: Callable[[], Settings]
     ) -> None:
-        self._library, self._eyesight, self._settings = library, eyesight, settings
+        self._library, self._watcher_factory, self._settings = library, watcher_factory, settings
         self._lock = threading.Lock()
         self._jobs: dict[str, Job] = {}
         self._worker = ThreadPoolExecutor(1, "job")
@@ -195,8 +195,8 @@ class Jobs:
     def _add(
         self, video: footage.Footage, header: Header, clean_up: Callable[[], None], keep_video: bool
     ) -> Job:
-        eyes = partial(self._eyesight.watcher, deck=self._settings().deck)
-        job = Job(video.source.name, Analysis(self._library, video, header, eyes), clean_up)
+        observer = partial(self._watcher_factory.watcher, deck=self._settings().deck)
+        job = Job(video.source.name, Analysis(self._library, video, header, observer), clean_up)
         with self._lock:
             ended = [old for old in self._jobs.values() if old.ended.is_set()]
             if len(self._jobs) - len(ended) >= MAX_UNFINISHED:

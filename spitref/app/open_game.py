@@ -10,7 +10,7 @@ from typing import Any, Self
 from spitref.library.errors import LibraryError
 from spitref.library.library import Library
 from spitref.referee.corrections import undoable
-from spitref.referee.games import GAMES, Json, Reckoning
+from spitref.referee.games import GAMES, Json, Rulings
 from spitref.referee.log import CALL, RULE, Author, Draft, Entry, Header
 
 Writer = Callable[[Header, Sequence[Entry], float], Iterable[Draft]]
@@ -27,20 +27,20 @@ class Ruling:
     """What the rules make of the log; replaced whole, so it can be read without a lock."""
 
     header: Header
-    reckoning: Reckoning
+    rulings: Rulings
     over: bool
     can_undo: bool
 
     @property
     def record(self) -> Json:
-        return self.reckoning.record
+        return self.rulings.record
 
     @property
     def table(self) -> Json:
-        return self.reckoning.table
+        return self.rulings.table
 
 
-class GameLog:
+class OpenGame:
     """Safe to share between threads. A game enters the library with its first move."""
 
     def __init__(self, library: Library, header: Header, title: str = "") -> None:
@@ -50,7 +50,7 @@ class GameLog:
         """Whether the camera's moves are still taken. People's always are."""
         self.edits = 0
         """Counts what people did, so that a watcher can tell when it is out of date."""
-        self.on_change: Callable[[GameLog, Sequence[Json]], None] = lambda _log, _calls: None
+        self.on_change: Callable[[OpenGame, Sequence[Json]], None] = lambda _log, _calls: None
         """Told after each commit, with the calls that are new."""
         self._library, self._title = library, title
         self._lock = threading.RLock()
@@ -195,7 +195,7 @@ class GameLog:
         self._entries += self._library.append(self.id, drafts)
 
     def _announce(self, ruling: Ruling) -> None:
-        recent = ruling.record["events"][ruling.reckoning.unchanged :]
+        recent = ruling.record["events"][ruling.rulings.unchanged :]
         due = (e for e in recent if e["type"] in _ANNOUNCED or e.get("call"))
         before, self._due = self._due, {event["id"]: event for event in due}
         changed = (event for event in self._due.values() if before.get(event["id"]) != event)
@@ -214,11 +214,11 @@ def _ruling(
     header: Header, entries: Sequence[Entry], last: Ruling | None = None, *, by_camera: bool = False
 ) -> Ruling:
     """`by_camera` says that people have added nothing since `last`."""
-    reckoning = GAMES[header.game].reckon(header, entries, last.reckoning if last else None)
-    recent = reckoning.record["events"][reckoning.unchanged :]
+    rulings = GAMES[header.game].reckon(header, entries, last.rulings if last else None)
+    recent = rulings.record["events"][rulings.unchanged :]
     return Ruling(
         header,
-        reckoning,
+        rulings,
         over=any(event["type"] == "game_end" for event in recent),
         can_undo=last.can_undo if last and by_camera else bool(undoable(entries)),
     )

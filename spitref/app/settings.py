@@ -1,4 +1,4 @@
-"""What the desk remembers from one evening to the next."""
+"""What the app remembers from one evening to the next."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -20,7 +20,7 @@ from spitref.referee.games import GAMES
 from spitref.referee.log import Header
 
 MAX_NAME = 40
-_STORED_AS = "desk"
+_STORED_AS = "desk"  # The key that libraries already hold.
 _BY_GAME = ("players", "rules", "zones")
 
 

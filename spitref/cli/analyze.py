@@ -35,7 +35,7 @@ def command(
     """Referee a video filmed from above, save the game and print its record."""
     from spitref.app import footage
     from spitref.app.analysis import Analysis
-    from spitref.app.games.watcher_factory import Eyesight
+    from spitref.app.games.watcher_factory import WatcherFactory
     from spitref.app.settings import recalled
     from spitref.cli.printing import print_record
     from spitref.library.library import Library
@@ -44,8 +44,8 @@ def command(
         settings = recalled(library)
         # Whoever last sat at the dashboard need not be the people in this video.
         header = settings.header(game or "spit", {}, rules, setup)
-        eyes = partial(Eyesight(library).watcher, deck=deck or settings.deck)
-        analysis = Analysis(library, footage.of_file(library, video), header, eyes)
+        observer = partial(WatcherFactory(library).watcher, deck=deck or settings.deck)
+        analysis = Analysis(library, footage.of_file(library, video), header, observer)
         hidden = as_json or not sys.stderr.isatty()
         with click.progressbar(
             length=_STEPS, label="Refereeing", file=sys.stderr, hidden=hidden

@@ -11,7 +11,7 @@ from spitref.cli.refereeing import game_option, run_dashboard, server_options
 if TYPE_CHECKING:
     from flask import Flask
 
-    from spitref.app.app import Desk
+    from spitref.app.app import App
     from spitref.media.frames.frame import Source
 
 _Demo = tuple["Source", dict[str, Any]]
@@ -19,30 +19,30 @@ _Demo = tuple["Source", dict[str, Any]]
 _PLAYERS = {"top": "Robo", "bottom": "Otto"}
 
 
-def _spit(_desk: "Desk") -> _Demo:
+def _spit(_app: "App") -> _Demo:
     from spitref.simulator.spit.demo import demo_film
 
     return demo_film(), {"players": _PLAYERS}
 
 
-def _speed(_desk: "Desk") -> _Demo:
+def _speed(_app: "App") -> _Demo:
     from spitref.simulator.speed.demo import demo_film
 
     return demo_film(), {"players": _PLAYERS}
 
 
-def _super_spit(desk: "Desk") -> _Demo:
+def _super_spit(app: "App") -> _Demo:
     from spitref.referee.super_spit.admission import admit
     from spitref.simulator.super_spit.demo import NAMES, DemoEvening
 
     def enter(moves: object) -> None:
-        desk.append(desk.snapshot().header.id, lambda header, log, t: admit(header, log, t, moves))
+        app.append(app.snapshot().header.id, lambda header, log, t: admit(header, log, t, moves))
 
     players = {str(seat): name for seat, name in enumerate(NAMES, 1)}
-    return DemoEvening(enter, lambda: desk.snapshot().t), {"players": players}
+    return DemoEvening(enter, lambda: app.snapshot().t), {"players": players}
 
 
-_DEMOS: dict[str, Callable[["Desk"], _Demo]] = {
+_DEMOS: dict[str, Callable[["App"], _Demo]] = {
     "spit": _spit,
     "speed": _speed,
     "super_spit": _super_spit,
@@ -59,11 +59,11 @@ def command(game: str | None, rules: dict[str, str], **server: Any) -> None:
 
     chosen = GAMES[game or "spit"]
 
-    def begin(desk: "Desk", _app: "Flask") -> None:
-        film, agreed = _DEMOS[chosen.name](desk)
+    def begin(app: "App", _flask_app: "Flask") -> None:
+        film, agreed = _DEMOS[chosen.name](app)
         # Every option is given, so that this household's rules are not held against the film.
         agreed["rules"] = chosen.rules(agreed.get("rules", {}) | rules)
-        desk.new_game(chosen.name, **agreed)
-        desk.start(film)
+        app.new_game(chosen.name, **agreed)
+        app.start(film)
 
     run_dashboard(begin, **server)

@@ -27,7 +27,7 @@ def command(
 
     from spitref.app.disputes import judge_clip
     from spitref.media.recording.atomic_write import written_whole
-    from spitref.media.recording.seekable_video import Reel
+    from spitref.media.recording.seekable_video import SeekableVideo
     from spitref.vision.slaps.drawing import replay_span, save_slow_motion, verdict_picture
 
     if picture and picture.suffix.lower() not in (".png", ".jpg", ".jpeg"):
@@ -44,11 +44,11 @@ def command(
         verdict = judge_clip(clip, lambda share: bar.update(round(share * _STEPS) - bar.pos))
     record = verdict.as_json()
     if picture:
-        image = verdict_picture(Reel(clip).between(*replay_span(record)), record)
+        image = verdict_picture(SeekableVideo(clip).between(*replay_span(record)), record)
         with written_whole(picture) as draft:
             draft.write_bytes(cv2.imencode(picture.suffix, image)[1].tobytes())
     if slow_motion:
-        save_slow_motion(Reel(clip).between(*replay_span(record)), record, slow_motion)
+        save_slow_motion(SeekableVideo(clip).between(*replay_span(record)), record, slow_motion)
 
     if as_json:
         click.echo(json.dumps(record))

@@ -10,7 +10,7 @@ from spitref.cli.refereeing import game_option, run_dashboard, server_options, s
 if TYPE_CHECKING:
     from flask import Flask
 
-    from spitref.app.app import Desk
+    from spitref.app.app import App
 
 
 @click.command("play")
@@ -37,17 +37,17 @@ def command(
     if game_id and (game or setup or rules):
         raise click.UsageError("a game that is continued keeps its own rules and cards")
 
-    def begin(desk: "Desk", app: "Flask") -> None:
+    def begin(app: "App", flask_app: "Flask") -> None:
         from spitref.app.app import is_phone
         from spitref.web.routes.phone import invite
 
         if game_id:
-            desk.continue_game(game_id)
+            app.continue_game(game_id)
         else:
-            desk.new_game(game or ("spit" if setup else None), rules=rules, setup=setup)
-        chosen = (desk.settings.camera or "0") if source is None else source
-        desk.start(chosen)
+            app.new_game(game or ("spit" if setup else None), rules=rules, setup=setup)
+        chosen = (app.settings.camera or "0") if source is None else source
+        app.start(chosen)
         if is_phone(chosen):
-            click.echo(f"On the phone, open {invite(app)} and tap Start camera")
+            click.echo(f"On the phone, open {invite(flask_app)} and tap Start camera")
 
     run_dashboard(begin, **server)

@@ -14,7 +14,7 @@ from spitref.cli.options import library_option
 if TYPE_CHECKING:
     from flask import Flask
 
-    from spitref.app.app import Desk
+    from spitref.app.app import App
     from spitref.library.library import Library
 
 _RETRY_S = 0.5
@@ -54,7 +54,7 @@ def server_options(command: _Command) -> _Command:
 
 
 def run_dashboard(
-    begin: Callable[["Desk", "Flask"], None],
+    begin: Callable[["App", "Flask"], None],
     *,
     library_dir: Path,
     port: int | None,
@@ -62,18 +62,18 @@ def run_dashboard(
     lan: bool,
 ) -> None:
     """Serve until interrupted. `begin` runs on the main thread, once the server answers."""
-    from spitref.app.app import Desk
+    from spitref.app.app import App
     from spitref.library.library import Library
     from spitref.web.server.listeners import DEFAULT_PORT, serve
 
     with Library(library_dir) as library:
-        with suppress(KeyboardInterrupt), Desk(library) as desk:
+        with suppress(KeyboardInterrupt), App(library) as app:
             serve(
-                desk,
+                app,
                 port=DEFAULT_PORT if port is None else port,
                 lan=lan,
                 open_browser=not no_browser,
-                ready=lambda server: begin(desk, server.app),
+                ready=lambda server: begin(app, server.flask_app),
                 say=click.echo,
             )
         if not library.save_waiting() and sys.stdin and sys.stdin.isatty():

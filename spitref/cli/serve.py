@@ -11,7 +11,7 @@ from spitref.cli.refereeing import game_option, run_dashboard, server_options
 if TYPE_CHECKING:
     from flask import Flask
 
-    from spitref.app.app import Desk
+    from spitref.app.app import App
 
 
 @click.command("serve")
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 def command(game: str | None, rules: dict[str, str], **server: Any) -> None:
     """Open the dashboard, ready to pick a camera. This is what `spitref` alone does."""
 
-    def begin(desk: "Desk", _app: "Flask") -> None:
-        desk.new_game(game, rules=rules)
+    def begin(app: "App", _app: "Flask") -> None:
+        app.new_game(game, rules=rules)
         if sys.platform == "darwin":
             _ask_for_the_camera()
 

@@ -34,11 +34,11 @@ class Run:
 
     def shown(self) -> list[Json]:
         """Every flag that stood at any moment, with the time `at` which it first did."""
-        game, reckoning = GAMES[self.header.game], None
+        game, rulings = GAMES[self.header.game], None
         shown: list[Json] = []
         for now, length in self._writes:
-            reckoning = game.reckon(self.header, self.entries[:length], reckoning)
-            for flag in of_type(reckoning.record["events"], "flag"):
+            rulings = game.reckon(self.header, self.entries[:length], rulings)
+            for flag in of_type(rulings.record["events"], "flag"):
                 if not any(same_flag(flag, earlier) for earlier in shown):
                     shown.append(flag | {"at": now})
         return shown

@@ -10,7 +10,7 @@ from spitref.library.storage.database import Database
 from spitref.referee.log import Draft, Entry
 
 
-class Journal:
+class EntryStore:
     """Reads and appends entries. What a full disk refuses waits in memory for the next try."""
 
     def __init__(self, database: Database) -> None:

@@ -12,7 +12,7 @@ from typing import Any, Self
 from spitref.errors import SpitrefError
 from spitref.library import catalogue
 from spitref.library.catalogue import Summary, one_line, stamp
-from spitref.library.entry_store import Journal
+from spitref.library.entry_store import EntryStore
 from spitref.library.errors import (
     DamagedGameError,
     DiskFullError,
@@ -23,7 +23,7 @@ from spitref.library.errors import (
 from spitref.library.rows import header_json, header_of, is_id, reading, started_of
 from spitref.library.storage.database import Database
 from spitref.library.storage.files import DATABASE, LOCKS, RESERVE
-from spitref.library.storage.locks import Holds
+from spitref.library.storage.locks import GameLocks
 from spitref.library.storage.reserve import Reserve
 from spitref.referee.games import GAMES
 from spitref.referee.log import Draft, Entry, Header
@@ -33,7 +33,7 @@ _RETRY_S = 2.0
 """How often what a full disk refused is tried again."""
 
 
-class Logbook:
+class GameStore:
     """The part of the library that a referee writes to. Safe to share between threads.
 
     A game is live from `create` or `resume` until `finish`. If it is released instead, or its
@@ -43,8 +43,8 @@ class Logbook:
     def __init__(self, path: Path | str) -> None:
         self.path = Path(path).expanduser()
         self._db = Database(self.path / DATABASE)
-        self._holds = Holds(self.path / LOCKS)
-        self._journal = Journal(self._db)
+        self._locks = GameLocks(self.path / LOCKS)
+        self._entry_store = EntryStore(self._db)
         self._ending: dict[str, bool] = {}
         """Games that stay live until the disk takes their last moves; whether each is finished."""
         self._ending_lock = threading.Lock()
@@ -66,7 +66,9 @@ class Logbook:
         if self._upkeep:
             self._upkeep.join()
         self.save_waiting()
-        lost = [f"the last {n} entries of game {id_}" for id_, n in self._journal.waiting().items()]
+        lost = [
+            f"the last {n} entries of game {id_}" for id_, n in self._entry_store.waiting().items()
+        ]
         self._shut()
         if lost:
             raise DiskFullError(f"{' and '.join(lost)} are lost: the disk would not take them")
@@ -87,7 +89,7 @@ class Logbook:
     @property
     def warning(self) -> str | None:
         """Set while moves wait in memory because the disk is full."""
-        return self._journal.warning
+        return self._entry_store.warning
 
     @staticmethod
     def new_id() -> str:
@@ -104,18 +106,18 @@ class Logbook:
                 self._reserve.spend()  # Once the game is there, its moves can wait in memory.
                 self._insert(header, title, started or datetime.now(UTC))
         except BaseException:
-            self._holds.drop(header.id, for_good=True)
+            self._locks.drop(header.id, for_good=True)
             raise
 
     def append(self, game_id: str, drafts: Iterable[Draft]) -> list[Entry]:
         """Commit these to the log. For a live game a full disk only sets `warning`."""
-        if self._holds.mine(game_id):
-            entries = self._journal.append_live(game_id, drafts)
+        if self._locks.mine(game_id):
+            entries = self._entry_store.append_live(game_id, drafts)
             if self._ending:
                 self.retry()
             return entries
         self._check_free(game_id)
-        entries = self._journal.append(game_id, drafts)
+        entries = self._entry_store.append(game_id, drafts)
         self._summarise(game_id)
         return entries
 
@@ -142,14 +144,14 @@ class Logbook:
     def retry(self) -> None:
         """Write what a full disk refused. That is also tried every few seconds."""
         with self._ending_lock, suppress(LibraryError):
-            if not self._journal.flush():
+            if not self._entry_store.flush():
                 return
             for game_id, finished in list(self._ending.items()):
                 if finished:
                     self._db.write("UPDATE games SET finished = 1 WHERE id = ?", game_id)
                 self._summarise(game_id)
-                self._journal.forget(game_id)
-                self._holds.drop(game_id, for_good=finished)
+                self._entry_store.forget(game_id)
+                self._locks.drop(game_id, for_good=finished)
                 del self._ending[game_id]
 
     def resume(self, game_id: str) -> float:
@@ -172,7 +174,7 @@ class Logbook:
         """The log, in the order it was written. Sequence numbers start at 1."""
         self._row(game_id)
         try:
-            return self._journal.entries(game_id, after)
+            return self._entry_store.entries(game_id, after)
         except DamagedGameError:
             # Listing reads only the logs that have no summary.
             with suppress(LibraryError):
@@ -184,7 +186,7 @@ class Logbook:
         row = self._row(game_id, deleted_too=True)
         header_of(row)
         started_of(row)
-        self._journal.entries(game_id)
+        self._entry_store.entries(game_id)
 
     def record(self, game_id: str) -> dict[str, Any]:
         """The game as the rules read it now, corrections applied."""
@@ -215,7 +217,7 @@ class Logbook:
 
     def _check_free(self, game_id: str) -> None:
         self._row(game_id)
-        if not self._holds.mine(game_id) and self._holds.held(game_id):
+        if not self._locks.mine(game_id) and self._locks.held(game_id):
             raise GameInUseError(f"game {game_id} is being refereed by another spitref: use that")
 
     def _summarise(self, game_id: str) -> Summary | None:
@@ -226,7 +228,7 @@ class Logbook:
         """
         try:
             header = header_of(self._row(game_id, deleted_too=True))
-            entries = self._journal.entries(game_id)
+            entries = self._entry_store.entries(game_id)
             with reading(game_id):
                 summary_of = GAMES[header.game].summary_of
                 figures = summary_of(header, entries) if summary_of else {}
@@ -242,7 +244,7 @@ class Logbook:
         return summary
 
     def _hold(self, game_id: str) -> None:
-        self._holds.take(game_id)
+        self._locks.take(game_id)
         self._reserve.fill()
         with self._ending_lock:
             if self._upkeep is None:
@@ -258,5 +260,5 @@ class Logbook:
             self.retry()
 
     def _shut(self) -> None:
-        self._holds.drop_all()
+        self._locks.drop_all()
         self._db.close()

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from spitref.library import catalogue
 from spitref.library.catalogue import Game, Rivalry, Search, Status, one_line, stamp
 from spitref.library.errors import DiskFullError, GameInUseError, LibraryError
-from spitref.library.game_store import MAX_TITLE, Logbook
+from spitref.library.game_store import MAX_TITLE, GameStore
 from spitref.library.observations import Observations
 from spitref.library.preferences import Decks, Settings
 from spitref.library.rows import is_id
@@ -39,7 +39,7 @@ _ROWS = """SELECT *,
     FROM games"""
 
 
-class Library(Logbook):
+class Library(GameStore):
     """The logbook, with what people keep around their games: video, titles, stars and settings."""
 
     def __init__(self, path: Path | str) -> None:
@@ -51,7 +51,7 @@ class Library(Logbook):
         self.setting, self.set_setting = self.settings.get, self.settings.set
         self._backups = Backups(self.path)
         self._backup_tried = -math.inf
-        self.scratch = Scratch(self.path / files.SCRATCH, self._holds, self._abandon)
+        self.scratch = Scratch(self.path / files.SCRATCH, self._locks, self._abandon)
         self.scratch.sweep()
         if not self._db.read_only:
             files.remove_old_drafts(self.path)
@@ -86,7 +86,7 @@ class Library(Logbook):
         self._check_new(header.id)
         with self.scratch.incomplete_game(header.id), self._db.transaction():
             self._insert(header, title, started)
-            self._journal.insert(header.id, log)
+            self._entry_store.insert(header.id, log)
             self._db.write(
                 "UPDATE games SET starred = ?, finished = ? WHERE id = ?",
                 *(starred, finished, header.id),
@@ -164,7 +164,7 @@ class Library(Logbook):
     def segments(self, game_id: str) -> "list[Segment]":
         """The game's video files in time order, the one being written included."""
         self._row(game_id)
-        return self._videos.segments(game_id, live=self._holds.held(game_id))
+        return self._videos.segments(game_id, live=self._locks.held(game_id))
 
     def check_video(self, game_id: str) -> None:
         """Raises `MissingVideoError` if some of the game's video has gone from the disk."""
@@ -237,7 +237,7 @@ class Library(Logbook):
         """Purge long-deleted games and apply the storage limit; gives those that lost video."""
         self._purge()
         limit = self.setting(STORAGE_LIMIT)
-        return self._videos.trim(limit, self._holds.held) if limit else []
+        return self._videos.trim(limit, self._locks.held) if limit else []
 
     def discard(self, game_id: str) -> None:
         """Remove for good a deleted game, or one that this process holds and abandons.
@@ -245,8 +245,8 @@ class Library(Logbook):
         On a disk too full to note a deletion, any game that is not live may go.
         """
         deleted = self._row(game_id, deleted_too=True)["deleted"]
-        for_room = self.is_full and not self._holds.held(game_id)
-        if not (deleted or for_room or self._holds.mine(game_id)):
+        for_room = self.is_full and not self._locks.held(game_id)
+        if not (deleted or for_room or self._locks.mine(game_id)):
             raise LibraryError(f"game {game_id} must be deleted before it is removed for good")
         self._remove(game_id)
 
@@ -258,7 +258,7 @@ class Library(Logbook):
             self.discard(row["id"])
 
     def _remove(self, game_id: str) -> None:
-        self._journal.forget(game_id)
+        self._entry_store.forget(game_id)
         self._ending.pop(game_id, None)
         hide = "UPDATE games SET deleted = ? WHERE id = ?", stamp(_LONG_AGO), game_id
         try:
@@ -267,14 +267,14 @@ class Library(Logbook):
             self._reserve.spend()
             self._videos.remove(game_id)
             self._db.write(*hide)
-        self._holds.drop(game_id, for_good=True)
+        self._locks.drop(game_id, for_good=True)
         if self._videos.remove(game_id) and self._observations.remove(game_id):
             self._backups.forget(game_id)
             self._db.write("DELETE FROM games WHERE id = ?", game_id)
 
     def _abandon(self, game_id: str) -> None:
         finished = self._db.read("SELECT 1 FROM games WHERE id = ? AND finished", game_id)
-        if is_id(game_id) and not finished and not self._holds.held(game_id):
+        if is_id(game_id) and not finished and not self._locks.held(game_id):
             self._remove(game_id)
 
     def _upkeep_step(self) -> None:
@@ -297,7 +297,7 @@ class Library(Logbook):
         game_id = row["id"]
         if not is_id(game_id):
             return catalogue.game_of(row, Status.DAMAGED, 0, None)
-        live = not row["finished"] and self._holds.held(game_id)
+        live = not row["finished"] and self._locks.held(game_id)
         summary = catalogue.stored_summary(row) or self._summarise(game_id)
         if not row["finished"]:
             # It may have been finished between the reading of the row and the look at its lock.

@@ -222,9 +222,9 @@ def link(source: Path, target: Path) -> None:
 
 
 def _duration_s(path: Path) -> float | None:
-    from spitref.media.recording.seekable_video import Reel
+    from spitref.media.recording.seekable_video import SeekableVideo
 
     try:
-        return Reel(path).duration_s
+        return SeekableVideo(path).duration_s
     except SpitrefError:
         return None

@@ -7,7 +7,7 @@ from spitref.errors import SpitrefError
 from spitref.referee.seats import Pile, Seat
 from spitref.simulator.luck import Luck
 from spitref.simulator.manner import Manner
-from spitref.simulator.sensing.noise import Eyesight, MaskErrors
+from spitref.simulator.sensing.noise import MaskErrors, ReadingNoise
 
 SHARES = {
     "shoving": 0.4,
@@ -132,7 +132,7 @@ class Habits:
     """That the opponent slaps too."""
     flips_apart_s: float = 0.1
     """The most between two flips that are meant to be together."""
-    eyesight: Eyesight = field(default_factory=Eyesight)
+    noise: ReadingNoise = field(default_factory=ReadingNoise)
     mask_errors: MaskErrors = field(default_factory=MaskErrors)
 
     def of(self, seat: Seat) -> Manner:
@@ -164,7 +164,7 @@ class Habits:
             overlooking=luck.uniform(0, 0.25),
             contests=luck.uniform(0.2, 0.9),
             flips_apart_s=luck.spread(0.05, 0.5),
-            eyesight=Eyesight.drawn(luck),
+            noise=ReadingNoise.drawn(luck),
             mask_errors=mask_errors if "mask_errors" in named else MaskErrors(),
         )
 

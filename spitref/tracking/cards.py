@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from spitref.referee.cards import Card
-from spitref.vision.observations import Look, Point, Sighting, likeliest
+from spitref.vision.observations import Detection, Look, Point, likeliest
 
 _LEAST_PRESENCE = 0.2
 _SUIT_SLIPS = 0.96 * np.eye(4) + 0.03 * np.eye(4)[::-1] + 0.005
@@ -32,10 +32,10 @@ _FORGOTTEN_S = 3.0
 
 
 @dataclass(frozen=True, eq=False)
-class Detection:
+class CardDetection:
     """One card in one look: the readings of its corners, the surest first."""
 
-    corners: tuple[Sighting, ...]
+    corners: tuple[Detection, ...]
 
     @cached_property
     def rank_p(self) -> np.ndarray:
@@ -46,7 +46,7 @@ class Detection:
         return self._mean([corner.suit_p for corner in self.corners])
 
     @cached_property
-    def diagonal(self) -> tuple[Sighting, Sighting] | None:
+    def diagonal(self) -> tuple[Detection, Detection] | None:
         """Two opposite corners. A card that shows both is hardly under another."""
         for first in self.corners:
             for second in self.corners:
@@ -86,7 +86,7 @@ class Detection:
 class CardTrack:
     """A card for as long as it keeps turning up. It survives sliding, and being hidden a while."""
 
-    detection: Detection
+    detection: CardDetection
     """The latest."""
     rank_p: np.ndarray
     """From its surest detection, so that a vague one cannot turn it into another card."""
@@ -109,24 +109,24 @@ class CardTrack:
 class CardTracks:
     def __init__(self) -> None:
         self._tracks: list[CardTrack] = []
-        self._sightings: list[Sighting] = []
+        self._indices: list[Detection] = []
         self._seen: list[CardTrack] = []
 
-    def see(self, look: Look, sightings: Sequence[Sighting]) -> list[CardTrack]:
-        """The tracks that show among these of the look's sightings."""
-        readable = [each for each in sightings if each.presence >= _LEAST_PRESENCE]
-        if readable != self._sightings:
+    def see(self, look: Look, indices: Sequence[Detection]) -> list[CardTrack]:
+        """The tracks that show among these of the look's indices."""
+        readable = [each for each in indices if each.presence >= _LEAST_PRESENCE]
+        if readable != self._indices:
             self._tracks = [t for t in self._tracks if look.t - t.seen_t < _FORGOTTEN_S]
-            self._sightings, self._seen = readable, self._assign(self._detect(readable), look.t)
+            self._indices, self._seen = readable, self._assign(self._detect(readable), look.t)
         for track in self._seen:
             track.seen_t = look.t
         return self._seen
 
-    def _detect(self, sightings: list[Sighting]) -> list[Detection]:
+    def _detect(self, indices: list[Detection]) -> list[CardDetection]:
         unchanged = {track.detection.corners: track.detection for track in self._seen}
-        return [unchanged.get(corners) or Detection(corners) for corners in _cards(sightings)]
+        return [unchanged.get(corners) or CardDetection(corners) for corners in _cards(indices)]
 
-    def _assign(self, detections: list[Detection], t: float) -> list[CardTrack]:
+    def _assign(self, detections: list[CardDetection], t: float) -> list[CardTrack]:
         kept = {track.detection: track for track in self._seen}
         seen = [kept[detection] for detection in detections if detection in kept]
         fresh = [detection for detection in detections if detection not in kept]
@@ -152,35 +152,35 @@ class CardTracks:
         return seen + born
 
 
-def coincidence(one: Detection, other: Detection) -> float:
+def coincidence(one: CardDetection, other: CardDetection) -> float:
     """From 0 to 1: how well both could be readings of one card that has not moved."""
     same_index = _share_an_index(one, other, _STILL / 2)
     return 1.0 if same_index else math.exp(-2 * _misplacement(one, other))
 
 
-def _cards(sightings: list[Sighting]) -> list[tuple[Sighting, ...]]:
+def _cards(indices: list[Detection]) -> list[tuple[Detection, ...]]:
     """Joins the corners of one card, the likeliest pairs first."""
-    sightings = sorted(sightings, key=_confidence, reverse=True)
-    costs = _disagreement(sightings, sightings)
+    indices = sorted(indices, key=_confidence, reverse=True)
+    costs = _disagreement(indices, indices)
     pairs = []
     for one, other in np.argwhere(np.triu(costs < _NEW_CARD_COST, 1)).tolist():
-        first, second = sightings[one], sightings[other]
+        first, second = indices[one], indices[other]
         cost = costs[one, other] + _misplacement(first, second)
         if cost < _NEW_CARD_COST:
             pairs.append((cost, one, other))
-    groups = [[at] for at in range(len(sightings))]
+    groups = [[at] for at in range(len(indices))]
     for _, one, other in sorted(pairs):
         joined, joining = groups[one], groups[other]
-        gaps = (math.dist(sightings[a].xy, sightings[b].xy) for a in joined for b in joining)
+        gaps = (math.dist(indices[a].xy, indices[b].xy) for a in joined for b in joining)
         if joined is not joining and min(gaps) > _LEAST_CORNER_GAP:
             joined += joining
             for at in joining:
                 groups[at] = joined
     distinct = (group for at, group in enumerate(groups) if group[0] == at)
-    return [tuple(sightings[at] for at in sorted(group)) for group in distinct]
+    return [tuple(indices[at] for at in sorted(group)) for group in distinct]
 
 
-def _matching_costs(new: list[Detection], old: list[CardTrack]) -> np.ndarray:
+def _matching_costs(new: list[CardDetection], old: list[CardTrack]) -> np.ndarray:
     costs = _disagreement(new, old)
     for row, column in np.argwhere(costs < _NEW_CARD_COST).tolist():
         one, other = new[row], old[column].detection
@@ -192,7 +192,7 @@ def _matching_costs(new: list[Detection], old: list[CardTrack]) -> np.ndarray:
 
 
 def _disagreement(
-    rows: Sequence[Sighting | Detection], columns: Sequence[Sighting | CardTrack]
+    rows: Sequence[Detection | CardDetection], columns: Sequence[Detection | CardTrack]
 ) -> np.ndarray:
     """In nats, how unlikely each pair is to be readings of one card.
 
@@ -206,13 +206,13 @@ def _disagreement(
     return np.asarray(-np.log(agreement + 1e-9))
 
 
-def _misplacement(one: Sighting | Detection, other: Sighting | Detection) -> float:
+def _misplacement(one: Detection | CardDetection, other: Detection | CardDetection) -> float:
     turn = _apart(one.heading, other.heading)
     offset = math.dist(one.centre, other.centre)
     return ((offset / _CENTRE_SPREAD) ** 2 + (min(turn, math.pi - turn) / _AXIS_SPREAD) ** 2) / 2
 
 
-def _has_moved(before: Detection, after: Detection) -> bool:
+def _has_moved(before: CardDetection, after: CardDetection) -> bool:
     """Indices are placed exactly, and a centre only roughly, so the centre is the last resort."""
     gap = min(math.dist(one.xy, other.xy) for one in before.corners for other in after.corners)
     if gap < _LEAST_CORNER_GAP:
@@ -220,7 +220,7 @@ def _has_moved(before: Detection, after: Detection) -> bool:
     return math.dist(before.centre, after.centre) > _CENTRE_SPREAD
 
 
-def _share_an_index(new: Detection, old: Detection, within: float = _STILL) -> bool:
+def _share_an_index(new: CardDetection, old: CardDetection, within: float = _STILL) -> bool:
     return any(
         math.dist(one.xy, other.xy) < within and _apart(one.heading, other.heading) < _SAME_HEADING
         for one in new.corners
@@ -228,8 +228,8 @@ def _share_an_index(new: Detection, old: Detection, within: float = _STILL) -> b
     )
 
 
-def _confidence(sighting: Sighting) -> float:
-    return sighting.presence * float(sighting.rank_p.max())
+def _confidence(index: Detection) -> float:
+    return index.presence * float(index.rank_p.max())
 
 
 def _apart(heading: float, other: float) -> float:

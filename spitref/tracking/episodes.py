@@ -50,9 +50,9 @@ class Episodes:
     def see(self, look: Look) -> None:
         step_s, last_t, self._t = look.t - self._t, self._t, look.t
         if step_s > _BREAK_S or int(look.t) != int(last_t):
-            self.places.find_sides(look.cover)
+            self.places.find_sides(look.occlusion)
         self._hands.see(look, self.places)
-        near = [each for each in look.sightings if self.places.pile_at(each.centre)]
+        near = [each for each in look.detections if self.places.pile_at(each.centre)]
         tracks: dict[Pile | None, list[CardTrack]] = defaultdict(list)
         for track in self._cards.see(look, near):
             tracks[self.places.pile_at(track.detection.centre)].append(track)

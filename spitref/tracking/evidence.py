@@ -8,7 +8,7 @@ import numpy as np
 
 from spitref.referee.cards import SUITS, Card
 from spitref.referee.seats import Pile, Seat
-from spitref.tracking.cards import Detection
+from spitref.tracking.cards import CardDetection
 from spitref.tracking.hands import Arms, Hand
 from spitref.vision.observations import Point, likeliest
 
@@ -115,7 +115,7 @@ class Tally:
         self.centre: Point = (0.0, 0.0)
         self._showing: Showing | None = None
 
-    def add(self, card: Detection, log_odds: float, step_s: float, arms: Arms) -> float | None:
+    def add(self, card: CardDetection, log_odds: float, step_s: float, arms: Arms) -> float | None:
         """The nats that it adds for being on top; None if it tells nothing new."""
         looks, nats = step_s / _LOOK_S, math.log1p(math.exp(log_odds))
         moved = math.dist(self.centre, card.centre) > 0.1
@@ -141,7 +141,7 @@ class Tally:
         self.centre, self._showing = card.centre, None
         return looks * nats
 
-    def _note_rest(self, card: Detection, step_s: float) -> None:
+    def _note_rest(self, card: CardDetection, step_s: float) -> None:
         """A card in a hand trembles, however still it is held."""
         places = [corner.xy for corner in card.corners]
         gaps = (math.dist(one, other) for one in places for other in self._rested_at)

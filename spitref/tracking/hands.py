@@ -12,7 +12,7 @@ from scipy import ndimage
 from spitref.referee.seats import Pile, Seat
 from spitref.tracking.cards import CardTrack
 from spitref.tracking.places import Places
-from spitref.vision.observations import ARM, Cover, Look, Point
+from spitref.vision.observations import ARM, Look, OcclusionMap, Point
 
 _SPECK = 0.05
 """Square card lengths. The nearest part of an arm is taken past this much, which may be noise."""
@@ -53,13 +53,13 @@ AWAY = Reach(0.0, 0.0)
 class Arms:
     """Both players' arms in one look."""
 
-    def __init__(self, cover: Cover) -> None:
-        self.cover = cover
-        owned = replace(cover, cells=_by_shoulder(cover))
+    def __init__(self, occlusion: OcclusionMap) -> None:
+        self.occlusion = occlusion
+        owned = replace(occlusion, cells=_by_shoulder(occlusion))
         self._points = {seat: owned.points(ARM[seat]) for seat in Seat}
 
     def reach(self, seat: Seat, xy: Point) -> Reach:
-        points, cell_area = self._points[seat], self.cover.cells_per_card**-2
+        points, cell_area = self._points[seat], self.occlusion.cells_per_card**-2
         speck = int(_SPECK / cell_area)
         if len(points) <= speck:
             return AWAY
@@ -69,19 +69,19 @@ class Arms:
         return Reach(max(0.0, 1 - nearest / _FAR), min(1.0, float(share)))
 
 
-def _by_shoulder(cover: Cover) -> np.ndarray:
+def _by_shoulder(occlusion: OcclusionMap) -> np.ndarray:
     """The mask may give a hand to the wrong player. An arm from one side alone is that side's."""
     top, bottom = (ARM[seat].value for seat in Seat)
-    arms = (cover.cells == top) | (cover.cells == bottom)
+    arms = (occlusion.cells == top) | (occlusion.cells == bottom)
     labels, count = ndimage.label(arms)
-    edge = max(1, int(len(arms) / 2 - _OWN_SIDE * cover.cells_per_card))
+    edge = max(1, int(len(arms) / 2 - _OWN_SIDE * occlusion.cells_per_card))
     above, below, whole = (
-        np.bincount(part.ravel(), minlength=count + 1) / cover.cells_per_card**2
+        np.bincount(part.ravel(), minlength=count + 1) / occlusion.cells_per_card**2
         for part in (labels[:edge], labels[-edge:], labels)
     )
     alone = (above > _SPECK) != (below > _SPECK)
     owner = np.where(alone, np.where(above > _SPECK, top, bottom), 0)[labels]
-    return np.where(arms & (whole[labels] > _STRAY), np.where(owner, owner, cover.cells), 0)
+    return np.where(arms & (whole[labels] > _STRAY), np.where(owner, owner, occlusion.cells), 0)
 
 
 @dataclass
@@ -165,13 +165,13 @@ class Hands:
     """Both players' visits to the centre piles and to the side piles."""
 
     def __init__(self) -> None:
-        self.arms = Arms(Cover(np.zeros((1, 1), np.uint8), 1))
+        self.arms = Arms(OcclusionMap(np.zeros((1, 1), np.uint8), 1))
         self._piles: dict[tuple[Seat, Pile], HandVisits] = defaultdict(HandVisits)
         self._sides: dict[tuple[Seat, Pile], HandVisits] = defaultdict(HandVisits)
 
     def see(self, look: Look, places: Places) -> None:
-        if self.arms.cover is not look.cover:
-            self.arms = Arms(look.cover)
+        if self.arms.occlusion is not look.occlusion:
+            self.arms = Arms(look.occlusion)
         for visits, spots in ((self._piles, places.spots), (self._sides, places.sides)):
             for pile, xy in spots.items():
                 for seat in Seat:

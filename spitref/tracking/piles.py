@@ -150,7 +150,7 @@ class PileEpisodes:
     def _see_surface(
         self, look: Look, lead: CardTrack | None, read: bool, step_s: float
     ) -> set[_Open]:
-        shares = look.cover.shares(self._places.spots[self._pile], _HALF_WIDTH).tolist()
+        shares = look.occlusion.shares(self._places.spots[self._pile], _HALF_WIDTH).tolist()
         table, face, back = (shares + [0.0] * 2)[: Surface.BACK + 1]
         self.face_up, self.face_down = bool(lead or (read and face > 0.5)), back > 0.6 and not read
         if not self._top and not read and table + back > 0.8:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from spitref.referee.seats import Pile
-from spitref.vision.observations import Cover, Point, Surface
+from spitref.vision.observations import OcclusionMap, Point, Surface
 
 REACH = 0.9
 """Card lengths from a pile's middle within which a card is on it, or over it."""
@@ -44,11 +44,11 @@ class Places:
         self._scatter += _DRIFT * (math.dist(xy, (x, y)) - self._scatter) / 2
         self.spots[pile] = x + _DRIFT * (xy[0] - x), y + _DRIFT * (xy[1] - y)
 
-    def find_sides(self, cover: Cover) -> None:
-        backs, (near, far, depth) = cover.points(Surface.BACK), _SIDE_STRIP
+    def find_sides(self, occlusion: OcclusionMap) -> None:
+        backs, (near, far, depth) = occlusion.points(Surface.BACK), _SIDE_STRIP
         for pile, (x, y) in self.spots.items():
             beyond = (backs[:, 0] - x) * (1 if pile is Pile.RIGHT else -1)
             found = backs[(near < beyond) & (beyond < far) & (np.abs(backs[:, 1] - y) < depth)]
-            if len(found) > _HALF_A_CARD * cover.cells_per_card**2:
+            if len(found) > _HALF_A_CARD * occlusion.cells_per_card**2:
                 side_x, side_y = np.median(found, axis=0).tolist()
                 self.sides[pile] = side_x, side_y

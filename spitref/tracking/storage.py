@@ -15,12 +15,12 @@ from pydantic import Field, TypeAdapter
 from spitref.errors import SpitrefError
 from spitref.referee.seats import Pile, Seat
 from spitref.vision.observations import (
-    Cover,
+    Detection,
     Look,
     Observation,
+    OcclusionMap,
     Point,
     Rereading,
-    Sighting,
     Surface,
     TableFound,
     TableLost,
@@ -129,90 +129,92 @@ def _observations(
             case ("found", t, row_y, spots):
                 yield TableFound(t, row_y, spots)
             case ("rereading", t, readings):
-                yield Rereading(t, [(frame_t, _sighting(each)) for frame_t, each in readings])
+                yield Rereading(t, [(frame_t, _detection(each)) for frame_t, each in readings])
             case ("lost", t):
                 yield TableLost(t)
 
 
 def _look_item(look: Look, last: Look | None, cells: io.BytesIO) -> _LookItem:
     """A sighting that the last look had is a number: how many of that look's to skip."""
-    places = {each: place for place, each in enumerate(last.sightings if last else ())}
-    sightings: list[int | _Reading] = []
+    places = {each: place for place, each in enumerate(last.detections if last else ())}
+    detections: list[int | _Reading] = []
     expected = 0
-    for each in look.sightings:
+    for each in look.detections:
         if each in places:
-            sightings.append(places[each] - expected)
+            detections.append(places[each] - expected)
             expected = places[each] + 1
         else:
-            sightings.append(_reading(each))
+            detections.append(_reading(each))
     grid = None
-    if last is None or look.cover is not last.cover:
-        rows, columns = look.cover.cells.shape
-        grid = rows, columns, look.cover.cells_per_card
+    if last is None or look.occlusion is not last.occlusion:
+        rows, columns = look.occlusion.cells.shape
+        grid = rows, columns, look.occlusion.cells_per_card
         # Column by column, since arms lie that way and make long runs.
-        cells.write(_difference(look.cover.cells, last).tobytes("F"))
+        cells.write(_difference(look.occlusion.cells, last).tobytes("F"))
     palms = {seat: [_steps(xy) for xy in points] for seat, points in look.palms.items()}
-    return "look", look.t, sightings, grid, palms
+    return "look", look.t, detections, grid, palms
 
 
 def _look(item: _LookItem, last: Look | None, cells: io.BytesIO) -> Look:
     _, t, listed, grid, palms = item
-    earlier, sightings, place = last.sightings if last else (), [], -1
+    earlier, detections, place = last.detections if last else (), [], -1
     for each in listed:
         if not isinstance(each, int):
-            sightings.append(_sighting(each))
+            detections.append(_detection(each))
         elif 0 <= (place := place + 1 + each) < len(earlier):
-            sightings.append(earlier[place])
+            detections.append(earlier[place])
         else:
             raise ValueError("no such sighting")
     if grid:
         rows, columns, cells_per_card = grid
         changes = np.frombuffer(cells.read(rows * columns), np.uint8).reshape(columns, rows).T
-        cover = Cover(_difference(changes, last), cells_per_card)
-        if cover.cells.max() >= len(Surface):
+        occlusion = OcclusionMap(_difference(changes, last), cells_per_card)
+        if occlusion.cells.max() >= len(Surface):
             raise ValueError("no such surface")
     elif last:
-        cover = last.cover
+        occlusion = last.occlusion
     else:
         raise ValueError("no cover")
     points = {seat: [_point(xy) for xy in steps] for seat, steps in palms.items()}
-    return Look(t=t, sightings=sightings, cover=cover, palms=points)
+    return Look(t=t, detections=detections, occlusion=occlusion, palms=points)
 
 
 def _joined(look: Look, before: Look) -> Look:
     """A chunk's first look, made of the objects of the one before wherever they are equal."""
-    known = {_reading(each): each for each in before.sightings}
-    same = look.cover.cells_per_card == before.cover.cells_per_card and np.array_equal(
-        look.cover.cells, before.cover.cells
+    known = {_reading(each): each for each in before.detections}
+    same = look.occlusion.cells_per_card == before.occlusion.cells_per_card and np.array_equal(
+        look.occlusion.cells, before.occlusion.cells
     )
     return Look(
         t=look.t,
-        sightings=[known.pop(_reading(each), each) for each in look.sightings],
-        cover=before.cover if same else look.cover,
+        detections=[known.pop(_reading(each), each) for each in look.detections],
+        occlusion=before.occlusion if same else look.occlusion,
         palms=look.palms,
     )
 
 
 def _difference(cells: np.ndarray, last: Look | None) -> np.ndarray:
     """Exclusive or with the last cover, which the same call undoes."""
-    alike = last is not None and last.cover.cells.shape == cells.shape
-    return np.ascontiguousarray(cells ^ last.cover.cells if last and alike else cells, np.uint8)
+    alike = last is not None and last.occlusion.cells.shape == cells.shape
+    return np.ascontiguousarray(cells ^ last.occlusion.cells if last and alike else cells, np.uint8)
 
 
-def _reading(sighting: Sighting) -> _Reading:
-    (x, y), (centre_x, centre_y) = _steps(sighting.xy), _steps(sighting.centre)
-    p = np.array([*sighting.rank_p, *sighting.suit_p, sighting.presence, sighting.on_top], float)
+def _reading(detection: Detection) -> _Reading:
+    (x, y), (centre_x, centre_y) = _steps(detection.xy), _steps(detection.centre)
+    p = np.array(
+        [*detection.rank_p, *detection.suit_p, detection.presence, detection.on_top], float
+    )
     p = p.clip(_LEAST_P, 1 - _LEAST_P)
     odds = np.rint(np.log(p / (1 - p)) * _STEPS_PER_LOG_ODDS).astype(int)
-    heading = round(sighting.heading * _STEPS_PER_RADIAN)
+    heading = round(detection.heading * _STEPS_PER_RADIAN)
     return (x, y), heading, (centre_x - x, centre_y - y), tuple(odds.tolist())
 
 
-def _sighting(reading: _Reading) -> Sighting:
+def _detection(reading: _Reading) -> Detection:
     (x, y), heading, (dx, dy), odds = reading
     p = (1 + np.tanh(np.array(odds) / _STEPS_PER_LOG_ODDS / 2)) / 2
     p = p.clip(_LEAST_P, 1 - _LEAST_P)
-    return Sighting(
+    return Detection(
         xy=_point((x, y)),
         heading=heading / _STEPS_PER_RADIAN,
         centre=_point((x + dx, y + dy)),

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from spitref.tracking.cards import CardTrack, Detection
+from spitref.tracking.cards import CardDetection, CardTrack
 from spitref.tracking.scoring import Terms
 from spitref.vision.observations import CARD_WIDTH, Look, Point
 
@@ -36,7 +36,7 @@ def top_terms(track: CardTrack, others: Sequence[CardTrack], look: Look, spot: P
         ("top_whole", float(whole)),
         ("top_uncovered", sum(uncovered) / len(uncovered)),
         ("top_legible", _log_odds(card.sureness)),
-        ("top_corner_missing", 0.0 if whole else 1 - look.cover.hidden(opposite, _GLYPH)),
+        ("top_corner_missing", 0.0 if whole else 1 - look.occlusion.hidden(opposite, _GLYPH)),
         ("top_intruder", max(intruders, default=0.0)),
         ("top_on_old_index", float(track.on_old_index and not whole)),
         ("top_settled", min(1.0, (look.t - track.still_since_t) / _SETTLED_S)),
@@ -44,7 +44,7 @@ def top_terms(track: CardTrack, others: Sequence[CardTrack], look: Look, spot: P
     )
 
 
-def _lies_within(xy: Point, card: Detection) -> bool:
+def _lies_within(xy: Point, card: CardDetection) -> bool:
     x, y = xy[0] - card.centre[0], xy[1] - card.centre[1]
     cos, sin = math.cos(card.heading), math.sin(card.heading)
     along, across = abs(x * cos + y * sin), abs(y * cos - x * sin)

@@ -1,7 +1,7 @@
 import pytest
 
 from spitref.library.library import Library
-from support.scripted import scripted_desk, write_film
+from support.scripted import scripted_app, write_film
 
 
 @pytest.fixture
@@ -11,8 +11,8 @@ def library(tmp_path):
 
 
 @pytest.fixture
-def desk(library):
-    with scripted_desk(library) as opened:
+def app(library):
+    with scripted_app(library) as opened:
         yield opened
 
 

@@ -1,19 +1,19 @@
-"""What the desk remembers."""
+"""What the app remembers."""
 
 import pytest
 
 from spitref.app.settings import Settings, recalled
 from spitref.errors import SpitrefError
-from support.scripted import scripted_desk
+from support.scripted import scripted_app
 
 TRIANGLE = {"spit": {"left": [[0, 0], [1, 0], [1, 1]]}}
 
 
-def test_the_next_evening_starts_as_this_one_was_set_up(desk, library):
-    desk.change_settings({"players": {"spit": {"top": " Zoë\nB. "}}, "sound": False})
-    desk.change_settings({"rules": {"Spit": {"hand-size": "4"}}})
-    assert desk.snapshot().header.rules["hand_size"] == 4
-    with scripted_desk(library) as later:
+def test_the_next_evening_starts_as_this_one_was_set_up(app, library):
+    app.change_settings({"players": {"spit": {"top": " Zoë\nB. "}}, "sound": False})
+    app.change_settings({"rules": {"Spit": {"hand-size": "4"}}})
+    assert app.snapshot().header.rules["hand_size"] == 4
+    with scripted_app(library) as later:
         header = later.snapshot().header
         assert (header.players, header.rules["hand_size"]) == ({"top": "Zoë B."}, 4)
         assert later.settings.sound is False
@@ -33,10 +33,10 @@ def test_the_next_evening_starts_as_this_one_was_set_up(desk, library):
         ({"zones": {"spit": {"left": [[0, 0]]}}}, "zones.spit.left"),
     ],
 )
-def test_a_bad_setting_is_refused_and_changes_nothing(desk, library, changes, cause):
+def test_a_bad_setting_is_refused_and_changes_nothing(app, library, changes, cause):
     with pytest.raises(SpitrefError, match=cause):
-        desk.change_settings({"count_in": True} | changes)
-    assert desk.settings == recalled(library) == Settings()
+        app.change_settings({"count_in": True} | changes)
+    assert app.settings == recalled(library) == Settings()
 
 
 def test_zones_are_forgotten_with_the_camera_they_were_drawn_for():

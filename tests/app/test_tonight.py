@@ -1,4 +1,4 @@
-from spitref.app.app import Desk
+from spitref.app.app import App
 from spitref.app.tonight import EVENING_S, Tonight
 from spitref.library.library import Library
 
@@ -6,20 +6,20 @@ FLIP = {"action": "add", "type": "flip", "player": "top", "card": "4H", "pile": 
 
 
 def test_a_game_joins_with_its_first_move_and_outlives_a_restart(tmp_path):
-    with Library(tmp_path) as library, Desk(library) as desk:
-        game_id = desk.new_game("spit").id
-        assert desk.tonight.ids() == []
-        desk.correct(game_id, FLIP)
-    with Library(tmp_path) as library, Desk(library) as desk:
-        assert desk.tonight.ids() == [game_id]
+    with Library(tmp_path) as library, App(library) as app:
+        game_id = app.new_game("spit").id
+        assert app.tonight.ids() == []
+        app.correct(game_id, FLIP)
+    with Library(tmp_path) as library, App(library) as app:
+        assert app.tonight.ids() == [game_id]
 
 
 def test_correcting_an_old_game_does_not_make_it_tonights(tmp_path):
-    with Library(tmp_path) as library, Desk(library) as desk:
-        library.create(old := desk.settings.header("spit"))
+    with Library(tmp_path) as library, App(library) as app:
+        library.create(old := app.settings.header("spit"))
         library.release(old.id)
-        desk.correct(old.id, FLIP)
-        assert desk.tonight.ids() == []
+        app.correct(old.id, FLIP)
+        assert app.tonight.ids() == []
 
 
 def test_last_nights_games_are_gone(tmp_path):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from spitref.app.games.watcher import View
-from spitref.app.games.watcher_factory import Eyesight
+from spitref.app.games.watcher_factory import WatcherFactory
 from spitref.media.recording.transcode import keep
 from support.scripted import ROUND, ScriptedWatcher, write_film
 from support.scripted_speed import GAME
@@ -19,7 +19,7 @@ def film(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def watcher(monkeypatch):
     scripted = ScriptedWatcher(ROUND)
-    monkeypatch.setattr(Eyesight, "watcher", lambda *_, **__: scripted)
+    monkeypatch.setattr(WatcherFactory, "watcher", lambda *_, **__: scripted)
     return scripted
 
 

@@ -4,7 +4,7 @@ import cv2
 import pytest
 
 from spitref.app import disputes
-from spitref.media.recording.seekable_video import Reel
+from spitref.media.recording.seekable_video import SeekableVideo
 from spitref.referee.seats import Seat
 from spitref.simulator.filming.dispute_film import Dispute, DisputeFilm, Reach
 
@@ -30,7 +30,7 @@ def test_a_verdict_is_printed_and_saved(cli, race, tmp_path):
     assert abs(verdict["margin_ms"] - 100) <= verdict["uncertainty_ms"] <= 4
     height, width, _ = cv2.imread(str(picture.rename(tmp_path / "plain.png"))).shape
     assert width > 1.4 * height
-    assert Reel(slow).duration_s == pytest.approx(8 * 0.7, abs=0.6)
+    assert SeekableVideo(slow).duration_s == pytest.approx(8 * 0.7, abs=0.6)
 
 
 def test_one_slap_says_so(cli, tmp_path):

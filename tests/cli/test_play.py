@@ -16,10 +16,10 @@ from support.scripted import wait_for, write_film
 
 _SCRIPTED = """
 from spitref.cli import main
-from spitref.app.games.watcher_factory import Eyesight
+from spitref.app.games.watcher_factory import WatcherFactory
 from support.scripted import ROUND, ScriptedWatcher
-Eyesight.reader = lambda *_: None
-Eyesight.watcher = lambda *_: ScriptedWatcher(ROUND)
+WatcherFactory.reader = lambda *_: None
+WatcherFactory.watcher = lambda *_: ScriptedWatcher(ROUND)
 main()
 """
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from spitref.app.open_game import GameLog
+from spitref.app.open_game import OpenGame
 from spitref.evaluation.scoring import of_type
 from spitref.evaluation.tracking import Tracking
 from spitref.library.library import Library
@@ -28,7 +28,7 @@ def library(tmp_path):
 @pytest.fixture
 def game(library):
     observations = [each for each in unpack(ROUND.read_bytes()) if each.t < 10]
-    log = GameLog(library, Header(id=library.new_id()))
+    log = OpenGame(library, Header(id=library.new_id()))
     log.observe(Tracking(log.header).see(observations).end().entries)
     log.store_observations(pack(observations[:70]))
     log.store_observations(pack(observations[70:]))
@@ -75,7 +75,7 @@ def test_a_rule_that_was_changed_in_play_still_holds(cli, game):
     ("chunk", "cause"), [(b"", "has no observations"), (b"SPOB\x01torn", "are damaged")]
 )
 def test_a_game_that_cannot_be_rescored_says_why(cli, library, chunk, cause):
-    log = GameLog(library, Header(id=library.new_id()))
+    log = OpenGame(library, Header(id=library.new_id()))
     log.observe([move(1, "flip", "top", "4H", "left")])
     log.store_observations(chunk)
     status, out, err = cli("rescore", log.id)

@@ -69,13 +69,13 @@ _STOPPING = """
 import shutil, time
 from spitref.library.videos import Videos
 from spitref.cli import main
-from spitref.app.games.watcher_factory import Eyesight
+from spitref.app.games.watcher_factory import WatcherFactory
 from support.scripted import ROUND, ScriptedWatcher
 def stop(*_):
     print("half done", flush=True)
     while True:
         time.sleep(0.01)
-Eyesight.watcher = lambda *_, **__: ScriptedWatcher(ROUND)
+WatcherFactory.watcher = lambda *_, **__: ScriptedWatcher(ROUND)
 Videos.measure = shutil.copyfileobj = stop
 main()
 """

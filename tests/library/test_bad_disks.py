@@ -14,7 +14,7 @@ from spitref.library.storage.reserve import Reserve
 from spitref.referee.log import Draft, Header
 from spitref.web.app import create_app
 from support.saved_games import MOVES, save_game
-from support.scripted import scripted_desk, wait_for
+from support.scripted import scripted_app, wait_for
 
 BULKY = [Draft(move_id=f"c{n}", type="call", t=1, data={"x": "x" * 9000}) for n in range(3)]
 
@@ -61,8 +61,8 @@ def test_a_game_can_begin_in_the_room_that_was_set_aside(tmp_path, monkeypatch):
 
 
 def test_moves_that_cannot_be_saved_are_never_dropped_in_silence(tmp_path, cli, monkeypatch):
-    def serve(desk, **_):
-        fill(desk.library)
+    def serve(app, **_):
+        fill(app.library)
         raise KeyboardInterrupt
 
     monkeypatch.setattr("spitref.web.server.listeners.serve", serve)
@@ -72,10 +72,10 @@ def test_moves_that_cannot_be_saved_are_never_dropped_in_silence(tmp_path, cli, 
 
 
 def test_at_a_terminal_quitting_waits_for_room(tmp_path, cli, monkeypatch):
-    def serve(desk, **_):
-        fill(desk.library)
+    def serve(app, **_):
+        fill(app.library)
         monkeypatch.setattr(
-            "spitref.cli.refereeing.time", Mock(sleep=lambda _: make_room(desk.library))
+            "spitref.cli.refereeing.time", Mock(sleep=lambda _: make_room(app.library))
         )
         raise KeyboardInterrupt
 
@@ -125,8 +125,8 @@ def test_on_a_full_disk_the_dashboard_opens_and_can_free_space(tmp_path, fill_up
         save_game(library, video=True)
         save_game(library, "g2")
     fill_up(tmp_path)
-    with Library(tmp_path) as library, scripted_desk(library) as desk:
-        client = create_app(desk).test_client()
+    with Library(tmp_path) as library, scripted_app(library) as app:
+        client = create_app(app).test_client()
         assert "The disk is full" in client.get("/library").text
         with pytest.raises(DiskFullError):
             library.delete("g1")

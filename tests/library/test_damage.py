@@ -12,7 +12,7 @@ from spitref.library.library import Library
 from spitref.referee.log import Draft
 from spitref.web.app import create_app
 from support.saved_games import save_game
-from support.scripted import scripted_desk, wait_for
+from support.scripted import scripted_app, wait_for
 
 
 @pytest.fixture(scope="module")
@@ -68,8 +68,8 @@ def test_a_damaged_game_is_listed_as_such_and_comes_back(folder, cli, text):
 
 def test_the_pages_open_and_a_damaged_game_can_be_deleted(folder):
     zero(folder, IN_THE_HEADER)
-    with Library(folder) as library, scripted_desk(library) as desk:
-        client = create_app(desk).test_client()
+    with Library(folder) as library, scripted_app(library) as app:
+        client = create_app(app).test_client()
         assert "spitref recover" in client.get("/library").text
         assert client.get("/statistics").status_code == 200
         for address in ("/api/games/g1", "/api/games/g1/export"):
@@ -179,8 +179,8 @@ def test_a_game_whose_video_has_gone_is_exported_only_without_it(folder, cli, tm
     assert (status, out.exists()) == (2, False)
     assert "1.mp4 is " in error
     assert cli("export", "g1", out, "--no-video")[0] == 0
-    with Library(folder) as library, scripted_desk(library) as desk:
-        client = create_app(desk).test_client()
+    with Library(folder) as library, scripted_app(library) as app:
+        client = create_app(app).test_client()
         assert "Export without video" in client.get("/library").text
         assert client.get("/api/games/g1/export").status_code == 400
         with client.get("/api/games/g1/export?video=no") as sent:

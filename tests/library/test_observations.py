@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from spitref.app.open_game import GameLog
+from spitref.app.open_game import OpenGame
 from spitref.library import observations
 from spitref.library.errors import BadExportError, LibraryError
 from spitref.library.exchange import safe_zip
@@ -75,7 +75,7 @@ def test_a_game_never_holds_more_than_an_export_may(library, monkeypatch):
 
 def test_a_log_stores_them_once_it_is_saved_and_shrugs_at_a_bad_disk(tmp_path):
     with Library(tmp_path) as library:
-        log = GameLog(library, Header(id="g", players={"top": "Zoë", "bottom": "Bob"}))
+        log = OpenGame(library, Header(id="g", players={"top": "Zoë", "bottom": "Bob"}))
         assert not log.store_observations(b"early")
         log.observe(MOVES[:2])
         (tmp_path / "observations").touch()

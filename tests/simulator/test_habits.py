@@ -24,7 +24,7 @@ def values(habits):
 def test_no_habit_is_the_same_for_every_seed():
     drawn = [values(Habits.drawn(seed)) for seed in range(100)]
     constant = [name for name in drawn[0] if len({each[name] for each in drawn}) == 1]
-    assert constant == ["eyesight.looks_per_s"]
+    assert constant == ["noise.looks_per_s"]
 
 
 def test_a_seed_always_gives_the_same_game_and_draws_its_habits_by_default():

@@ -12,9 +12,9 @@ PHONE = {"width": 390, "height": 844}
 LAPTOP = {"width": 1440, "height": 900}
 
 
-def served(desk):
-    """`with served(desk) as server:` gives a dashboard at `server.url`."""
-    return Server(create_app(desk), port=0)
+def served(app):
+    """`with served(app) as server:` gives a dashboard at `server.url`."""
+    return Server(create_app(app), port=0)
 
 
 @contextmanager

@@ -24,17 +24,17 @@ def flickering(image, t, rng):
 class Deserted:
     """A source with no end: `frames`, still for `for_s` from `at_s`, and silent after the last.
 
-    It waits for the desk rather than for the clock, every `ahead` frames.
+    It waits for the app rather than for the clock, every `ahead` frames.
     """
 
     name, warning, duration_s = "Deserted table", None, None
 
-    def __init__(self, desk, frames, at_s, for_s, still_fps=5, ahead=8):
-        self._desk, self._frames, self._still_fps = desk, frames, still_fps
+    def __init__(self, app, frames, at_s, for_s, still_fps=5, ahead=8):
+        self._app, self._frames, self._still_fps = app, frames, still_fps
         self._at_s, self._for_s, self._ahead = at_s, for_s, ahead
         self.played_out, self._closed = threading.Event(), threading.Event()
         self.health = {}
-        """What the desk showed, by whole second."""
+        """What the app showed, by whole second."""
 
     def close(self):
         self._closed.set()
@@ -45,9 +45,9 @@ class Deserted:
                 return
             yield retimed(frame, frame.t, number)
             if int(frame.t) not in self.health or number % self._ahead == 0:
-                wait_for(lambda n=number: self._desk.snapshot().frame == n or self._closed.is_set())
-                self.health[int(frame.t)] = self._desk.snapshot().health
-        wait_for(lambda: self._desk.snapshot().frame == number)
+                wait_for(lambda n=number: self._app.snapshot().frame == n or self._closed.is_set())
+                self.health[int(frame.t)] = self._app.snapshot().health
+        wait_for(lambda: self._app.snapshot().frame == number)
         self.played_out.set()
         self._closed.wait()
 

@@ -6,15 +6,15 @@ from spitref.web.server.access import AUDIENCE, Audience
 LAN = "127.0.0.2"
 
 
-def device(app, audience=Audience.GUESTS):
+def device(flask_app, audience=Audience.GUESTS):
     """One with no key."""
-    client = app.test_client()
+    client = flask_app.test_client()
     client.environ_base[AUDIENCE] = audience
     return client
 
 
-def guest(app, seat=None, promoted=False):
-    guests, client = app.extensions["access"].guests, device(app)
+def guest(flask_app, seat=None, promoted=False):
+    guests, client = flask_app.extensions["access"].guests, device(flask_app)
     before = set(guests.visitors())
     client.get("/api/me", query_string={"key": guests.open()})
     assert client.get("/api/me").json["role"] == "guest"
@@ -25,8 +25,10 @@ def guest(app, seat=None, promoted=False):
     return client
 
 
-def camera(app):
-    client = device(app, Audience.CAMERA)
-    answer = client.get("/api/me", query_string={"key": app.extensions["access"].camera.open()})
+def camera(flask_app):
+    client = device(flask_app, Audience.CAMERA)
+    answer = client.get(
+        "/api/me", query_string={"key": flask_app.extensions["access"].camera.open()}
+    )
     assert answer.json["role"] == "camera"
     return client

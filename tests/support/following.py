@@ -28,7 +28,7 @@ class Following(Tracking):
 
 
 def _dealt(look):
-    rows = Counter(s.centre[1] > 0 for s in look.sightings if abs(abs(s.centre[1]) - ROW_Y) < 0.2)
+    rows = Counter(s.centre[1] > 0 for s in look.detections if abs(abs(s.centre[1]) - ROW_Y) < 0.2)
     return len(rows) == 2 and rows.total() >= 8
 
 

@@ -1,11 +1,11 @@
-"""A real desk whose watcher reads a script, over small real frames.
+"""A real app whose watcher reads a script, over small real frames.
 
-    with scripted_desk(library) as desk:
+    with scripted_app(library) as app:
         camera = ScriptedCamera()
-        desk.start(camera)
-        play_to(desk, camera, FOUL_T + 0.5)
+        app.start(camera)
+        play_to(app, camera, FOUL_T + 0.5)
 
-`desk.start` also takes a file, such as one from `write_film`; the script goes by its clock.
+`app.start` also takes a file, such as one from `write_film`; the script goes by its clock.
 """
 
 import math
@@ -17,9 +17,9 @@ from itertools import chain
 import cv2
 import numpy as np
 
-from spitref.app.app import Desk
-from spitref.app.games.watcher import Mark, Sight, View
-from spitref.app.games.watcher_factory import Eyesight
+from spitref.app.app import App
+from spitref.app.games.watcher import Mark, View, ViewStatus
+from spitref.app.games.watcher_factory import WatcherFactory
 from spitref.library.library import Library
 from spitref.media.frames.frame import ArrayFrame, Frame, Sound
 from spitref.media.recording.encoding import LIVE, Mp4Writer
@@ -131,7 +131,7 @@ class ScriptedWatcher:
         zones = {pile: box(x, 0.5) for pile, x in _PILES_X.items()}
         zones |= {"top": box(0.5, 0.16, 0.4, 0.14), "bottom": box(0.5, 0.84, 0.4, 0.14)}
         return View(
-            sight=Sight.WATCHING,
+            sight=ViewStatus.WATCHING,
             zones=zones | self.zones,
             marks=[Mark(card, box(_PILES_X[p], 0.5, 0.06, 0.14)) for p, card in self._tops.items()],
             card_length_px=SIZE_WH[1] * 0.28,
@@ -224,7 +224,7 @@ def write_film(path, script=ROUND, duration_s=END_T):
     return path
 
 
-def scripted_eyesight(library, *scripts):
+def scripted_watchers(library, *scripts):
     """Each new watcher reads the next script, and the last one over again. See `.made`."""
     waiting, made = list(scripts or [ROUND]), []
 
@@ -233,16 +233,18 @@ def scripted_eyesight(library, *scripts):
         made.append(script if hasattr(script, "watch") else ScriptedWatcher(script))
         return made[-1]
 
-    eyesight = Eyesight(library, {"spit": make, "speed": make}, load=lambda _library, _deck: None)
-    eyesight.made = made
-    return eyesight
+    watcher_factory = WatcherFactory(
+        library, {"spit": make, "speed": make}, load=lambda _library, _deck: None
+    )
+    watcher_factory.made = made
+    return watcher_factory
 
 
-def scripted_desk(library, *scripts):
-    """A desk whose `watchers` are those it has made so far."""
-    eyesight = scripted_eyesight(library, *scripts)
-    desk = Desk(library, eyesight)
-    desk.watchers = eyesight.made
+def scripted_app(library, *scripts):
+    """An app whose `watchers` are those it has made so far."""
+    watcher_factory = scripted_watchers(library, *scripts)
+    app = App(library, watcher_factory)
+    app.watchers = watcher_factory.made
 
     def patient_recorder(game_id, **options):
         """Scripted frames come in bursts, which a live recorder would rather drop than queue."""
@@ -251,7 +253,7 @@ def scripted_desk(library, *scripts):
         return recorder
 
     library.recorder = patient_recorder
-    return desk
+    return app
 
 
 def wait_for(condition, timeout_s=60):
@@ -262,7 +264,7 @@ def wait_for(condition, timeout_s=60):
     return result
 
 
-def play_to(desk, camera, t):
+def play_to(app, camera, t):
     """Run the camera up to `t` on its own clock, and wait until all of that has been watched."""
     camera.run_to(t)
-    wait_for(lambda: (desk.snapshot().frame or 0) >= int(t * FPS + 1e-6))
+    wait_for(lambda: (app.snapshot().frame or 0) >= int(t * FPS + 1e-6))

@@ -1,4 +1,4 @@
-"""A game of Speed for a scripted desk: see `scripted`."""
+"""A game of Speed for a scripted app: see `scripted`."""
 
 from dataclasses import replace
 

@@ -82,9 +82,9 @@ def observations_of(script, unseen=""):
     sighted, hidden = Sighted(script, _ALERT), set(map(Card.parse, unseen.split()))
 
     def shown(look):
-        return [s for s in look.sightings if likeliest(s.rank_p, s.suit_p) not in hidden]
+        return [s for s in look.detections if likeliest(s.rank_p, s.suit_p) not in hidden]
 
-    return [sighted.table, *(replace(look, sightings=shown(look)) for look in sighted)]
+    return [sighted.table, *(replace(look, detections=shown(look)) for look in sighted)]
 
 
 def landings(events):

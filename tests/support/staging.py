@@ -6,14 +6,14 @@ from spitref.referee.cards import DECK, Card
 from spitref.referee.seats import Pile, Seat
 from spitref.simulator.habits import TIDY
 from spitref.simulator.script import CENTRE, HAND, RESERVE, STOCK, Area, Place
-from spitref.simulator.sensing.noise import Eyesight
+from spitref.simulator.sensing.noise import ReadingNoise
 from spitref.simulator.sensing.sighted import Sighted
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.seating import LAYOUT
 from spitref.simulator.spit.tabletop import SpitTabletop
 from support.following import Following
 
-PERFECT = Eyesight(dropouts=0, wrong_ranks=0, wrong_suits=0, half_hidden_misreads=0)
+PERFECT = ReadingNoise(dropouts=0, wrong_ranks=0, wrong_suits=0, half_hidden_misreads=0)
 
 
 class Stage:
@@ -94,17 +94,17 @@ class Stage:
         self.table.make(self.table.slap(Seat(seat), Pile(pile), self.table.now + 1))
         self.table.rest()
 
-    def looks(self, eyesight=PERFECT, unseen=()):
+    def looks(self, noise=PERFECT, unseen=()):
         """`unseen` cards are never read in the centre."""
         hidden = {Card.parse(code) for code in unseen}
-        for look in Sighted(self.table.script, eyesight):
+        for look in Sighted(self.table.script, noise):
             shown = [
                 s
-                for s in look.sightings
+                for s in look.detections
                 if abs(s.centre[1]) > 1.4
                 or DECK[4 * s.rank_p.argmax() + s.suit_p.argmax()] not in hidden
             ]
-            yield replace(look, sightings=shown)
+            yield replace(look, detections=shown)
 
     def followed(self, **how):
         return Following(self.table.script.header).see(self.looks(**how))

@@ -6,7 +6,7 @@ from spitref.referee.cards import SUITS, Card
 from spitref.referee.seats import Seat
 from spitref.tracking.spit.rests import Rest
 from spitref.tracking.spit.stays import Stay
-from spitref.vision.observations import Sighting
+from spitref.vision.observations import Detection
 
 
 def stay(code, first_t, last_t, reads, xy=(0.5, -0.4), on_top=0.5, centre=(0.8, 0.0)):
@@ -14,7 +14,7 @@ def stay(code, first_t, last_t, reads, xy=(0.5, -0.4), on_top=0.5, centre=(0.8, 
     made = Stay(xy, 0.0, centre, first_t, last_t, first_t - 0.1, {Seat.TOP: 0.3, Seat.BOTTOM: 0})
     ranks, suits = np.eye(13)[card.rank - 1], np.eye(4)[SUITS.index(card.suit)]
     for _ in range(reads):
-        made.vote(Sighting(xy, 0.0, centre, ranks, suits, 1.0, on_top), first_t)
+        made.vote(Detection(xy, 0.0, centre, ranks, suits, 1.0, on_top), first_t)
     return made
 
 

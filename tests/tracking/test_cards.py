@@ -6,16 +6,16 @@ import numpy as np
 
 from spitref.referee.cards import SUITS, Card
 from spitref.tracking.cards import CardTracks
-from spitref.vision.observations import Cover, Look, Sighting
+from spitref.vision.observations import Detection, Look, OcclusionMap
 
-BARE = Cover(np.zeros((8, 8), np.uint8), 1)
+BARE = OcclusionMap(np.zeros((8, 8), np.uint8), 1)
 
 
 def corners(code, x=0.0, y=0.0, presence=1.0):
     """Both indices of an upright card."""
     card = Card.parse(code)
     return [
-        Sighting(
+        Detection(
             xy=(x - 0.28 * side, y - 0.4 * side),
             heading=-side * math.pi / 2,
             centre=(x, y),
@@ -27,8 +27,8 @@ def corners(code, x=0.0, y=0.0, presence=1.0):
     ]
 
 
-def see(tracks, t, sightings):
-    return tracks.see(Look(t=t, sightings=sightings, cover=BARE, palms={}), sightings)
+def see(tracks, t, detections):
+    return tracks.see(Look(t=t, detections=detections, occlusion=BARE, palms={}), detections)
 
 
 def test_two_corners_are_one_card():

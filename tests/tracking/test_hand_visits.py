@@ -5,7 +5,7 @@ import pytest
 
 from spitref.referee.seats import Seat
 from spitref.tracking.hands import AWAY, Arms, HandVisits, Reach
-from spitref.vision.observations import Cover, Surface
+from spitref.vision.observations import OcclusionMap, Surface
 
 PER_CARD, MIDDLE = 8, (0.0, 0.0)
 
@@ -15,7 +15,7 @@ def arm_from_the_top(until_y, hand=Surface.TOP_ARM):
     cells, end = np.zeros((6 * PER_CARD,) * 2, np.uint8), round((3 + until_y) * PER_CARD)
     cells[:end, 20:28] = Surface.TOP_ARM
     cells[end - PER_CARD : end, 20:28] = hand
-    return Arms(Cover(cells, PER_CARD))
+    return Arms(OcclusionMap(cells, PER_CARD))
 
 
 def visited(*depths):
@@ -41,7 +41,7 @@ def test_a_hand_belongs_to_the_shoulder_that_it_comes_from():
 def test_a_speck_is_no_hand():
     cells = np.zeros((6 * PER_CARD,) * 2, np.uint8)
     cells[23:26, 23:26] = Surface.TOP_ARM
-    assert Arms(Cover(cells, PER_CARD)).reach(Seat.TOP, MIDDLE) == AWAY
+    assert Arms(OcclusionMap(cells, PER_CARD)).reach(Seat.TOP, MIDDLE) == AWAY
 
 
 @pytest.mark.parametrize(

@@ -8,12 +8,19 @@ import pytest
 from spitref.referee.seats import Pile, Seat
 from spitref.tracking import storage
 from spitref.tracking.storage import ObservationsError, pack, unpack, unpack_all
-from spitref.vision.observations import Cover, Look, Rereading, Sighting, TableFound, TableLost
+from spitref.vision.observations import (
+    Detection,
+    Look,
+    OcclusionMap,
+    Rereading,
+    TableFound,
+    TableLost,
+)
 
 
-def sighting(seed):
+def detection(seed):
     luck = np.random.default_rng(seed)
-    return Sighting(
+    return Detection(
         xy=tuple(luck.uniform(-4, 4, 2)),
         heading=luck.uniform(-4, 7),
         centre=tuple(luck.uniform(-4, 4, 2)),
@@ -23,17 +30,17 @@ def sighting(seed):
     )
 
 
-def cover(seed, shape=(6, 8)):
-    return Cover(np.random.default_rng(seed).integers(0, 6, shape, np.uint8), 12.0)
+def occlusion(seed, shape=(6, 8)):
+    return OcclusionMap(np.random.default_rng(seed).integers(0, 6, shape, np.uint8), 12.0)
 
 
-A, B, C = map(sighting, range(3))
-FIRST = Look(t=1 / 3, sightings=[A, B], cover=cover(0), palms={Seat.TOP: [(0.25, -1.5)]})
+A, B, C = map(detection, range(3))
+FIRST = Look(t=1 / 3, detections=[A, B], occlusion=occlusion(0), palms={Seat.TOP: [(0.25, -1.5)]})
 LOOKS = [
     FIRST,
     replace(FIRST, t=0.4),
-    replace(FIRST, t=0.5, sightings=[B, C, A], cover=cover(1)),
-    replace(FIRST, t=0.6, sightings=[C], cover=cover(2, (5, 3)), palms={}),
+    replace(FIRST, t=0.5, detections=[B, C, A], occlusion=occlusion(1)),
+    replace(FIRST, t=0.6, detections=[C], occlusion=occlusion(2, (5, 3)), palms={}),
 ]
 
 
@@ -47,10 +54,10 @@ def test_every_kind_of_observation_comes_back():
     first, *looks, again, last = unpack(pack(given))
     assert (first, last) == (found, TableLost(0.8))
     for look, true in zip(looks, LOOKS, strict=True):
-        assert (look.t, look.palms, look.cover.cells_per_card) == (true.t, true.palms, 12)
-        assert np.array_equal(look.cover.cells, true.cover.cells)
-        assert [s.xy for s in look.sightings] == [
-            pytest.approx(s.xy, abs=1e-3) for s in true.sightings
+        assert (look.t, look.palms, look.occlusion.cells_per_card) == (true.t, true.palms, 12)
+        assert np.array_equal(look.occlusion.cells, true.occlusion.cells)
+        assert [s.xy for s in look.detections] == [
+            pytest.approx(s.xy, abs=1e-3) for s in true.detections
         ]
     [(frame_t, read)] = again.readings
     assert (again.t, frame_t, read.on_top) == (0.7, 0.45, 0.5)
@@ -63,9 +70,9 @@ def test_every_kind_of_observation_comes_back():
 @pytest.mark.parametrize("cut", range(5))
 def test_what_has_not_changed_is_the_same_object_wherever_the_chunks_are_cut(cut):
     one, two, three, four = unpack_all([pack(LOOKS[:cut]), pack(LOOKS[cut:])])
-    a, b = one.sightings
-    assert two.sightings == [a, b] and two.cover is one.cover
-    assert three.sightings == [b, *four.sightings, a] and three.cover is not two.cover
+    a, b = one.detections
+    assert two.detections == [a, b] and two.occlusion is one.occlusion
+    assert three.detections == [b, *four.detections, a] and three.occlusion is not two.occlusion
 
 
 def test_a_chunk_of_version_1_is_read():
@@ -75,8 +82,8 @@ def test_a_chunk_of_version_1_is_read():
         ["look", 2.6, [0], [1, 2, 12.0], {}],
     ]
     one, two = unpack(chunk_of(items, bytes([1, 3, 0, 3])))
-    assert (one.cover.cells.tolist(), two.cover.cells.tolist()) == ([[1, 3]], [[1, 0]])
-    [king] = two.sightings
+    assert (one.occlusion.cells.tolist(), two.occlusion.cells.tolist()) == ([[1, 3]], [[1, 0]])
+    [king] = two.detections
     assert (king.centre, king.rank_p.argmax(), king.presence) == ((1.28, -0.1), 12, 0.5)
 
 

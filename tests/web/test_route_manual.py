@@ -14,7 +14,7 @@ def test_the_manual_lists_every_route_and_no_other():
     }
     served = {
         (method, re.sub(r"<[^>]+>", "*", rule.rule))
-        for rule in create_app(sentinel.desk).url_map.iter_rules()
+        for rule in create_app(sentinel.app).url_map.iter_rules()
         for method in rule.methods - {"HEAD", "OPTIONS"}
     }
     assert written == served

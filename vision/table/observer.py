@@ -12,7 +12,7 @@ from spitref.media.frames.frame import Frame
 from spitref.vision.cards.indices import Index
 from spitref.vision.cards.reader import CardReader
 from spitref.vision.hands import PX_PER_CARD, STRIDE, HandFinder
-from spitref.vision.observations import Cover, Look, Point, Sighting, Surface
+from spitref.vision.observations import Detection, Look, OcclusionMap, Point, Surface
 from spitref.vision.table.geometry import Area, Table
 from spitref.vision.table.steadying import Steadier
 
@@ -38,7 +38,7 @@ _PX_STEP = 16
 """A zone is whole cells of the locator, which then need not pad it."""
 
 
-class Eyes:
+class TableObserver:
     def __init__(
         self, table: Table, reader: CardReader, hands: HandFinder, only: Area | None = None
     ) -> None:
@@ -75,20 +75,20 @@ class Eyes:
                 changed = self._changed(overview)
             look = self._survey(overview, frame)
             if self._steadier.due(frame.t):
-                self._steadier.renew(grey, frame.t, self._off_hands(look.cover, grey, frame))
+                self._steadier.renew(grey, frame.t, self._off_hands(look.occlusion, grey, frame))
             self._last, self._stale = overview, self._stale | changed
         zone = self._zone(layouts, narrow)
-        sightings = self._sightings(frame, look, zone)
+        detections = self._detections(frame, look, zone)
         if self._only:
-            sightings = [each for each in sightings if self._at(zone, each.xy)]
-        self._look = replace(look, sightings=sightings)
+            detections = [each for each in detections if self._at(zone, each.xy)]
+        self._look = replace(look, detections=detections)
         return self._look
 
-    def look_closely(self, frame: Frame, xy: Point) -> list[Sighting]:
+    def look_closely(self, frame: Frame, xy: Point) -> list[Detection]:
         """Everything that can be read round a point, whether it has changed or not."""
         area = (xy[0] - 0.9, xy[1] - 0.9, xy[0] + 0.9, xy[1] + 0.9)
         indices = self._reader.find(self.table.rectified(frame, area, _CLOSE_PX_PER_CARD))
-        return [_sighting(index, area, _CLOSE_PX_PER_CARD) for index in indices]
+        return [_detection(index, area, _CLOSE_PX_PER_CARD) for index in indices]
 
     def _overview(self, small: np.ndarray, frame: Frame) -> np.ndarray:
         return self.table.warped(small, (0, 0, *frame.size_wh), self.table.area, PX_PER_CARD)
@@ -118,13 +118,16 @@ class Eyes:
             ]
             for seat, peaks in view.palms.items()
         }
-        sightings = self._look.sightings if self._look else []
+        detections = self._look.detections if self._look else []
         return Look(
-            t=frame.t, sightings=sightings, cover=Cover(cells, _CELLS_PER_CARD), palms=palms
+            t=frame.t,
+            detections=detections,
+            occlusion=OcclusionMap(cells, _CELLS_PER_CARD),
+            palms=palms,
         )
 
-    def _off_hands(self, cover: Cover, grey: np.ndarray, frame: Frame) -> np.ndarray:
-        arms = np.isin(cover.cells, (Surface.TOP_ARM, Surface.BOTTOM_ARM))
+    def _off_hands(self, occlusion: OcclusionMap, grey: np.ndarray, frame: Frame) -> np.ndarray:
+        arms = np.isin(occlusion.cells, (Surface.TOP_ARM, Surface.BOTTOM_ARM))
         clear = cv2.erode((~arms).astype(np.uint8), np.ones((7, 7), np.uint8))
         left, top, _, _ = self.table.area
         from_cells = np.array([[1, 0, left], [0, 1, top], [0, 0, 1]]) @ np.diag(
@@ -135,15 +138,15 @@ class Eyes:
         size_wh = grey.shape[1], grey.shape[0]
         return cv2.warpPerspective(clear, to_grey, size_wh, flags=cv2.INTER_NEAREST)
 
-    def _sightings(self, frame: Frame, look: Look, zone: np.ndarray) -> list[Sighting]:
+    def _detections(self, frame: Frame, look: Look, zone: np.ndarray) -> list[Detection]:
         confirming = zone & (self._confirm_t <= frame.t)
         fresh = zone & self._stale
         # An index is too small to show as a change when it leaves a white card or a pale cloth.
-        for sighting in [each for each in look.sightings if self._at(fresh, each.centre)]:
-            fresh[self._cell(sighting.xy)] = True
+        for detection in [each for each in look.detections if self._at(fresh, each.centre)]:
+            fresh[self._cell(detection.xy)] = True
         if not (fresh.any() or confirming.any()):
-            return list(look.sightings)
-        cells = look.cover.cells
+            return list(look.detections)
+        cells = look.occlusion.cells
         faces = cv2.dilate(
             (cells == Surface.FACE.value).astype(np.uint8), np.ones((3, 3), np.uint8)
         )
@@ -151,30 +154,30 @@ class Eyes:
         self._stale = self._stale & ~zone
         self._confirm_t[confirming] = np.inf
         self._confirm_t[fresh] = frame.t + _CONFIRM_S
-        kept = [sighting for sighting in look.sightings if not self._at(due, sighting.xy)]
+        kept = [detection for detection in look.detections if not self._at(due, detection.xy)]
         # A sighting's own place is read whatever the mask says: it is wrong at times.
         wanted = due & (faces > 0)
-        for sighting in look.sightings:
-            again = sighting.presence > 0.5 and self._at(due, sighting.xy)
-            if again and look.cover.hidden(sighting.xy, 0.1) < 1:
-                wanted[self._cell(sighting.xy)] = True
+        for detection in look.detections:
+            again = detection.presence > 0.5 and self._at(due, detection.xy)
+            if again and look.occlusion.hidden(detection.xy, 0.1) < 1:
+                wanted[self._cell(detection.xy)] = True
         for area in self._areas(wanted):
             kept += self._read(frame, area, due, kept)
         return kept
 
     def _read(
-        self, frame: Frame, area: Area, due: np.ndarray, kept: list[Sighting]
-    ) -> list[Sighting]:
+        self, frame: Frame, area: Area, due: np.ndarray, kept: list[Detection]
+    ) -> list[Detection]:
         image = self.table.rectified(frame, area, READING_PX_PER_CARD)
         spots = []
         for spot in self._reader.locate(image):
             xy = _on_table(spot.rank_xy, area, READING_PX_PER_CARD)
             at_edge = min(xy[0] - area[0], xy[1] - area[1], area[2] - xy[0], area[3] - xy[1]) < 0.1
-            known = any(math.dist(xy, sighting.xy) < 0.03 for sighting in kept)
+            known = any(math.dist(xy, detection.xy) < 0.03 for detection in kept)
             if not at_edge and not known and (self._at(due, xy) or spot.score > 0.5):
                 spots.append(spot)
         indices = self._reader.read(image, spots)
-        return [_sighting(index, area, READING_PX_PER_CARD) for index in indices]
+        return [_detection(index, area, READING_PX_PER_CARD) for index in indices]
 
     def _zone(self, layouts: bool, narrow: bool) -> np.ndarray:
         row_y, zone = self.table.row_y, np.zeros_like(self._stale)
@@ -221,9 +224,9 @@ def _on_table(xy_px: Point, area: Area, px_per_card: float) -> Point:
     return float(area[0] + xy_px[0] / px_per_card), float(area[1] + xy_px[1] / px_per_card)
 
 
-def _sighting(index: Index, area: Area, px_per_card: float) -> Sighting:
+def _detection(index: Index, area: Area, px_per_card: float) -> Detection:
     (rank_x, rank_y), (suit_x, suit_y) = index.rank_xy, index.suit_xy
-    return Sighting(
+    return Detection(
         xy=_on_table(index.rank_xy, area, px_per_card),
         heading=math.atan2(rank_y - suit_y, rank_x - suit_x),
         centre=_on_table(index.centre_xy, area, px_per_card),

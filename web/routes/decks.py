@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 from flask import Blueprint, Response, current_app, render_template, request
 
 from spitref.referee.cards import Card
-from spitref.web.context import RequestError, body, desk
+from spitref.web.context import RequestError, app, body
 
 if TYPE_CHECKING:
     from spitref.app.setup.decks import DeckTutor
@@ -24,7 +24,7 @@ def page() -> str:
 
 @blueprint.get("/api/decks")
 def listing() -> dict[str, Any]:
-    return {"decks": _tutor().decks(), "in_use": desk().settings.deck}
+    return {"decks": _tutor().decks(), "in_use": app().settings.deck}
 
 
 @blueprint.post("/api/decks/look")
@@ -36,18 +36,18 @@ def look() -> dict[str, Any]:
     letters = _letters(request.args.get("letters", "JQK"))
     if request.get_data():
         image = open_picture(io.BytesIO(request.get_data()), "That file")
-    elif frame := desk().latest_frame():
+    elif frame := app().latest_frame():
         image = frame.bgr()
     else:
         raise RequestError("There is no picture. Start a camera in Set-up, or choose a photo.")
-    sightings, letters = _tutor().look(image, request.args.get("name", ""), letters)
-    cards = [{"id": seen.id, "card": str(seen.card), "sure": seen.sure} for seen in sightings]
+    detections, letters = _tutor().look(image, request.args.get("name", ""), letters)
+    cards = [{"id": seen.id, "card": str(seen.card), "sure": seen.sure} for seen in detections]
     return {"letters": letters.value, "cards": cards}
 
 
 @blueprint.get("/api/decks/sightings/<sighting_id>.jpg")
 def portrait(sighting_id: str) -> Response:
-    response = Response(_tutor().sighting(sighting_id).portrait_jpeg, mimetype="image/jpeg")
+    response = Response(_tutor().detection(sighting_id).portrait_jpeg, mimetype="image/jpeg")
     response.headers["Cache-Control"] = "private, max-age=3600"
     return response
 
@@ -61,7 +61,7 @@ def save() -> dict[str, Any]:
         raise RequestError("cards must give a card, or null, for each sighting.")
     answers = {seen: None if code is None else Card.parse(code) for seen, code in cards.items()}
     name = _tutor().save(_name(sent), _letters(sent.get("letters", "JQK")), answers)
-    desk().change_settings({"deck": name})
+    app().change_settings({"deck": name})
     return listing()
 
 
@@ -72,17 +72,17 @@ def use() -> dict[str, Any]:
 
     name = None if body().get("name") is None else _name(body())
     if name is not None:
-        load_profile(desk().library, name)
-    desk().change_settings({"deck": name})
+        load_profile(app().library, name)
+    app().change_settings({"deck": name})
     return listing()
 
 
 @blueprint.post("/api/decks/forget")
 def forget() -> dict[str, Any]:
     name = _name(body())
-    if desk().settings.deck == name:
-        desk().change_settings({"deck": None})
-    desk().library.decks.delete(name)
+    if app().settings.deck == name:
+        app().change_settings({"deck": None})
+    app().library.decks.delete(name)
     return listing()
 
 
@@ -90,7 +90,7 @@ def _tutor() -> "DeckTutor":
     # Imported late, since it loads ONNX Runtime.
     from spitref.app.setup.decks import DeckTutor
 
-    tutor = current_app.extensions.setdefault("deck_tutor", DeckTutor(desk().library))
+    tutor = current_app.extensions.setdefault("deck_tutor", DeckTutor(app().library))
     return cast("DeckTutor", tutor)
 
 

@@ -12,7 +12,7 @@ from spitref.library.exchange.moves_csv import moves_csv
 from spitref.library.library import STORAGE_LIMIT, UNDO_DAYS
 from spitref.referee.games import GAMES
 from spitref.web import query, transfers
-from spitref.web.context import RequestError, body, desk
+from spitref.web.context import RequestError, app, body
 
 blueprint = Blueprint("library", __name__)
 
@@ -58,7 +58,7 @@ def title_of(game: Game) -> str:
 @blueprint.app_template_global()
 def lacks_video(game: Game) -> bool:
     try:
-        desk().library.check_video(game.id)
+        app().library.check_video(game.id)
     except MissingVideoError:
         return True
     return False
@@ -66,7 +66,7 @@ def lacks_video(game: Game) -> bool:
 
 @blueprint.get("/library")
 def page() -> str:
-    library, args = desk().library, request.args
+    library, args = app().library, request.args
     search: dict[str, Any] = {
         "player": args.get("player", ""),
         "since": query.day("since"),
@@ -97,17 +97,17 @@ def page() -> str:
 
 @blueprint.get("/api/games")
 def games() -> Response:
-    return jsonify([game.as_json() for game in desk().library.games()])
+    return jsonify([game.as_json() for game in app().library.games()])
 
 
 @blueprint.get("/api/games/<game_id>")
 def record(game_id: str) -> dict[str, Any]:
-    return dict(desk().record(game_id))
+    return dict(app().record(game_id))
 
 
 @blueprint.patch("/api/games/<game_id>")
 def change(game_id: str) -> dict[str, Any]:
-    library, changes = desk().library, body()
+    library, changes = app().library, body()
     kinds = {"title": str, "starred": bool}
     if not all(name in kinds and isinstance(value, kinds[name]) for name, value in changes.items()):
         raise RequestError("Send a title as text, or starred as true or false.")
@@ -120,19 +120,19 @@ def change(game_id: str) -> dict[str, Any]:
 
 @blueprint.delete("/api/games/<game_id>")
 def delete(game_id: str) -> dict[str, Any]:
-    desk().library.delete(game_id)
+    app().library.delete(game_id)
     return {}
 
 
 @blueprint.post("/api/games/<game_id>/restore")
 def restore(game_id: str) -> dict[str, Any]:
-    desk().library.undelete(game_id)
+    app().library.undelete(game_id)
     return {}
 
 
 @blueprint.post("/api/games/<game_id>/discard")
 def discard(game_id: str) -> dict[str, Any]:
-    library = desk().library
+    library = app().library
     # The library would also discard a game that this process is refereeing.
     for_room = library.games() if library.is_full else []
     removable = (*library.games(deleted=True), *for_room)
@@ -144,13 +144,13 @@ def discard(game_id: str) -> dict[str, Any]:
 
 @blueprint.post("/api/games/<game_id>/continue")
 def carry_on(game_id: str) -> dict[str, Any]:
-    desk().continue_game(game_id)
+    app().continue_game(game_id)
     return {}
 
 
 @blueprint.get("/api/games/<game_id>/export")
 def export(game_id: str) -> Response:
-    library = desk().library
+    library = app().library
     name = f"{library.game(game_id).id}.spitref"
     with_video = request.args.get("video") != "no"
     return transfers.download(name, lambda out: export_game(library, game_id, out, with_video))
@@ -158,7 +158,7 @@ def export(game_id: str) -> Response:
 
 @blueprint.get("/api/games/<game_id>/moves.csv")
 def moves(game_id: str) -> Response:
-    table = moves_csv(desk().record(game_id)).encode("utf-8-sig", "replace")
+    table = moves_csv(app().record(game_id)).encode("utf-8-sig", "replace")
     return transfers.download(f"{game_id}.csv", lambda out: out.write_bytes(table))
 
 
@@ -166,7 +166,7 @@ def moves(game_id: str) -> Response:
 def import_() -> dict[str, Any]:
     path = transfers.receive(MAX_IMPORT_BYTES)
     try:
-        return {"id": import_game(desk().library, path, transfers.sent_name())}
+        return {"id": import_game(app().library, path, transfers.sent_name())}
     finally:
         path.unlink()
 
@@ -178,6 +178,6 @@ def limit() -> dict[str, Any]:
         type(gigabytes) in (int, float) and least <= gigabytes <= most
     ):
         raise RequestError(f"The limit must be at least {least} GB, or empty for none.")
-    library = desk().library
+    library = app().library
     library.set_setting(STORAGE_LIMIT, gigabytes and round(gigabytes * _GB))
     return {"trimmed": library.tidy()}

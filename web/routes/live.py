@@ -6,9 +6,9 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
-from spitref.app.publishing.events import Feed, NoticeWriter
+from spitref.app.publishing.events import EventBus, EventWriter
 from spitref.referee.games import Json
-from spitref.web.context import RequestError, body, desk
+from spitref.web.context import RequestError, app, body
 from spitref.web.routes.visit import follow_caller
 from spitref.web.server.streams import event_stream
 
@@ -21,40 +21,40 @@ _PICTURE_WAIT_S = 1.0
 
 @blueprint.get("/state")
 def state() -> dict[str, Any]:
-    return desk().snapshot().as_json()
+    return app().snapshot().as_json()
 
 
 @blueprint.get("/events")
 def events() -> Response:
     # A page that opens a new EventSource cannot set the header.
     after = request.headers.get("Last-Event-ID", request.args.get("after", type=int), type=int)
-    return event_stream(_notices(desk().feed, after, follow_caller(), "me" in request.args))
+    return event_stream(_event_lines(app().bus, after, follow_caller(), "me" in request.args))
 
 
-def _notices(
-    feed: Feed, after: int | None, describe_me: Callable[[], Json | None], wants_me: bool
+def _event_lines(
+    bus: EventBus, after: int | None, describe_me: Callable[[], Json | None], wants_me: bool
 ) -> Iterator[str]:
     yield ": connected\n\n"
-    writer, told = NoticeWriter(), None
-    while not feed.closed:
-        notices = feed.read(after, _HEARTBEAT_S)
+    writer, told = EventWriter(), None
+    while not bus.closed:
+        missed = bus.read(after, _HEARTBEAT_S)
         if (me := describe_me()) is None:
             yield 'event: shut_out\ndata: {"error": "The host has stopped sharing."}\n\n'
             return
-        for notice in notices:
-            after = notice.id
-            yield f"id: {notice.id}\nevent: {notice.topic}\ndata: {writer.text(notice)}\n\n"
+        for event in missed:
+            after = event.id
+            yield f"id: {event.id}\nevent: {event.topic}\ndata: {writer.text(event)}\n\n"
         if wants_me and me != told:
             told = me
             yield f"event: me\ndata: {json.dumps(me)}\n\n"
-        elif not notices:
+        elif not missed:
             yield ":\n\n"
 
 
 @blueprint.get("/picture.jpg")
 def picture() -> Response:
     """Pages ask for one picture after another, so a slow phone skips some and never lags."""
-    newest = desk().preview(request.args.get("after", type=int), _PICTURE_WAIT_S)
+    newest = app().preview(request.args.get("after", type=int), _PICTURE_WAIT_S)
     if newest is None:
         return Response(status=204)
     return Response(newest.jpeg, mimetype="image/jpeg", headers={"X-Serial": str(newest.serial)})
@@ -62,32 +62,32 @@ def picture() -> Response:
 
 @blueprint.post("/pause")
 def pause() -> dict[str, Any]:
-    desk().pause()
+    app().pause()
     return state()
 
 
 @blueprint.post("/resume")
 def resume() -> dict[str, Any]:
-    desk().resume()
+    app().resume()
     return state()
 
 
 @blueprint.post("/new-game")
 def new_game() -> dict[str, Any]:
-    game = body().get("game", desk().snapshot().header.game)
+    game = body().get("game", app().snapshot().header.game)
     if not isinstance(game, str):
         raise RequestError("Give the game by its name, such as spit.")
-    desk().new_game(game)
+    app().new_game(game)
     return state()
 
 
 @blueprint.post("/rematch")
 def rematch() -> dict[str, Any]:
-    desk().rematch()
+    app().rematch()
     return state()
 
 
 @blueprint.post("/swap-seats")
 def swap_seats() -> dict[str, Any]:
-    desk().swap_seats()
+    app().swap_seats()
     return state()

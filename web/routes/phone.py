@@ -10,7 +10,7 @@ from spitref.app.publishing.snapshot import Snapshot
 from spitref.media.sources.phone import PhoneBusyError, PhoneSource, Sender
 from spitref.media.sources.phone_packets import MAX_BATCH_BYTES, OversizedPacketError
 from spitref.referee.games import GAMES
-from spitref.web.context import RequestError, desk, server
+from spitref.web.context import RequestError, app, server
 from spitref.web.server import network
 from spitref.web.server.listeners import NO_NETWORK
 from spitref.web.server.roles import Role
@@ -21,16 +21,16 @@ _MAX_ID = 64
 _RESULTS = ("round_end", "hand_end", "game_end")
 
 
-def invite(app: Flask) -> str:
+def invite(flask_app: Flask) -> str:
     """Serve the phone's page over HTTPS, if that is not done yet, and give its link."""
-    with app.app_context():
-        server().invite_camera(desk().library.path)
+    with flask_app.app_context():
+        server().invite_camera(app().library.path)
         return server().camera_links[0]
 
 
 @blueprint.post("/api/phone/invitation")
 def invitation() -> dict[str, Any]:
-    server().invite_camera(desk().library.path)
+    server().invite_camera(app().library.path)
     *reachable, _loopback = server().camera_links
     if not reachable:
         raise RequestError(NO_NETWORK)
@@ -41,7 +41,7 @@ def invitation() -> dict[str, Any]:
 def stop() -> dict[str, Any]:
     server().dismiss_camera()
     if _is_the_source():
-        desk().stop()
+        app().stop()
     return {}
 
 
@@ -56,7 +56,7 @@ def _end_link_with_the_source(response: Response) -> Response:
 
 
 def _is_the_source() -> bool:
-    camera = desk().snapshot().camera
+    camera = app().snapshot().camera
     return camera is not None and camera.name == PhoneSource.name
 
 
@@ -69,7 +69,7 @@ def qr_code(number: int) -> Response:
 
 @blueprint.get("/phone")
 def page() -> str:
-    return render_template("phone.html", microphone=desk().settings.microphone)
+    return render_template("phone.html", microphone=app().settings.microphone)
 
 
 @blueprint.post("/api/phone/frames")
@@ -80,21 +80,21 @@ def frames() -> dict[str, Any]:
     if now is None or not abs(now) < 2**40 or not all(0 < len(i) <= _MAX_ID for i in (phone, load)):
         raise RequestError("Frames must say which phone and page sent them, and when.")
     try:
-        receipt = desk().phone.receive(Sender(phone, load, now), request.get_data())
+        receipt = app().phone.receive(Sender(phone, load, now), request.get_data())
     except PhoneBusyError as error:
         raise Conflict(str(error)) from error
     except OversizedPacketError as error:
         raise RequestEntityTooLarge(str(error)) from error
-    return asdict(receipt) | {"microphone": desk().settings.microphone}
+    return asdict(receipt) | {"microphone": app().settings.microphone}
 
 
 @blueprint.get("/api/phone/coach")
 def coach() -> dict[str, Any]:
     """What the phone shows over and beside its picture."""
-    now = desk().snapshot()
+    now = app().snapshot()
     return {
         "zones": now.view.zones,
-        "advice": [asdict(advice) for advice in desk().advice()],
+        "advice": [asdict(advice) for advice in app().advice()],
         "score": _score(now),
     }
 

@@ -10,7 +10,7 @@ from spitref.media.recording.seekable_video import SAME_S
 from spitref.referee.games import GAMES
 from spitref.referee.log import standing
 from spitref.web import query, transfers
-from spitref.web.context import desk
+from spitref.web.context import app
 
 blueprint = Blueprint("replay", __name__)
 
@@ -20,13 +20,13 @@ MAX_CLIP_S = 600.0
 
 @blueprint.get("/library/<game_id>")
 def page(game_id: str) -> str:
-    game = desk().library.game(game_id)
+    game = app().library.game(game_id)
     return render_template("replay.html", game=game, rules=GAMES[game.game])
 
 
 @blueprint.get("/api/games/<game_id>/replay")
 def replay(game_id: str) -> dict[str, Any]:
-    record = desk().record(game_id)
+    record = app().record(game_id)
     describe = GAMES[record["game"]].describe
     return {
         "record": record,
@@ -36,7 +36,7 @@ def replay(game_id: str) -> dict[str, Any]:
         ],
         "segments": [
             {"url": f"/api/games/{game_id}/video/{s.number}.mp4", "from": s.start_t, "to": s.end_t}
-            for s in desk().library.segments(game_id)
+            for s in app().library.segments(game_id)
         ],
     }
 
@@ -44,7 +44,7 @@ def replay(game_id: str) -> dict[str, Any]:
 @blueprint.get("/api/games/<game_id>/table")
 def table(game_id: str) -> dict[str, Any]:
     """The table as it stood at `t`, by the log as it is corrected now."""
-    header, entries = desk().log(game_id)
+    header, entries = app().log(game_id)
     game, t = GAMES[header.game], query.seconds("t") + SAME_S
     # What is secret now might not be in the log as cut off at `t`.
     public = standing(game.disclosed(header, entries))
@@ -53,13 +53,13 @@ def table(game_id: str) -> dict[str, Any]:
 
 @blueprint.get("/api/games/<game_id>/frame")
 def nearest_frame(game_id: str) -> dict[str, Any]:
-    frame = desk().frame(game_id, query.seconds("t"))
+    frame = app().frame(game_id, query.seconds("t"))
     return {"number": frame.number, "t": frame.t}
 
 
 @blueprint.get("/api/games/<game_id>/video/<int:number>.mp4")
 def video(game_id: str, number: int) -> Response:
-    for segment in desk().library.segments(game_id):
+    for segment in app().library.segments(game_id):
         if segment.number == number:
             return send_file(segment.path.absolute(), "video/mp4")
     raise NotFound("That video is not kept.")
@@ -67,6 +67,6 @@ def video(game_id: str, number: int) -> Response:
 
 @blueprint.get("/api/games/<game_id>/clip.mp4")
 def clip(game_id: str) -> Response:
-    segments, (start, end) = desk().library.segments(game_id), query.span(MAX_CLIP_S)
+    segments, (start, end) = app().library.segments(game_id), query.span(MAX_CLIP_S)
     name = f"{game_id}-{start:.0f}s.mp4"
     return transfers.download(name, lambda out: cut(segments, start, end, out))

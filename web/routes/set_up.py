@@ -11,7 +11,7 @@ from spitref.media.errors import SourceError
 from spitref.media.frames.frame import Frame
 from spitref.media.sources.cameras import glimpse, list_cameras
 from spitref.referee.games import GAMES
-from spitref.web.context import RequestError, body, desk
+from spitref.web.context import RequestError, app, body
 from spitref.web.server.access import is_exposed
 
 blueprint = Blueprint("set_up", __name__)
@@ -23,7 +23,7 @@ _opening = threading.Lock()
 
 @blueprint.get("/setup")
 def page() -> str:
-    settings, header = desk().settings, desk().snapshot().header
+    settings, header = app().settings, app().snapshot().header
     game = GAMES[header.game]
     # An address may hold the camera's password.
     is_stream = "://" in (settings.camera or "") and not is_exposed()
@@ -39,7 +39,7 @@ def page() -> str:
 
 @blueprint.get("/api/settings")
 def remembered() -> dict[str, Any]:
-    return desk().settings.model_dump(mode="json", exclude={"camera"})
+    return app().settings.model_dump(mode="json", exclude={"camera"})
 
 
 @blueprint.patch("/api/settings")
@@ -49,12 +49,12 @@ def change() -> dict[str, Any]:
         raise RequestError("Choose a camera with POST /api/camera.")
     if isinstance(rules := changes.get("rules"), dict):
         # One rule at a time, so that a page left open cannot undo a later "we allow that".
-        held = desk().settings.rules
+        held = app().settings.rules
         changes["rules"] = {
             game: held.get(game, {}) | given if isinstance(given, dict) else given
             for game, given in rules.items()
         }
-    desk().change_settings(changes)
+    app().change_settings(changes)
     return remembered()
 
 
@@ -73,9 +73,9 @@ def thumbnail(number: int) -> Response:
 
 def _look_through(number: int) -> Frame | None:
     with _opening:
-        in_use = desk().snapshot().camera
-        if in_use and in_use.running and desk().settings.camera == str(number):
-            return desk().latest_frame()
+        in_use = app().snapshot().camera
+        if in_use and in_use.running and app().settings.camera == str(number):
+            return app().latest_frame()
         try:
             return glimpse(number)
         except SourceError:
@@ -84,14 +84,14 @@ def _look_through(number: int) -> Frame | None:
 
 @blueprint.post("/api/camera")
 def start() -> dict[str, Any]:
-    source = body().get("source", desk().settings.camera)
+    source = body().get("source", app().settings.camera)
     if not isinstance(source, str) or not _is_camera(source.strip()):
         raise RequestError(
             "Choose a camera's number, phone, or an address that starts with http:// or rtsp://."
         )
     with _opening:
-        desk().start(source.strip())
-    return desk().snapshot().as_json()
+        app().start(source.strip())
+    return app().snapshot().as_json()
 
 
 def _is_camera(source: str) -> bool:
@@ -99,21 +99,21 @@ def _is_camera(source: str) -> bool:
     scheme, separator, _ = source.partition("://")
     is_url = bool(separator) and scheme.isascii() and scheme.isalpha() and len(scheme) > 1
     is_number = source.isascii() and source.isdecimal()
-    return is_url or is_number or source in ("phone", desk().settings.camera)
+    return is_url or is_number or source in ("phone", app().settings.camera)
 
 
 @blueprint.delete("/api/camera")
 def stop() -> dict[str, Any]:
-    desk().stop()
-    return desk().snapshot().as_json()
+    app().stop()
+    return app().snapshot().as_json()
 
 
 @blueprint.put("/api/zones")
 def move_zones() -> dict[str, Any]:
-    desk().move_zones(body())
+    app().move_zones(body())
     return remembered()
 
 
 @blueprint.get("/api/advice")
 def advice() -> list[dict[str, Any]]:
-    return [asdict(item) for item in desk().advice()]
+    return [asdict(item) for item in app().advice()]

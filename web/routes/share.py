@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, Response
 from werkzeug.exceptions import NotFound
 
-from spitref.web.context import RequestError, access, body, caller, desk, server
+from spitref.web.context import RequestError, access, app, body, caller, server
 from spitref.web.server import network
 from spitref.web.server.guests import name_of
 from spitref.web.server.visitors import Visitor
@@ -15,7 +15,7 @@ blueprint = Blueprint("share", __name__)
 
 @blueprint.get("/api/share")
 def status() -> dict[str, Any]:
-    guests, camera, header = access().guests, access().camera, desk().snapshot().header
+    guests, camera, header = access().guests, access().camera, app().snapshot().header
     lan, link = server().lan, server().share_link
     callers = [(visitor, guests.caller(visitor, header)) for visitor in guests.visitors()]
     return {

@@ -6,7 +6,7 @@ from flask import Blueprint, render_template, request
 from werkzeug.exceptions import NotFound
 
 from spitref.referee.games import GAMES
-from spitref.web.context import desk
+from spitref.web.context import app
 
 blueprint = Blueprint("statistics", __name__)
 
@@ -16,7 +16,7 @@ _RIVALRIES = 50
 
 @blueprint.get("/statistics")
 def page() -> str:
-    library, player = desk().library, request.args.get("player", "")
+    library, player = app().library, request.args.get("player", "")
     games = [library.game(request.args["game"])] if "game" in request.args else []
     games += [game for game in library.games(player, limit=_RECENT_GAMES) if game not in games]
     rivalries = library.head_to_head(player)
@@ -31,7 +31,7 @@ def page() -> str:
 
 @blueprint.get("/api/games/<game_id>/statistics")
 def figures(game_id: str) -> dict[str, Any]:
-    header, entries = desk().log(game_id)
+    header, entries = app().log(game_id)
     game = GAMES[header.game]
     if game.statistics_of is None:
         raise NotFound(f"{game.title} has no statistics.")

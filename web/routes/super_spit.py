@@ -13,7 +13,7 @@ from spitref.referee.log import Draft, Entry, Header
 from spitref.referee.super_spit.admission import admit
 from spitref.referee.super_spit.record import NAME
 from spitref.referee.super_spit.rules import MAX_PLAYERS, MIN_PLAYERS, OPTIONS, SEATS, SETUP_OPTIONS
-from spitref.web.context import RequestError, body, desk
+from spitref.web.context import RequestError, app, body
 
 blueprint = Blueprint("super_spit", __name__)
 
@@ -22,7 +22,7 @@ MAX_PHOTO_BYTES = 30 * 1024 * 1024
 
 @blueprint.get("/super-spit")
 def dealer_page() -> str:
-    settings = desk().settings
+    settings = app().settings
     return render_template(
         "super_spit.html",
         start={
@@ -43,17 +43,17 @@ def player_page() -> str:
 def start_evening() -> Json:
     sent = body()
     players, rules = _seated(sent.get("players")), _object(sent, "rules")
-    header = desk().new_game(game=NAME, players=players, rules=rules, setup=_object(sent, "setup"))
-    desk().change_settings({"players": {NAME: players}})
-    return desk().record(header.id)
+    header = app().new_game(game=NAME, players=players, rules=rules, setup=_object(sent, "setup"))
+    app().change_settings({"players": {NAME: players}})
+    return app().record(header.id)
 
 
 @blueprint.put("/api/super-spit/<game_id>/players")
 def name_players(game_id: str) -> Json:
     players = _seated(body().get("players"))
-    header, _ = desk().log(game_id)
+    header, _ = app().log(game_id)
     _check_game(header)
-    return desk().rename_players(game_id, players)
+    return app().rename_players(game_id, players)
 
 
 @blueprint.post("/api/super-spit/<game_id>/moves")
@@ -64,7 +64,7 @@ def enter_moves(game_id: str) -> Json:
         _check_game(header)
         return admit(header, entries, now, wishes)
 
-    return desk().append(game_id, write)
+    return app().append(game_id, write)
 
 
 @blueprint.post("/api/super-spit/photo")
@@ -75,7 +75,7 @@ def cards_in_photo() -> Json:
 
     request.max_content_length = MAX_PHOTO_BYTES
     picture = open_picture(BytesIO(request.get_data()), "The photo")
-    return {"cards": [str(found.card) for found in read_photo(picture, desk().reader()).cards]}
+    return {"cards": [str(found.card) for found in read_photo(picture, app().reader()).cards]}
 
 
 def _check_game(header: Header) -> None:

@@ -2,11 +2,11 @@
 
 from flask import Blueprint, render_template
 
-from spitref.web.context import desk
+from spitref.web.context import app
 
 blueprint = Blueprint("table", __name__)
 
 
 @blueprint.get("/")
 def page() -> str:
-    return render_template("table.html", settings=desk().settings)
+    return render_template("table.html", settings=app().settings)

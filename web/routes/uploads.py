@@ -11,7 +11,7 @@ from spitref.app.settings import checked_names
 from spitref.referee.fields import choice
 from spitref.referee.games import GAMES
 from spitref.web import transfers
-from spitref.web.context import desk
+from spitref.web.context import app
 from spitref.web.judged_clips import JudgedClip, JudgedClips
 
 blueprint = Blueprint("uploads", __name__)
@@ -41,7 +41,7 @@ def page() -> str:
     return render_template(
         "upload.html",
         games=[GAMES[name] for name in _FILMED_GAMES],
-        chosen=desk().settings.game,
+        chosen=app().settings.game,
         video_gib=MAX_VIDEO_BYTES // transfers.GIB,
         clip_gib=MAX_CLIP_BYTES // transfers.GIB,
     )
@@ -53,7 +53,7 @@ def referee() -> dict[str, Any]:
     game = choice("game", request.args.get("game", "spit"), _FILMED_GAMES)
     path = transfers.receive(MAX_VIDEO_BYTES)
     with transfers.named(path):
-        job = desk().jobs.analyze(
+        job = app().jobs.analyze(
             path, game=game, players=names, name=transfers.sent_name(), delete_after=True
         )
     return _shown(job)
@@ -61,23 +61,23 @@ def referee() -> dict[str, Any]:
 
 @blueprint.post("/api/games/<game_id>/again")
 def referee_again(game_id: str) -> dict[str, Any]:
-    return _shown(desk().jobs.referee_again(game_id))
+    return _shown(app().jobs.referee_again(game_id))
 
 
 @blueprint.get("/api/jobs")
 def jobs() -> dict[str, Any]:
-    return {"jobs": [_shown(job) for job in reversed(desk().jobs.all())]}
+    return {"jobs": [_shown(job) for job in reversed(app().jobs.all())]}
 
 
 @blueprint.delete("/api/jobs/<job_id>")
 def cancel(job_id: str) -> dict[str, Any]:
-    desk().jobs.get(job_id).cancel()
+    app().jobs.get(job_id).cancel()
     return {}
 
 
 @blueprint.get("/api/jobs/<job_id>/picture.jpg")
 def picture(job_id: str) -> Response:
-    newest = desk().jobs.get(job_id).preview()
+    newest = app().jobs.get(job_id).preview()
     return Response(newest.jpeg, mimetype="image/jpeg") if newest else Response(status=204)
 
 
@@ -89,7 +89,7 @@ def dispute() -> dict[str, Any]:
     try:
         with _judging, transfers.named(path):
             verdict = judge_clip(path).as_json()
-            clip = JudgedClip(path, verdict, desk().library.scratch.path(".mp4"))
+            clip = JudgedClip(path, verdict, app().library.scratch.path(".mp4"))
     finally:
         path.unlink()
     return {"id": judged_clips().add(clip), **verdict}

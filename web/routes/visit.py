@@ -7,7 +7,7 @@ from flask import Blueprint
 
 from spitref.referee.games import Json
 from spitref.referee.log import Header
-from spitref.web.context import RequestError, access, caller, desk
+from spitref.web.context import RequestError, access, app, caller
 from spitref.web.server.guests import Guests, name_of
 from spitref.web.server.roles import Caller, Role
 from spitref.web.server.visitors import Visitor
@@ -19,14 +19,14 @@ blueprint = Blueprint("visit", __name__, url_prefix="/api")
 def describe_caller() -> Json:
     if caller().role is Role.CAMERA:
         return {"role": Role.CAMERA, "name": "Camera", "local": False}
-    guests, header = access().guests, desk().snapshot().header
+    guests, header = access().guests, app().snapshot().header
     visitor = caller().visitor
     return _described(guests.caller(visitor, header) if visitor else caller(), guests, header)
 
 
 def follow_caller() -> Callable[[], Json | None]:
     """Gives `describe_caller` afresh after the request is over, and None once it is shut out."""
-    first, guests, snapshot = caller(), access().guests, desk().snapshot
+    first, guests, snapshot = caller(), access().guests, app().snapshot
 
     def describe() -> Json | None:
         header = snapshot().header
@@ -55,19 +55,19 @@ def _described(who: Caller, guests: Guests, header: Header) -> Json:
 @blueprint.put("/seats/<seat>")
 def claim_seat(seat: str) -> Json:
     visitor = _visitor("This computer needs no claim: it acts for every free seat.")
-    access().guests.claim(visitor, seat, desk().snapshot().header)
+    access().guests.claim(visitor, seat, app().snapshot().header)
     return describe_caller()
 
 
 @blueprint.delete("/seats/<seat>")
 def free_seat(seat: str) -> Json:
-    access().guests.free(seat, desk().snapshot().header)
+    access().guests.free(seat, app().snapshot().header)
     return describe_caller()
 
 
 @blueprint.post("/reviews")
 def ask_for_review() -> Json:
-    visitor, now = _visitor("This computer need not ask: press Review."), desk().snapshot()
+    visitor, now = _visitor("This computer need not ask: press Review."), app().snapshot()
     if not now.record["events"]:
         raise RequestError("There is nothing to review until the game has begun.")
     access().guests.ask_for_review(visitor, now.header.id, round(now.t, 3))

@@ -10,7 +10,7 @@ from flask import Flask, Response, g, request
 from werkzeug.exceptions import Forbidden
 from werkzeug.wsgi import ClosingIterator
 
-from spitref.web.context import desk
+from spitref.web.context import app
 from spitref.web.server import policy
 from spitref.web.server.guests import Guests
 from spitref.web.server.roles import Caller, Role
@@ -61,10 +61,10 @@ class Access:
         self.hosts: set[str] = set()
         """The addresses listened on, besides loopback."""
 
-    def protect(self, app: Flask) -> None:
-        """Guard every route of `app`, static files included."""
-        app.before_request(self._admit)
-        app.after_request(self._seal)
+    def protect(self, flask_app: Flask) -> None:
+        """Guard every route of `flask_app`, static files included."""
+        flask_app.before_request(self._admit)
+        flask_app.after_request(self._seal)
 
     def _admit(self) -> None:
         # A page elsewhere can point its own name at this computer (DNS rebinding).
@@ -91,7 +91,7 @@ class Access:
             raise NoKeyError
         if link is self.camera:
             return Caller(Role.CAMERA, visitor)
-        return self.guests.caller(visitor, desk().snapshot().header)
+        return self.guests.caller(visitor, app().snapshot().header)
 
     def _seal(self, response: Response) -> Response:
         response.headers.update(_HEADERS)

@@ -24,7 +24,7 @@ from spitref.web.server.streams import CLOSING, MAX_STREAMS
 from spitref.web.server.tls import use_tls
 
 if TYPE_CHECKING:
-    from spitref.app.app import Desk
+    from spitref.app.app import App
 
 DEFAULT_PORT = 7748
 LOOPBACK = "127.0.0.1"
@@ -81,11 +81,11 @@ class Listener:
     """One address being served."""
 
     def __init__(
-        self, app: Flask, host: str, port: int, audience: Audience, pem: Path | None = None
+        self, flask_app: Flask, host: str, port: int, audience: Audience, pem: Path | None = None
     ) -> None:
         def answer(environ: dict[str, Any], start: Callable[..., Any]) -> Iterable[bytes]:
             environ[AUDIENCE], environ[CLOSING] = audience, self._closing
-            return app(environ, start)
+            return flask_app(environ, start)
 
         self._closing = threading.Event()
         self._cheroot = _Cheroot(
@@ -130,17 +130,17 @@ def _why_not(host: str, port: int, error: Exception) -> str:
 
 
 class Server:
-    """Serves `app` from background threads until closed. Port 0 takes any free one."""
+    """Serves `flask_app` from background threads until closed. Port 0 takes any free one."""
 
-    def __init__(self, app: Flask, port: int = DEFAULT_PORT) -> None:
-        self.app = app
-        self._access: Access = app.extensions["access"]
+    def __init__(self, flask_app: Flask, port: int = DEFAULT_PORT) -> None:
+        self.flask_app = flask_app
+        self._access: Access = flask_app.extensions["access"]
         self._lock = threading.RLock()
-        self._home = Listener(app, LOOPBACK, port, Audience.THIS_COMPUTER)
+        self._home = Listener(flask_app, LOOPBACK, port, Audience.THIS_COMPUTER)
         self.lan: Listener | None = None
         self._camera: list[Listener] = []
         self._camera_hosts: list[str] = []
-        app.extensions["server"] = self
+        flask_app.extensions["server"] = self
 
     @property
     def port(self) -> int:
@@ -217,7 +217,7 @@ class Server:
     def _listen(
         self, host: str, port: int, audience: Audience, pem: Path | None = None
     ) -> Listener:
-        listener = Listener(self.app, host, port, audience, pem)
+        listener = Listener(self.flask_app, host, port, audience, pem)
         self._access.hosts.add(host)
         return listener
 
@@ -234,7 +234,7 @@ class Server:
 
 
 def serve(
-    desk: "Desk",
+    app: "App",
     *,
     port: int = DEFAULT_PORT,
     lan: bool = False,
@@ -246,7 +246,7 @@ def serve(
 
     `ready` runs once the port is held, so a busy port leaves no half-started game behind.
     """
-    with Server(create_app(desk), port) as server:
+    with Server(create_app(app), port) as server:
         if lan:
             server.share()
         if ready:

@@ -13,7 +13,7 @@ from spitref.referee.log import DISMISS, RETRACT, RULE, UNDO, Draft, Entry, Head
 from spitref.referee.super_spit import seats
 from spitref.referee.super_spit.admission import admit
 from spitref.referee.super_spit.record import NAME as SUPER_SPIT
-from spitref.web.context import access, body, desk
+from spitref.web.context import access, app, body
 from spitref.web.routes.tonight import tonights_game
 from spitref.web.server.roles import Caller, Role
 
@@ -142,7 +142,7 @@ def _game_id() -> str | None:
 
 
 def _is_live() -> bool:
-    return _game_id() == desk().snapshot().header.id
+    return _game_id() == app().snapshot().header.id
 
 
 def _check_writing(
@@ -152,13 +152,13 @@ def _check_writing(
 ) -> None:
     """Judge a request by the entries that it would add, however it is worded."""
     viewer(caller)
-    is_host, live = caller.role is Role.HOST, desk().snapshot().header
+    is_host, live = caller.role is Role.HOST, app().snapshot().header
     held = access().guests.seats(live).keys() - {caller.seat} if _is_live() else set()
     if is_host and not held:
         return
     if not is_host and not (may_correct(caller) or (own_seat and _is_live())):
         raise Forbidden(_why_not_correct())
-    header, log = desk().log(_game_id() or "")
+    header, log = app().log(_game_id() or "")
     for draft in write(header, log):
         if is_host:
             seats.check_dealer(header, log, draft, held)

@@ -16,7 +16,7 @@ Outline = tuple[tuple[float, float], ...]
 """Corners as fractions of the frame's width and height."""
 
 
-class Sight(StrEnum):
+class ViewStatus(StrEnum):
     SEARCHING = "searching"
     """No table yet, or between rounds."""
     WATCHING = "watching"
@@ -36,7 +36,7 @@ class Mark:
 class View:
     """What the watcher sees just now."""
 
-    sight: Sight = Sight.SEARCHING
+    sight: ViewStatus = ViewStatus.SEARCHING
     message: str = ""
     zones: Mapping[str, Outline] = field(default_factory=dict)
     marks: Sequence[Mark] = ()
@@ -76,4 +76,4 @@ class Watcher(Protocol):
 Recall = Callable[[float, float], Sequence[Frame]]
 """The buffered frames between two times; at least the last three seconds are kept."""
 
-WatcherFactory = Callable[[Header, "CardReader", Recall], Watcher]
+MakeWatcher = Callable[[Header, "CardReader", Recall], Watcher]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import cv2
 
 from spitref.app.games.registry import WATCHERS
-from spitref.app.games.watcher import Recall, Watcher, WatcherFactory
+from spitref.app.games.watcher import MakeWatcher, Recall, Watcher
 from spitref.errors import SpitrefError
 from spitref.library.library import Library
 from spitref.referee.log import Header
@@ -26,13 +26,13 @@ def load_reader(library: Library, deck: str | None) -> "CardReader":
     return CardReader(None if deck is None else load_profile(library, deck))
 
 
-class Eyesight:
+class WatcherFactory:
     """Safe to share between threads."""
 
     def __init__(
         self,
         library: Library,
-        watchers: Mapping[str, WatcherFactory] = WATCHERS,
+        watchers: Mapping[str, MakeWatcher] = WATCHERS,
         load: ReaderLoader = load_reader,
     ) -> None:
         self._library, self._watchers, self._load = library, watchers, load

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from spitref.app.games.watcher import Outline
 from spitref.app.live.motion import Motion
-from spitref.app.open_game import GameLog
+from spitref.app.open_game import OpenGame
 from spitref.media.frames.frame import Frame
 from spitref.referee.log import CALL, GAP, RETRACT, Author
 
@@ -26,7 +26,7 @@ class Activity:
         self.first_move_t = math.inf
         """The game's time of the earliest move that was logged with the latest frame."""
         self._motion = Motion()
-        self._log: GameLog | None = None
+        self._log: OpenGame | None = None
         self._seq = 0
         self._known: set[str] = set()
         self._moved_t = self._played_t = -math.inf
@@ -36,7 +36,7 @@ class Activity:
         """Somebody has shown that they mean to play. May be called from any thread."""
         self._woken = True
 
-    def see(self, frame: Frame, log: GameLog, zones: Iterable[Outline]) -> None:
+    def see(self, frame: Frame, log: OpenGame, zones: Iterable[Outline]) -> None:
         """Call once the watcher has seen `frame`."""
         self._motion.see(frame, zones)
         if log is not self._log:
@@ -48,7 +48,7 @@ class Activity:
             self._played_t = max(self._played_t, self._motion.last_t)
         self.idle = frame.t - self._played_t > IDLE_S
 
-    def _new_moves(self, log: GameLog, stirred: bool) -> bool:
+    def _new_moves(self, log: OpenGame, stirred: bool) -> bool:
         """The camera's second thoughts about a move are not play; whatever a person enters is."""
         self.first_move_t, played = math.inf, False
         for entry in log.entries_after(self._seq):

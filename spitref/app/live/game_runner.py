@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from spitref.app.game_sequence import Series
+from spitref.app.game_sequence import GameSequence
 from spitref.app.games.watcher import Outline, Recall, View, Watcher
 from spitref.app.live.clock import Clock
 from spitref.app.live.observations import ObservationRecorder
-from spitref.app.open_game import GameLog
+from spitref.app.open_game import OpenGame
 from spitref.media.frames.frame import Frame, Gap, Sound
 from spitref.referee.log import GAP, Draft, Header
 
-Eyes = Callable[[Header, Recall], Watcher]
+TableObserver = Callable[[Header, Recall], Watcher]
 """Makes a fresh watcher for a game."""
 
 _SETTLE_S = 4.0
@@ -19,26 +19,28 @@ _RESUME_S = 1.0
 """Left between an interrupted game's last moment and its next, so that they never overlap."""
 
 
-class Umpire:
+class GameRunner:
     """Live play and analysis differ only in what feeds this. Use it from one thread.
 
     With `own_clocks` each game counts from when it began to be watched; without, times stay
     those of the source, as they should for a file.
     """
 
-    def __init__(self, series: Series, eyes: Eyes, recall: Recall, *, own_clocks: bool) -> None:
-        self._series, self._eyes, self._recall = series, eyes, recall
+    def __init__(
+        self, sequence: GameSequence, observer: TableObserver, recall: Recall, *, own_clocks: bool
+    ) -> None:
+        self._sequence, self._observer, self._recall = sequence, observer, recall
         self._own_clocks = own_clocks
-        self.following: tuple[GameLog, Clock] | None = None
+        self.following: tuple[OpenGame, Clock] | None = None
         self._watcher: Watcher | None = None
-        self._recorder = ObservationRecorder(series.watched)
+        self._recorder = ObservationRecorder(sequence.watched)
         self._edits = 0
         self._won_at: float | None = None
         self._zones: dict[str, Mapping[str, Outline]] = {}
         self._economy = False
 
     def see(self, item: Frame | Sound | Gap) -> None:
-        log = self._series.watched
+        log = self._sequence.watched
         if self.following and self.following[0] is log:
             clock = self.following[1]
         elif isinstance(item, Frame):
@@ -60,7 +62,7 @@ class Umpire:
         elif seen.t - self._won_at >= _SETTLE_S:
             self.finish()
             if log.ruling.over:
-                self._series.advance(log)
+                self._sequence.advance(log)
 
     def finish(self) -> None:
         """Settle whatever was waiting for more evidence."""
@@ -88,7 +90,7 @@ class Umpire:
             self._watcher.economise(on)
         self._economy = on
 
-    def _follow(self, log: GameLog, first: Frame) -> Clock:
+    def _follow(self, log: OpenGame, first: Frame) -> Clock:
         if log.saved:
             left_off = log.now()
             start = left_off + _RESUME_S
@@ -101,14 +103,14 @@ class Umpire:
         self.following, self._watcher, self._won_at = (log, clock), None, None
         return clock
 
-    def _watcher_of(self, log: GameLog, clock: Clock) -> Watcher:
+    def _watcher_of(self, log: OpenGame, clock: Clock) -> Watcher:
         edits = log.edits
         if self._watcher is None:
 
             def recall(start: float, end: float) -> Sequence[Frame]:
                 return [clock.frame(f) for f in self._recall(*clock.source_span(start, end))]
 
-            self._watcher = self._eyes(log.header, recall)
+            self._watcher = self._observer(log.header, recall)
             if zones := self._zones.get(log.header.game):
                 self._watcher.move_zones(zones)
             if self._economy:
@@ -121,7 +123,7 @@ class Umpire:
         return self._watcher
 
 
-def _log_gap(log: GameLog, gap: Gap) -> None:
+def _log_gap(log: OpenGame, gap: Gap) -> None:
     """Before the first move there is no game to have missed anything of."""
     if log.saved:
         start = max(gap.t, 0.0)

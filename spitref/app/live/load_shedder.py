@@ -27,7 +27,7 @@ SHED_MESSAGES = {
 }
 
 
-class Pace:
+class LoadShedder:
     def __init__(self) -> None:
         self.shed = Shed.NOTHING
         self._trend = 0

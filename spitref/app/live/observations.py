@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from spitref.app.open_game import GameLog
+from spitref.app.open_game import OpenGame
 from spitref.tracking.storage import pack
 from spitref.vision.observations import Look, Observation, TableFound, TableLost
 
@@ -25,7 +25,7 @@ _log = logging.getLogger(__name__)
 class ObservationRecorder:
     """For one game. It never raises: refereeing matters more than what is kept of it."""
 
-    def __init__(self, log: GameLog) -> None:
+    def __init__(self, log: OpenGame) -> None:
         self._log = log
         self._in_play = self._failed = False
         self._unpacked: list[Observation] = []
@@ -76,7 +76,10 @@ class ObservationRecorder:
 
 def _alike(one: Look, other: Look) -> bool:
     return (
-        one.sightings == other.sightings
+        one.detections == other.detections
         and one.palms == other.palms
-        and (one.cover is other.cover or np.array_equal(one.cover.cells, other.cover.cells))
+        and (
+            one.occlusion is other.occlusion
+            or np.array_equal(one.occlusion.cells, other.occlusion.cells)
+        )
     )

@@ -9,14 +9,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from spitref.app.game_sequence import Series
-from spitref.app.games.watcher import Outline, Sight, View
+from spitref.app.game_sequence import GameSequence
+from spitref.app.games.watcher import Outline, View, ViewStatus
 from spitref.app.live.activity import IDLE_S, Activity
 from spitref.app.live.clock import Clock
-from spitref.app.live.game_runner import Eyes, Umpire
-from spitref.app.live.load_shedder import SHED_MESSAGES, FrameRate, Pace
+from spitref.app.live.game_runner import GameRunner, TableObserver
+from spitref.app.live.load_shedder import SHED_MESSAGES, FrameRate, LoadShedder
 from spitref.app.live.preview import Preview
-from spitref.app.live.session_recorder import Tape
+from spitref.app.live.session_recorder import SessionRecorder
 from spitref.app.publishing.snapshot import Camera, Health, Shed, Trouble
 from spitref.errors import SpitrefError
 from spitref.media.frames.buffer import OVERFLOW
@@ -42,9 +42,9 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Hooks:
-    eyes: Eyes
+    observer: TableObserver
     prepare: Callable[[], object]
-    """Loads whatever `eyes` will need."""
+    """Loads whatever `observer` will need."""
     wants_video: Callable[[], bool]
     wants_sound: Callable[[], bool]
     """Of the room. A file's sound was brought with it, and is always heard."""
@@ -52,27 +52,34 @@ class Hooks:
     """Called a few times a second, and once at the end."""
 
 
-class Live:
+class LiveSession:
     """Every method may be called from any thread."""
 
     def __init__(
-        self, source: Source, series: Series, tape: Tape, preview: Preview, hooks: Hooks
+        self,
+        source: Source,
+        sequence: GameSequence,
+        session_recorder: SessionRecorder,
+        preview: Preview,
+        hooks: Hooks,
     ) -> None:
-        self.source, self.tape = source, tape
+        self.source, self.session_recorder = source, session_recorder
         self.running = True
         self.paused = False
         self.view = View()
         self.frame_number: int | None = None
         self.clocks: dict[str, Clock] = {}
         """Of the games that may still have frames in the buffer."""
-        self._series, self._preview, self._hooks = series, preview, hooks
+        self._sequence, self._preview, self._hooks = sequence, preview, hooks
         endless = source.duration_s is None
-        self._umpire = Umpire(series, hooks.eyes, tape.buffer.recall, own_clocks=endless)
+        self._runner = GameRunner(
+            sequence, hooks.observer, session_recorder.buffer.recall, own_clocks=endless
+        )
         self._orders: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._of_a_room = endless or isinstance(source, LiveSource)
         self._activity, self._standing_by = Activity(), False
         self._watched_at = time.monotonic()
-        self._pace, self._rate = Pace(), FrameRate()
+        self._shedder, self._rate = LoadShedder(), FrameRate()
         self._prepared, self._stopping = threading.Event(), threading.Event()
         self._heard_at = time.monotonic()
         self._source_ended = False
@@ -92,14 +99,14 @@ class Live:
         self._stopping.set()
         self.source.close()
         self._capturer.join(_HUNG_CAMERA_S)
-        self.tape.buffer.end()
+        self.session_recorder.buffer.end()
         self._watcher.join()
 
     def move_zones(self, game: str, zones: Mapping[str, Outline]) -> None:
-        self._orders.put(lambda: self._umpire.move_zones(game, zones))
+        self._orders.put(lambda: self._runner.move_zones(game, zones))
 
     def replace_watcher(self) -> None:
-        self._orders.put(self._umpire.finish)
+        self._orders.put(self._runner.finish)
 
     def use_microphone(self, on: bool) -> None:
         if isinstance(self.source, LiveSource):
@@ -109,13 +116,13 @@ class Live:
 
     def latest_t(self, game_id: str) -> float:
         """The time of the newest frame, if that game is being watched; otherwise infinity."""
-        following, latest = self._umpire.following, self.tape.buffer.latest()
+        following, latest = self._runner.following, self.session_recorder.buffer.latest()
         if following and latest and following[0].id == game_id:
             return latest.t + following[1].shift_s
         return math.inf
 
     def camera(self) -> Camera:
-        latest = self.tape.buffer.latest()
+        latest = self.session_recorder.buffer.latest()
         return Camera(
             name=self.source.name,
             running=self.running,
@@ -124,10 +131,10 @@ class Live:
         )
 
     def health(self) -> Health:
-        shed = self._pace.shed if self.running else Shed.NOTHING
+        shed = self._shedder.shed if self.running else Shed.NOTHING
         troubles = {
             Trouble.BEHIND: SHED_MESSAGES.get(shed),
-            Trouble.VIDEO_STOPPED: self.tape.warning,
+            Trouble.VIDEO_STOPPED: self.session_recorder.warning,
             Trouble.IDLE: _NOBODY_PLAYS if self.running and self._standing_by else None,
             Trouble.SOURCE: self._source_error or self.source.warning,
         }
@@ -141,16 +148,16 @@ class Live:
             troubles[Trouble.CAMERA_LOST] = (
                 cause or f"No pictures are coming from {self.source.name}."
             )
-        elif self.running and self.view.sight is Sight.POOR:
+        elif self.running and self.view.sight is ViewStatus.POOR:
             troubles[Trouble.POOR_VIEW] = self.view.message or "Too little can be seen to rule."
         return Health(
             troubles={kind: message for kind, message in troubles.items() if message},
             idle=self._activity.idle or time.monotonic() - self._watched_at > IDLE_S,
             shed=shed,
-            behind_s=round(self.tape.buffer.lag_s, 2) if self.running else 0.0,
+            behind_s=round(self.session_recorder.buffer.lag_s, 2) if self.running else 0.0,
             fps=self._rate.fps and round(self._rate.fps, 1),
             frames_lost=self._lost,
-            frames_unrecorded=self.tape.dropped,
+            frames_unrecorded=self.session_recorder.dropped,
         )
 
     def _capture(self) -> None:
@@ -161,15 +168,15 @@ class Live:
             for item in self.source:
                 if isinstance(item, Sound) and self._of_a_room and not self._hooks.wants_sound():
                     continue
-                self._notice(item)
+                self._event(item)
                 if self.paused and paused_at is None:
                     paused_at = item.t
-                    self.tape.pause()
+                    self.session_recorder.pause()
                 elif not self.paused and paused_at is not None and isinstance(item, Frame):
-                    self.tape.put(Gap(paused_at, item.t, _PAUSED))
+                    self.session_recorder.put(Gap(paused_at, item.t, _PAUSED))
                     paused_at = None
                 if paused_at is None:
-                    self.tape.put(item)
+                    self.session_recorder.put(item)
         except SpitrefError as error:
             self._source_error = str(error)
         except Exception as error:
@@ -177,9 +184,9 @@ class Live:
             self._source_error = f"{self.source.name} failed: {error!r}"
         finally:
             self._source_ended = True
-            self.tape.buffer.end()
+            self.session_recorder.buffer.end()
 
-    def _notice(self, item: Frame | Sound | Gap) -> None:
+    def _event(self, item: Frame | Sound | Gap) -> None:
         if isinstance(item, Frame):
             self._heard_at = time.monotonic()
             self._rate.note(item.t)
@@ -192,8 +199,8 @@ class Live:
         self._heard_at = time.monotonic()
         self._prepared.set()
         reported_at = 0.0
-        while not (self.tape.buffer.ended or self._stopping.is_set()):
-            item = self.tape.buffer.take(_REPORT_S)
+        while not (self.session_recorder.buffer.ended or self._stopping.is_set()):
+            item = self.session_recorder.buffer.take(_REPORT_S)
             while not self._orders.empty():
                 self._guarded(self._orders.get())
             if item is not None:
@@ -206,12 +213,12 @@ class Live:
                 self._guarded(self._look)
                 self._hooks.report()
         self._guarded(self._look)
-        self._guarded(self._umpire.finish)
+        self._guarded(self._runner.finish)
         self._guarded(self._steer)
-        self.tape.close()
+        self.session_recorder.close()
         if not self._stopping.is_set():
             played_out = self.source.duration_s is not None and not self._source_error
-            self._guarded(lambda: self._series.close(finished=played_out))
+            self._guarded(lambda: self._sequence.close(finished=played_out))
         self.running = self._preview.sparing = False
         self._hooks.report()
 
@@ -221,16 +228,16 @@ class Live:
                 return
             self._blind_since = None
             self._see(Gap(since, item.t, "the referee failed"))
-        if not self._guarded(lambda: self._umpire.see(item)):
-            self._umpire.replace_watcher()
+        if not self._guarded(lambda: self._runner.see(item)):
+            self._runner.replace_watcher()
             self._blind_since = item.t
 
     def _note_play(self, item: Frame | Sound | Gap) -> None:
         if self._hooks.wants_video():
-            self.tape.stand_by(item)
+            self.session_recorder.stand_by(item)
         if isinstance(item, Gap) and item.reason == _PAUSED:
             self._activity.wake()
-        elif isinstance(item, Frame) and (following := self._umpire.following):
+        elif isinstance(item, Frame) and (following := self._runner.following):
             self._watched_at = time.monotonic()
             self._activity.see(item, following[0], self.view.zones.values())
 
@@ -244,22 +251,24 @@ class Live:
 
     def _steer(self) -> None:
         """Bring the recording and the amount of work into line with how things stand."""
-        shed = self._pace.note(self.tape.buffer.lag_s, time.monotonic(), self.tape.dropped)
+        shed = self._shedder.note(
+            self.session_recorder.buffer.lag_s, time.monotonic(), self.session_recorder.dropped
+        )
         self._preview.sparing = shed >= Shed.PREVIEW
-        self._umpire.economise(shed >= Shed.LAYOUT)
-        self.tape.economise(shed >= Shed.VIDEO)
-        if self._umpire.following:
-            log, clock = self._umpire.following
+        self._runner.economise(shed >= Shed.LAYOUT)
+        self.session_recorder.economise(shed >= Shed.VIDEO)
+        if self._runner.following:
+            log, clock = self._runner.following
             self.clocks[log.id] = clock
             wanted = log.saved and log.open and self._hooks.wants_video()
             self._standing_by = wanted and self._activity.idle
             if wanted and not self._standing_by:
-                self.tape.roll(log, clock, self._activity.first_move_t)
+                self.session_recorder.roll(log, clock, self._activity.first_move_t)
             else:
-                self.tape.stop()
+                self.session_recorder.stop()
 
     def _look(self) -> None:
-        self.view = self._umpire.view()
+        self.view = self._runner.view()
 
     def _guarded(self, step: Callable[[], object]) -> bool:
         """Whether `step` worked. If not the players are told, and the evening goes on."""

@@ -6,7 +6,7 @@ import threading
 
 from spitref.app.live.clock import Clock
 from spitref.app.live.lead_up import LeadUp
-from spitref.app.open_game import GameLog
+from spitref.app.open_game import OpenGame
 from spitref.library.library import Library
 from spitref.media.frames.buffer import FrameBuffer
 from spitref.media.frames.frame import Frame, Gap, Sound
@@ -18,14 +18,14 @@ _BEFORE_MOVE_S = 0.8
 """Shows a card on its way. If the lead-in has less, the rest comes from the lead-up."""
 
 
-class Tape:
+class SessionRecorder:
     """`put` is the capture thread's, and waits for neither recognition nor the disk."""
 
     def __init__(self, library: Library, buffer: FrameBuffer) -> None:
         self.buffer = buffer
         self._library = library
         self._lock = threading.Lock()
-        self._rolling: tuple[GameLog, Clock, Recorder] | None = None
+        self._rolling: tuple[OpenGame, Clock, Recorder] | None = None
         self._latest: Recorder | None = None
         self._closing: list[threading.Thread] = []
         self._recorded: tuple[str, float] = ("", 0.0)
@@ -54,7 +54,7 @@ class Tape:
         if self._rolling is None:
             self._lead_up.add(item)
 
-    def roll(self, log: GameLog, clock: Clock, move_t: float) -> None:
+    def roll(self, log: OpenGame, clock: Clock, move_t: float) -> None:
         """See that this game is being recorded; if it was not, from before the move at `move_t`."""
         if (rolling := self._rolling) and rolling[0] is log and not self._has_room_again():
             return
@@ -110,7 +110,7 @@ class Tape:
         self._closing[-1].start()
 
     def _record(
-        self, item: Frame | Sound | Gap, log: GameLog, clock: Clock, recorder: Recorder
+        self, item: Frame | Sound | Gap, log: OpenGame, clock: Clock, recorder: Recorder
     ) -> None:
         timed = clock.timed(item)
         recorder.add(timed)

@@ -23,14 +23,14 @@ class Topic(StrEnum):
 
 
 @dataclass(frozen=True)
-class Notice:
+class Event:
     id: int
     topic: Topic
     data: Mapping[str, Any]
     """Plain JSON values, shared by all readers: never write to it."""
 
 
-class NoticeWriter:
+class EventWriter:
     """Writes one reader's notices as JSON.
 
     Each state repeats the rulings of the whole game, so an event's text is kept for the next.
@@ -40,12 +40,12 @@ class NoticeWriter:
         # By `id`. The event is held too, so that no other can be given the same one.
         self._written: dict[int, tuple[object, str]] = {}
 
-    def text(self, notice: Notice) -> str:
-        if notice.topic is not Topic.STATE:
-            return json.dumps(notice.data)
+    def text(self, event: Event) -> str:
+        if event.topic is not Topic.STATE:
+            return json.dumps(event.data)
         fields = (
             f"{json.dumps(name)}: {self._events(value) if name == 'events' else json.dumps(value)}"
-            for name, value in notice.data.items()
+            for name, value in event.data.items()
         )
         return "{" + ", ".join(fields) + "}"
 
@@ -55,38 +55,38 @@ class NoticeWriter:
         return "[" + ", ".join(text for _, text in written) + "]"
 
 
-class Feed:
+class EventBus:
     """Any number of threads may read; a slow reader holds nobody up."""
 
     def __init__(self) -> None:
         # Counting from the clock keeps ids rising across a restart of the server.
         self._last_id = time.time_ns() // 1000
-        self._calls: deque[Notice] = deque(maxlen=_CALLS_KEPT)
-        self._newest: dict[Topic, Notice] = {}
+        self._calls: deque[Event] = deque(maxlen=_CALLS_KEPT)
+        self._newest: dict[Topic, Event] = {}
         self._changed = threading.Condition()
         self.closed = False
 
     def publish(self, topic: Topic, data: Mapping[str, Any]) -> None:
         with self._changed:
             self._last_id += 1
-            notice = Notice(self._last_id, topic, data)
+            event = Event(self._last_id, topic, data)
             if topic is Topic.CALL:
-                self._calls.append(notice)
+                self._calls.append(event)
             else:
-                self._newest[topic] = notice
+                self._newest[topic] = event
             self._changed.notify_all()
 
-    def read(self, after: int | None, timeout_s: float) -> list[Notice]:
+    def read(self, after: int | None, timeout_s: float) -> list[Event]:
         """The notices that follow id `after`, in order; empty if none came in time.
 
         A new reader passes None and gets the present state, without the calls already made.
         """
         with self._changed:
             if after is None or after > self._last_id:
-                return sorted(self._newest.values(), key=lambda notice: notice.id)
+                return sorted(self._newest.values(), key=lambda event: event.id)
             self._changed.wait_for(lambda: self._last_id > after or self.closed, timeout_s)
             missed = (n for n in (*self._calls, *self._newest.values()) if n.id > after)
-            return sorted(missed, key=lambda notice: notice.id)
+            return sorted(missed, key=lambda event: event.id)
 
     def close(self) -> None:
         """Wake every reader; they should stop once they see `closed`."""

@@ -1,14 +1,14 @@
-"""Makes the desk's snapshots, and tells the feed whenever one differs from the last."""
+"""Makes the app's snapshots, and tells the feed whenever one differs from the last."""
 
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
 
-from spitref.app.game_sequence import Series
+from spitref.app.game_sequence import GameSequence
 from spitref.app.games.watcher import View
-from spitref.app.live.session import Live
-from spitref.app.open_game import GameLog
-from spitref.app.publishing.events import Feed, Topic
+from spitref.app.live.session import LiveSession
+from spitref.app.open_game import OpenGame
+from spitref.app.publishing.events import EventBus, Topic
 from spitref.app.publishing.snapshot import Health, Phase, Snapshot, Trouble
 from spitref.library.library import Library
 from spitref.referee.games import GAMES, Json
@@ -19,19 +19,19 @@ _RECENT_EVENTS = 400
 _SIFTED_AT_ONCE = 100
 
 
-class Bulletin:
+class SnapshotPublisher:
     """Takes no lock but its own, so it may be called while any other is held."""
 
-    def __init__(self, library: Library, series: Series, feed: Feed) -> None:
-        self.live: Live | None = None
-        self._library, self._series, self._feed = library, series, feed
+    def __init__(self, library: Library, sequence: GameSequence, bus: EventBus) -> None:
+        self.live: LiveSession | None = None
+        self._library, self._sequence, self._bus = library, sequence, bus
         self._lock = threading.Lock()
         self._last: Snapshot | None = None
         self._old: list[Json] = []
         self._sifted: list[Json] = []
 
     def snapshot(self) -> Snapshot:
-        log, live = self._series.shown, self.live
+        log, live = self._sequence.shown, self.live
         ruling = log.ruling
         health = live.health() if live else Health()
         if unsaved := self._library.warning:
@@ -49,18 +49,18 @@ class Bulletin:
             can_undo=ruling.can_undo,
         )
 
-    def publish(self, log: GameLog | None = None, calls: Sequence[Json] = ()) -> None:
+    def publish(self, log: OpenGame | None = None, calls: Sequence[Json] = ()) -> None:
         """Say what has changed, and then the `calls` just made in `log`."""
         with self._lock:
             last, now = self._last, self.snapshot()
             self._last = now
             if last is None or last.record is not now.record or _gist(last) != _gist(now):
-                self._feed.publish(Topic.STATE, now.as_json() | {"events": self._abridged(now)})
+                self._bus.publish(Topic.STATE, now.as_json() | {"events": self._abridged(now)})
             elif last.view != now.view or int(last.t) != int(now.t):
-                self._feed.publish(Topic.VIEW, now.view_json())
-            if log is self._series.shown:
+                self._bus.publish(Topic.VIEW, now.view_json())
+            if log is self._sequence.shown:
                 for call in calls:
-                    self._feed.publish(Topic.CALL, call | {"game_id": log.id})
+                    self._bus.publish(Topic.CALL, call | {"game_id": log.id})
 
     def _abridged(self, snapshot: Snapshot) -> list[Json]:
         """The recent events; of the older ones, the rulings and the moves that were flagged."""
@@ -83,7 +83,7 @@ def _gist(snapshot: Snapshot) -> tuple[object, ...]:
     return (snapshot.phase, snapshot.camera, health.troubles, health.shed, health.idle)
 
 
-def _phase(log: GameLog, live: Live | None) -> Phase:
+def _phase(log: OpenGame, live: LiveSession | None) -> Phase:
     filming = live is not None and live.running
     if live and filming and live.paused:
         return Phase.PAUSED

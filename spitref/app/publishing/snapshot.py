@@ -1,4 +1,4 @@
-"""What the desk shows at one moment. Nothing in a snapshot changes once it is published."""
+"""What the app shows at one moment. Nothing in a snapshot changes once it is published."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field

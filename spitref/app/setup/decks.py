@@ -29,7 +29,7 @@ class DeckError(SpitrefError):
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting:
+class ShownCard:
     """One card as it was shown. `letter` is what is printed on it, if that was plain."""
 
     id: str
@@ -57,7 +57,7 @@ class DeckTutor:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._lock = threading.Lock()
-        self._sightings: dict[str, Sighting] = {}
+        self._detections: dict[str, ShownCard] = {}
 
     def decks(self) -> list[dict[str, str | None]]:
         """Each saved deck's name and letters; the letters are None if its profile is unusable."""
@@ -72,7 +72,7 @@ class DeckTutor:
 
     def look(
         self, image_bgr: np.ndarray, name: str, letters: Letters
-    ) -> tuple[list[Sighting], Letters]:
+    ) -> tuple[list[ShownCard], Letters]:
         """Read the picture as the deck `name` would be. If other letters fit better, use those."""
         with self._lock:
             profile = replace(self._so_far(name.strip()), letters=letters)
@@ -80,8 +80,8 @@ class DeckTutor:
             if reading.suggested_letters:
                 letters = reading.suggested_letters
                 reading = read_photo(image_bgr, CardReader(replace(profile, letters=letters)))
-            sightings = [
-                Sighting(
+            detections = [
+                ShownCard(
                     secrets.token_hex(8),
                     found.card,
                     found.confidence,
@@ -91,13 +91,13 @@ class DeckTutor:
                 )
                 for found in (*reading.cards, *reading.repeats, *reading.unsure)
             ]
-            kept = [*self._sightings.values(), *sightings][-_SIGHTINGS_KEPT:]
-            self._sightings = {sighting.id: sighting for sighting in kept}
-        return sightings, letters
+            kept = [*self._detections.values(), *detections][-_SIGHTINGS_KEPT:]
+            self._detections = {detection.id: detection for detection in kept}
+        return detections, letters
 
-    def sighting(self, sighting_id: str) -> Sighting:
+    def detection(self, sighting_id: str) -> ShownCard:
         try:
-            return self._sightings[sighting_id]
+            return self._detections[sighting_id]
         except KeyError:
             raise DeckError("Those cards are no longer in memory. Show them again.") from None
 
@@ -110,10 +110,10 @@ class DeckTutor:
             old = self._so_far(name)
             crops, glyphs, suits = [old.crops], [old.glyphs], [old.suits]
             for sighting_id, card in answers.items():
-                sighting = self.sighting(sighting_id)
-                crops.append(sighting.crops)
-                glyphs.append(np.full(len(sighting.crops), _glyph(sighting, card, letters)))
-                suits.append(np.full(len(sighting.crops), SUITS.index(card.suit) if card else -1))
+                detection = self.detection(sighting_id)
+                crops.append(detection.crops)
+                glyphs.append(np.full(len(detection.crops), _glyph(detection, card, letters)))
+                suits.append(np.full(len(detection.crops), SUITS.index(card.suit) if card else -1))
             newest = (np.concatenate(parts)[-_EXAMPLES_KEPT:] for parts in (crops, glyphs, suits))
             self._library.decks.save(name, PROFILE_VERSION, Profile(letters, *newest).to_bytes())
         return name
@@ -126,8 +126,8 @@ class DeckTutor:
             return Profile()
 
 
-def _glyph(sighting: Sighting, card: Card | None, letters: Letters) -> int:
+def _glyph(detection: ShownCard, card: Card | None, letters: Letters) -> int:
     if card is None:
         return NO_GLYPH
     printed = letters.glyphs_of(card.rank)
-    return GLYPHS.index(sighting.letter if sighting.letter in printed else printed[0])
+    return GLYPHS.index(detection.letter if detection.letter in printed else printed[0])

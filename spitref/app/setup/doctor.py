@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from spitref.app.app import is_phone
-from spitref.app.games.watcher_factory import Eyesight
+from spitref.app.games.watcher_factory import WatcherFactory
 from spitref.app.live.load_shedder import FrameRate
 from spitref.app.settings import Settings, recalled
 from spitref.app.setup.coach import Advice, advise
@@ -52,7 +52,7 @@ def check_up(library: Library, source: str | None = None) -> Iterator[Advice]:
             raise
         yield Advice("picture", "Picture", False, "none", str(error))
     if frames:
-        yield from _picture_and_speed(frames, Eyesight(library), settings)
+        yield from _picture_and_speed(frames, WatcherFactory(library), settings)
     else:
         yield Advice("speed", "Speed", None, "", "Measuring the speed takes a camera's pictures.")
 
@@ -81,12 +81,12 @@ def _sample(source: Source) -> list[Frame]:
 
 
 def _picture_and_speed(
-    frames: list[Frame], eyesight: Eyesight, settings: Settings
+    frames: list[Frame], watcher_factory: WatcherFactory, settings: Settings
 ) -> Iterator[Advice]:
     def recall(start: float, end: float) -> list[Frame]:
         return [frame for frame in frames if start <= frame.t <= end]
 
-    watcher, rate = eyesight.watcher(settings.header(), recall, settings.deck), FrameRate()
+    watcher, rate = watcher_factory.watcher(settings.header(), recall, settings.deck), FrameRate()
     began = time.perf_counter()
     for frame in frames:
         rate.note(frame.t)

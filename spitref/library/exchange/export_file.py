@@ -19,7 +19,7 @@ from spitref.media.errors import VideoError
 from spitref.media.recording.atomic_write import written_whole
 from spitref.media.recording.clips import Segment
 from spitref.media.recording.recorder import RESERVE_BYTES
-from spitref.media.recording.seekable_video import Reel
+from spitref.media.recording.seekable_video import SeekableVideo
 from spitref.media.sources.containers import open_video
 from spitref.referee.games import GAMES
 from spitref.referee.log import Entry, Header
@@ -146,7 +146,7 @@ def _duration_s(file: Path, name: str) -> float:
     try:
         with open_video(file) as (container, track):
             if "mp4" in container.format.name and track.codec_context.name == "h264":
-                return Reel(file).duration_s
+                return SeekableVideo(file).duration_s
     except VideoError:
         pass
     raise BadExportError(f"is damaged: {name[:80]!r} is not H.264 video in an MP4 file")

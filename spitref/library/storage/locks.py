@@ -16,7 +16,7 @@ _PROBE_S = 0.5
 """Long enough to outwait somebody who is only looking whether the lock is held."""
 
 
-class Holds:
+class GameLocks:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._mine: dict[str, sqlite3.Connection] = {}

@@ -20,7 +20,7 @@ from spitref.library.rows import entry_of, header_of, is_id, started_of
 from spitref.library.storage.backups import Backups
 from spitref.library.storage.database import Database, connect
 from spitref.library.storage.files import DATABASE, LOCKS, VIDEOS, video_folders
-from spitref.library.storage.locks import Holds
+from spitref.library.storage.locks import GameLocks
 from spitref.library.videos import Videos
 from spitref.referee.log import Header
 
@@ -49,7 +49,7 @@ def recover(folder: Path) -> Recovery:
     if folder.exists() and not os.access(folder, os.W_OK):
         raise LibraryError(f"the library in {folder} is read-only: copy it, and recover the copy")
     if rebuilding := not _is_usable(folder / DATABASE):
-        if Holds(folder / LOCKS).any_held():
+        if GameLocks(folder / LOCKS).any_held():
             raise GameInUseError("another spitref is using this library: quit that first")
         if aside := _set_aside(folder / DATABASE):
             sources, done.set_aside = [aside, *sources], str(aside)

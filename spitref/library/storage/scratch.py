@@ -15,7 +15,7 @@ from pathlib import Path
 
 from spitref.drafts import DRAFT_PATTERN
 from spitref.library.errors import LibraryError
-from spitref.library.storage.locks import Holds
+from spitref.library.storage.locks import GameLocks
 
 _NAME = r"scratch\.[0-9a-f]{16}"
 """With a dot, which no game's id has: the locks share a folder."""
@@ -23,9 +23,9 @@ _GAME, _DRAFT = ".game", ".draft"
 
 
 class Scratch:
-    def __init__(self, folder: Path, holds: Holds, abandon: Callable[[str], None]) -> None:
+    def __init__(self, folder: Path, holds: GameLocks, abandon: Callable[[str], None]) -> None:
         """`abandon` is given the id of each game that a dead process had not completed."""
-        self._folder, self._holds, self._abandon = folder.absolute(), holds, abandon
+        self._folder, self._locks, self._abandon = folder.absolute(), holds, abandon
         self._name = f"scratch.{secrets.token_hex(8)}"
         self._lock = threading.RLock()
 
@@ -33,8 +33,8 @@ class Scratch:
         """An unused name for a file or folder."""
         own = self._folder / self._name
         with self._lock:
-            if not self._holds.mine(self._name):
-                self._holds.take(self._name)
+            if not self._locks.mine(self._name):
+                self._locks.take(self._name)
             try:
                 own.mkdir(parents=True, exist_ok=True)
             except OSError as error:
@@ -66,15 +66,15 @@ class Scratch:
         """Clear up after every process that is gone."""
         with self._lock:
             for folder in self._folder.glob("scratch.*"):
-                if re.fullmatch(_NAME, folder.name) and not self._holds.held(folder.name):
+                if re.fullmatch(_NAME, folder.name) and not self._locks.held(folder.name):
                     with suppress(LibraryError, OSError):
                         self._clear(folder)
 
     def close(self) -> None:
         with self._lock:
-            if self._holds.mine(self._name):
+            if self._locks.mine(self._name):
                 shutil.rmtree(self._folder / self._name, ignore_errors=True)
-                self._holds.drop(self._name, for_good=True)
+                self._locks.drop(self._name, for_good=True)
 
     @contextmanager
     def _note(self, kind: str, about: str | Path) -> Iterator[None]:
@@ -99,4 +99,4 @@ class Scratch:
                 with suppress(OSError, ValueError):
                     draft.unlink()
         shutil.rmtree(folder)
-        self._holds.drop(folder.name, for_good=True)
+        self._locks.drop(folder.name, for_good=True)

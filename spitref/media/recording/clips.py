@@ -11,7 +11,7 @@ from spitref.media.frames.planes import retimed
 from spitref.media.frames.sound import join
 from spitref.media.recording.atomic_write import written_whole
 from spitref.media.recording.encoding import CLIP, Mp4Writer
-from spitref.media.recording.seekable_video import SAME_S, Reel
+from spitref.media.recording.seekable_video import SAME_S, SeekableVideo
 
 _JOIN_S = 1 / 30
 """In a clip, what was not recorded between two segments is shortened to this."""
@@ -37,15 +37,17 @@ def frame_at(segments: Sequence[Segment], t: float) -> Frame:
     if not segments:
         raise VideoError("this game has no video")
     segment = min(segments, key=lambda s: max(s.start_t - t, t - s.end_t))
-    reel = Reel(segment.path)
-    frame = reel.frame(reel.number_at(t - segment.start_t))
+    seekable = SeekableVideo(segment.path)
+    frame = seekable.frame(seekable.number_at(t - segment.start_t))
     return retimed(frame, frame.t + segment.start_t)
 
 
 def frames_between(segments: Sequence[Segment], start: float, end: float) -> Iterator[Frame]:
     """The frames between two times of the game."""
     for segment in _within(segments, start, end):
-        for frame in Reel(segment.path).between(start - segment.start_t, end - segment.start_t):
+        for frame in SeekableVideo(segment.path).between(
+            start - segment.start_t, end - segment.start_t
+        ):
             yield retimed(frame, frame.t + segment.start_t)
 
 
@@ -61,7 +63,9 @@ def cut(segments: Sequence[Segment], start: float, end: float, out: Path) -> Non
     if first is None:
         raise VideoError(f"there is no video from {start:.1f} s to {end:.1f} s")
     with written_whole(out) as draft:
-        writer = Mp4Writer(draft, first, CLIP, sound=any(Reel(s.path).has_sound for s in chosen))
+        writer = Mp4Writer(
+            draft, first, CLIP, sound=any(SeekableVideo(s.path).has_sound for s in chosen)
+        )
         try:
             skipped_s, last_t = 0.0, first.t
             for segment in chosen:
@@ -92,5 +96,5 @@ def _within(segments: Sequence[Segment], start: float, end: float) -> list[Segme
 
 
 def _sounds(segment: Segment, start: float, end: float) -> Iterator[Sound]:
-    for sound in Reel(segment.path).sounds(start - segment.start_t, end - segment.start_t):
+    for sound in SeekableVideo(segment.path).sounds(start - segment.start_t, end - segment.start_t):
         yield Sound(sound.t + segment.start_t, sound.samples, sound.rate_hz)

@@ -57,7 +57,7 @@ def open_mp4(path: Path) -> OutputContainer:
     return av.open(f"file:{path}", "w", format="mp4", container_options={"movflags": "faststart"})
 
 
-class _Tape(io.FileIO):
+class _SoundQueue(io.FileIO):
     """A file that hides a failed write from FFmpeg, and takes no more after it.
 
     Whatever the muxer went on to do, its closing touches included, would spoil what is there.
@@ -132,9 +132,9 @@ class Mp4Writer:
         width, height = (max(2, int(side * scale + 0.5) // 2 * 2) for side in first.size_wh)
         colour = planes_of(first).colour
         self._matrix = BT709 if colour.matrix == BT709 and not colour.hdr else BT601
-        self._tape = _Tape(path, "w") if crash_safe else None
-        if self._tape:
-            self._container = av.open(self._tape, "w", "mp4", container_options=_CRASH_SAFE)
+        self._queue = _SoundQueue(path, "w") if crash_safe else None
+        if self._queue:
+            self._container = av.open(self._queue, "w", "mp4", container_options=_CRASH_SAFE)
         else:
             self._container = open_mp4(path)
         self._track = self._container.add_stream("libx264", rate=30, width=width, height=height)
@@ -164,11 +164,11 @@ class Mp4Writer:
         except av.FFmpegError:
             self._broken = True
             raise
-        if self._tape and self._tape.failure:
-            raise self._tape.failure
+        if self._queue and self._queue.failure:
+            raise self._queue.failure
 
     def close(self) -> None:
-        with self._tape or nullcontext(), self._container:
+        with self._queue or nullcontext(), self._container:
             # A muxer that has failed crashes the process if it is given another packet.
             if not self._broken:
                 self._container.mux(self._track.encode(None))
@@ -185,7 +185,7 @@ class Mp4Writer:
             picture.pict_type, self._key_t = PictureType.I, item.t
         self._container.mux(self._track.encode(picture))
         self._last_pts, self.duration_s = pts, item.t - self.start_t
-        if self._sound and self._tape:
+        if self._sound and self._queue:
             self._sound.pad(item.t - _SOUND_LATE_S)
 
     def _picture(self, frame: Frame) -> av.VideoFrame:

@@ -9,7 +9,7 @@ _SPARSE_S = 0.25
 """While it catches up it writes frames this far apart: a jerky picture, but no hole."""
 
 
-class Thinner:
+class FrameDropper:
     def __init__(self, late_s: float, now: float) -> None:
         self._late_s, self._in_time_at = late_s, now
         self._kept_t = -math.inf

@@ -15,7 +15,7 @@ import av
 from spitref.errors import SpitrefError
 from spitref.media.frames.frame import Frame, Gap, Sound
 from spitref.media.recording.encoding import LIVE, LIVE_ECONOMY, Mp4Writer, Quality
-from spitref.media.recording.frame_dropper import Thinner
+from spitref.media.recording.frame_dropper import FrameDropper
 
 RESERVE_BYTES = 200 << 20
 """Video stops with this much disk left, so that the log, and everything else, can go on."""
@@ -68,7 +68,7 @@ class Recorder:
         self._held: list[Frame | Sound] = []
         self._path = Path()
         self._checked_t = 0.0
-        self._thinner = Thinner(late_s, time.monotonic())
+        self._dropper = FrameDropper(late_s, time.monotonic())
         self._thread = threading.Thread(target=self._run, name="recorder", daemon=True)
         self._thread.start()
 
@@ -111,7 +111,7 @@ class Recorder:
                         break
                     added, item = self._queue.popleft()
                     now = time.monotonic()
-                    if isinstance(item, Frame) and self._thinner.skips(item.t, added, now):
+                    if isinstance(item, Frame) and self._dropper.skips(item.t, added, now):
                         self.dropped += 1
                         continue
                 spare_s = added + _GIVE_WAY_S - now

@@ -30,7 +30,7 @@ class _Index:
     has_sound: bool
 
 
-class Reel:
+class SeekableVideo:
     """A recording, even one that is still being written. Safe to share between threads."""
 
     def __init__(self, path: Path) -> None:

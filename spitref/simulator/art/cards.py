@@ -168,11 +168,13 @@ def stamp(
     width, height = max(round(box[2]), 1), max(round(box[3]), 1)
     left = min(max(round(box[0] - width / 2), 0), image.shape[1] - width)
     top = min(max(round(box[1] - height / 2), 0), image.shape[0] - height)
-    cover = cv2.resize(mask, (width, height), interpolation=cv2.INTER_AREA) * np.float32(1 / 255)
-    cover = cover[::-1, ::-1] if turned else cover
+    occlusion = cv2.resize(mask, (width, height), interpolation=cv2.INTER_AREA) * np.float32(
+        1 / 255
+    )
+    occlusion = occlusion[::-1, ::-1] if turned else occlusion
     area = image[top : top + height, left : left + width]
     solid = np.tile(np.array([*ink, 255], np.uint8), width * height).reshape(area.shape)
-    area[:] = cv2.blendLinear(solid, area, cover, 1 - cover)
+    area[:] = cv2.blendLinear(solid, area, occlusion, 1 - occlusion)
 
 
 def _ink(card: Card, style: DeckStyle) -> Colour:

@@ -47,6 +47,6 @@ def draw_court(
     if card.rank == 13:
         patch([(82, 70), (97, 73), (112, 70), (97, 94)], _GOLD)
     patch(_HEADWEAR[card.rank], _RED if card.rank == 11 else _GOLD)
-    cover = cv2.resize(pip, (42, 50), interpolation=cv2.INTER_AREA)[..., None] / 255
-    half[8:58, 8:50] = half[8:58, 8:50] * (1 - cover) + np.array(ink) * cover
+    occlusion = cv2.resize(pip, (42, 50), interpolation=cv2.INTER_AREA)[..., None] / 255
+    half[8:58, 8:50] = half[8:58, 8:50] * (1 - occlusion) + np.array(ink) * occlusion
     return np.vstack([half, half[::-1, ::-1]])

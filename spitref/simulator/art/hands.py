@@ -151,11 +151,11 @@ def with_forearm(hand: Arm, look: Look) -> Arm:
     past_cuff = along + (cut - hand.palm[1]) / px - look.cuff + across / px * rng.normal(0, 0.1)
     baggy = half + px * (rng.uniform(0.03, 0.18) + 0.02 * np.sin(along * rng.uniform(2, 7)))
     sleeve = _tube(across, baggy, _cloth(look, size, px, rng), rng.uniform(0.1, 0.5))
-    cover = (sleeve[..., 3] / 255 * np.clip(past_cuff * px, 0, 1))[..., None]
+    occlusion = (sleeve[..., 3] / 255 * np.clip(past_cuff * px, 0, 1))[..., None]
     picture[..., :3] += (sleeve[..., :3] - picture[..., :3]) * np.where(
-        picture[..., 3:] > 127, cover, past_cuff[..., None] > 0
+        picture[..., 3:] > 127, occlusion, past_cuff[..., None] > 0
     )
-    picture[..., 3:] = np.maximum(picture[..., 3:], cover * 255)
+    picture[..., 3:] = np.maximum(picture[..., 3:], occlusion * 255)
     (palm_x, palm_y), (tip_x, tip_y) = hand.palm, hand.fingertip
     bgra = np.clip(picture, 0, 255).astype(np.uint8)
     return Arm(bgra, (palm_x + margin, palm_y), (tip_x + margin, tip_y), px)

@@ -23,7 +23,7 @@ class Footprint:
     """Where a picture landed: `canvas[area]`, with its coverage there from 0 to 1."""
 
     area: tuple[slice, slice]
-    cover: np.ndarray
+    occlusion: np.ndarray
 
 
 def placement(
@@ -56,14 +56,16 @@ def paste(
     size = (int(right - left), int(bottom - top))
     # The fade to black at the picture's border doubles as the cut edge of a card.
     warped = cv2.warpAffine(picture, local, size)
-    cover = cv2.extractChannel(warped, 3) * np.float32(1 / 255)
+    occlusion = cv2.extractChannel(warped, 3) * np.float32(1 / 255)
     area = (slice(top, bottom), slice(left, right))
     under = canvas[area]
     if shadow:
         shift = np.array([(1, 0, shadow.offset_xy[0]), (0, 1, shadow.offset_xy[1])], float)
         spread = 2 * round(shadow.blur * 1.5) + 1
-        light = 1 - shadow.depth * cv2.blur(cv2.warpAffine(cover, shift, size), (spread, spread))
+        light = 1 - shadow.depth * cv2.blur(
+            cv2.warpAffine(occlusion, shift, size), (spread, spread)
+        )
         under = cv2.blendLinear(under, np.zeros_like(under), light, 1 - light)
     colour = cv2.cvtColor(warped, cv2.COLOR_BGRA2BGR)
-    canvas[area] = cv2.blendLinear(colour, under, cover, 1 - cover)
-    return Footprint(area, cover)
+    canvas[area] = cv2.blendLinear(colour, under, occlusion, 1 - occlusion)
+    return Footprint(area, occlusion)

@@ -80,7 +80,7 @@ def _light(
     small = (max(1, size[0] // _SHADOW_SHRINK), max(1, size[1] // _SHADOW_SHRINK))
     shift = np.array([[1, 0, shade.offset_px[0]], [0, 1, shade.offset_px[1]], [0, 0, 1]])
     shrink = np.diag([small[0] / size[0], small[1] / size[1], 1])
-    cover = cv2.extractChannel(_warp(sprite, shrink @ shift @ local, small), 3)
+    occlusion = cv2.extractChannel(_warp(sprite, shrink @ shift @ local, small), 3)
     spread = 2 * round(shade.blur_px / _SHADOW_SHRINK / 2) + 1
-    light = cv2.convertScaleAbs(cv2.blur(cover, (spread, spread)), alpha=-shade.depth, beta=255)
+    light = cv2.convertScaleAbs(cv2.blur(occlusion, (spread, spread)), alpha=-shade.depth, beta=255)
     return cv2.resize(light, size)

@@ -6,7 +6,7 @@ from spitref.simulator.luck import Luck
 
 
 @dataclass(frozen=True, kw_only=True)
-class Eyesight:
+class ReadingNoise:
     """Chances are for each reading, and lengths in card lengths."""
 
     dropouts: float = 0.08
@@ -44,7 +44,7 @@ class Eyesight:
     looks_per_s: float = 15
 
     @classmethod
-    def drawn(cls, luck: Luck) -> "Eyesight":
+    def drawn(cls, luck: Luck) -> "ReadingNoise":
         return cls(
             dropouts=luck.spread(0.01, 0.15),
             wrong_ranks=luck.spread(0.0003, 0.008),

@@ -10,9 +10,9 @@ from spitref.referee.cards import SUITS, Card, Suit
 from spitref.simulator.arms import Flight
 from spitref.simulator.lies import Lie
 from spitref.simulator.luck import Luck
-from spitref.simulator.sensing.noise import Eyesight
+from spitref.simulator.sensing.noise import ReadingNoise
 from spitref.simulator.sensing.occlusion import placed
-from spitref.vision.observations import Point, Sighting
+from spitref.vision.observations import Detection, Point
 
 WHOLE = 4
 """An index is tested for hiding at this many points: three on the rank, and the suit."""
@@ -28,10 +28,10 @@ _CLUTTER_SEEMS_COVERED = 0.8
 class Reader:
     """A card's marks are its indices, and then a pip or picture if that passes for one."""
 
-    def __init__(self, eyesight: Eyesight, seed: int) -> None:
-        self._eyesight, self._seed, self._luck = eyesight, seed, Luck(seed, "reading")
-        x, y = eyesight.index_xy
-        corners = ((-x, -y, 1), (x, y, -1), (x, -y, 1), (-x, y, -1))[: eyesight.corners]
+    def __init__(self, noise: ReadingNoise, seed: int) -> None:
+        self._noise, self._seed, self._luck = noise, seed, Luck(seed, "reading")
+        x, y = noise.index_xy
+        corners = ((-x, -y, 1), (x, y, -1), (x, -y, 1), (-x, y, -1))[: noise.corners]
         self._indices = [(complex(x, y), upright) for x, y, upright in corners]
         self._marks: dict[Card, list[tuple[complex, int]]] = {}
         self._habits: dict[tuple[object, ...], list[float]] = {}
@@ -45,16 +45,18 @@ class Reader:
             for point in _GLYPH_POINTS
         ]
 
-    def read(self, thing: Lie | Flight, mark: int, shown: int, *, covered: bool) -> Sighting | None:
+    def read(
+        self, thing: Lie | Flight, mark: int, shown: int, *, covered: bool
+    ) -> Detection | None:
         """`shown` of the mark's points are in view; `covered` says if a card lies on this one."""
-        eyesight, luck = self._eyesight, self._luck
-        if shown < 2 or luck.happens(eyesight.dropouts):
+        noise, luck = self._noise, self._luck
+        if shown < 2 or luck.happens(noise.dropouts):
             return None
         key = (thing.card, mark, thing.t if isinstance(thing, Lie) else None)
         unseen, bias_size, bias_way, slant, *errors = self._habit(key)
-        if unseen < eyesight.unreadable:
+        if unseen < noise.unreadable:
             return None
-        is_index = mark < eyesight.corners
+        is_index = mark < noise.corners
         rank, suit, presence, rank_belief, suit_belief = (
             self._index(thing.card, errors, self._habit((*key, shown)) if shown < WHOLE else None)
             if is_index
@@ -63,18 +65,18 @@ class Reader:
         glyph, upright = self._marks_of(thing.card)[mark]
         # A false index is taken to be in the corner of a card that lies somewhere else.
         centre = placed(thing, 0 if is_index else glyph - upright * self._indices[0][0])
-        bias = eyesight.centre_bias * (_COVERED_BIAS if covered else 1) * -math.log(1 - bias_size)
-        centre += cmath.rect(bias, math.tau * bias_way) + luck.offset(eyesight.centre_jitter)
+        bias = noise.centre_bias * (_COVERED_BIAS if covered else 1) * -math.log(1 - bias_size)
+        centre += cmath.rect(bias, math.tau * bias_way) + luck.offset(noise.centre_jitter)
         mistaken, lean, *_ = self._habit((*key, covered, "on top"))
-        mistakes = eyesight.wrong_overlaps if is_index or covered else _CLUTTER_SEEMS_COVERED
-        bold, lean = eyesight.boldness, 3 * (lean - 0.5)
+        mistakes = noise.wrong_overlaps if is_index or covered else _CLUTTER_SEEMS_COVERED
+        bold, lean = noise.boldness, 3 * (lean - 0.5)
         on_top = (
             self._vague(0.05, bold, 2 * lean * (bold - 1))
             if covered != (mistaken < mistakes)
             else self._vague(0.8, 1 / math.sqrt(bold), lean / 2)
         )
         heading = thing.angle_deg - 90 * upright + luck.gauss(0, 3) + 4 * (slant - 0.5)
-        return Sighting(
+        return Detection(
             xy=as_point(placed(thing, glyph) + luck.offset(0.005)),
             heading=math.remainder(math.radians(heading), math.tau),
             centre=as_point(centre),
@@ -87,24 +89,24 @@ class Reader:
     def _index(
         self, card: Card, errors: list[float], half_hidden: list[float] | None
     ) -> tuple[int, int, float, float, float]:
-        eyesight, luck = self._eyesight, self._luck
+        noise, luck = self._noise, self._luck
         rank, suit, presence, belief = card.rank, SUITS.index(card.suit), 0.98, 0.99
         if half_hidden:
             presence, belief = 0.2 + 0.7 * half_hidden[0], 0.5 + 0.45 * half_hidden[1]
-            if half_hidden[2] < eyesight.half_hidden_misreads * (
+            if half_hidden[2] < noise.half_hidden_misreads * (
                 _FAINT_RISK if presence < 0.45 else 1
             ):
                 rank = 1 + int(13 * half_hidden[3])
         suit_belief = belief
-        if errors[0] < eyesight.stubborn_ranks:
+        if errors[0] < noise.stubborn_ranks:
             rank, belief = 1 + int(13 * errors[1]), min(belief, 0.5 + 0.4 * errors[2])
-        if luck.happens(eyesight.wrong_ranks):
+        if luck.happens(noise.wrong_ranks):
             rank, belief = luck.randint(1, 13), min(belief, luck.uniform(0.6, 1))
-        if errors[3] < eyesight.stubborn_suits:
+        if errors[3] < noise.stubborn_suits:
             suit, suit_belief = 3 - suit, min(suit_belief, 0.55 + 0.44 * errors[2])
-        elif luck.happens(eyesight.wrong_suits):
+        elif luck.happens(noise.wrong_suits):
             suit = 3 - suit
-        if eyesight.clubs_as_spades and SUITS[suit] is Suit.CLUBS:
+        if noise.clubs_as_spades and SUITS[suit] is Suit.CLUBS:
             suit = SUITS.index(Suit.SPADES)
         return rank, suit, presence, belief, suit_belief
 
@@ -116,7 +118,7 @@ class Reader:
         """Each mark's glyph on the upright card, and 1 if it reads upright there or else -1."""
         if card not in self._marks:
             chance, x, y, way, *_ = self._habit((card, "clutter"))
-            risk = self._eyesight.clutter * (_COURT_RISK if card.rank > 10 else 1)
+            risk = self._noise.clutter * (_COURT_RISK if card.rank > 10 else 1)
             false = (complex(0.36 * (x - 0.5), 0.6 * (y - 0.5)), 1 if way < 0.5 else -1)
             self._marks[card] = [*self._indices, false] if chance < risk else self._indices
         return self._marks[card]
@@ -129,7 +131,7 @@ class Reader:
         return self._habits[key]
 
     def _vague(self, p: float, boldness: float, lean: float = 0.0) -> float:
-        shift = self._eyesight.vagueness * (lean + self._luck.gauss(0, 0.6))
+        shift = self._noise.vagueness * (lean + self._luck.gauss(0, 0.6))
         return 1 / (1 + math.exp(boldness * math.log((1 - p) / p) - shift))
 
 

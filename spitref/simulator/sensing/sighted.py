@@ -15,15 +15,15 @@ from spitref.simulator.motion import Motion
 from spitref.simulator.script import CENTRE, Script
 from spitref.simulator.sensing import occlusion
 from spitref.simulator.sensing.mask_errors import MISSED, Mask
-from spitref.simulator.sensing.noise import Eyesight
+from spitref.simulator.sensing.noise import ReadingNoise
 from spitref.simulator.sensing.occlusion import CELLS_PER_CARD, COVER_WH
 from spitref.simulator.sensing.readings import WHOLE, Reader, as_point
 from spitref.vision.observations import (
     CARD_WIDTH,
-    Cover,
+    Detection,
     Look,
+    OcclusionMap,
     Point,
-    Sighting,
     Surface,
     TableFound,
 )
@@ -42,16 +42,19 @@ _INSTANT_S = 0.02
 class Sighted:
     """Iterates over `Look`s; the same ones every time."""
 
-    def __init__(self, script: Script, eyesight: Eyesight | None = None) -> None:
-        self._script, self._eyesight = script, eyesight or script.habits.eyesight
+    def __init__(self, script: Script, noise: ReadingNoise | None = None) -> None:
+        self._script, self._noise = script, noise or script.habits.noise
         self._motion = Motion(script)
         luck, seating = Luck(script.plan.seed, "table"), script.seating
         spots = {pile: seating.spots[CENTRE[pile]].xy + luck.offset(_SPOT_ERROR) for pile in Pile}
         self.table = TableFound(0.0, seating.row_y, {p: as_point(xy) for p, xy in spots.items()})
 
     def __iter__(self) -> Iterator[Look]:
-        eyes, per_s = _Eyes(self._script, self._motion, self._eyesight), self._eyesight.looks_per_s
-        return (eyes.look(tick / per_s) for tick in range(int(self._script.end_t * per_s)))
+        camera_view, per_s = (
+            _SimulatedObserver(self._script, self._motion, self._noise),
+            self._noise.looks_per_s,
+        )
+        return (camera_view.look(tick / per_s) for tick in range(int(self._script.end_t * per_s)))
 
     def uncovered_t(self, card: Card, landed_t: float) -> float | None:
         """When no hand was over the card any more; None if it was lifted or buried first."""
@@ -80,17 +83,17 @@ class _Mark:
     covered: bool
     shown: int = -1
     changed_t: float = 0.0
-    sighting: Sighting | None = None
+    detection: Detection | None = None
 
 
-class _Eyes:
-    def __init__(self, script: Script, motion: Motion, eyesight: Eyesight) -> None:
+class _SimulatedObserver:
+    def __init__(self, script: Script, motion: Motion, noise: ReadingNoise) -> None:
         seed, seating = script.plan.seed, script.seating
-        self._motion, self._eyesight, self._habits = motion, eyesight, script.habits
-        self._reader, self._luck = Reader(eyesight, seed), Luck(seed, "looks")
-        self._mask = Mask(script.habits.mask_errors, eyesight.looks_per_s, Luck(seed, "mask"))
+        self._motion, self._noise, self._habits = motion, noise, script.habits
+        self._reader, self._luck = Reader(noise, seed), Luck(seed, "looks")
+        self._mask = Mask(script.habits.mask_errors, noise.looks_per_s, Luck(seed, "mask"))
         self._piles = [seating.spots[CENTRE[pile]].xy for pile in Pile]
-        self._half_view_y = seating.row_y + eyesight.view_beyond_row
+        self._half_view_y = seating.row_y + noise.view_beyond_row
         self._within_y = min(seating.read_within_y, self._half_view_y)
         self._rows_unseen = max(0, round(COVER_WH[1] / 2 - self._half_view_y * CELLS_PER_CARD))
         self._outline = cache(occlusion.outline_of)
@@ -114,7 +117,7 @@ class _Eyes:
 
         for hand, reach in self._motion.reaches(t).items():
             speed = abs(reach.key.xy - self._motion.fingertips(hand, t - _INSTANT_S)) / _INSTANT_S
-            blurred, size = speed >= self._eyesight.sharp_below, self._habits.of(hand[0]).hand_size
+            blurred, size = speed >= self._noise.sharp_below, self._habits.of(hand[0]).hand_size
             for flight in reach.cards:
                 carry(flight, blurred=blurred)
             palm = occlusion.draw_arm(owners, reach, size, len(surfaces))
@@ -130,13 +133,15 @@ class _Eyes:
             surfaces.append(Surface.TABLE)
             for found in palms.values():
                 found[:] = [xy for xy in found if abs(complex(*xy) - head.xy) > head.radius]
-        sightings = [*self._carried(owners, sharp), *self._resting(owners, stirred, t)]
-        cover = self._cover(owners, surfaces, t)
-        return Look(t=t, sightings=[s for s in sightings if s], cover=cover, palms=palms)
+        detections = [*self._carried(owners, sharp), *self._resting(owners, stirred, t)]
+        surfaces_seen = self._occlusion(owners, surfaces, t)
+        return Look(
+            t=t, detections=[s for s in detections if s], occlusion=surfaces_seen, palms=palms
+        )
 
     def _finds(self, palm: complex) -> bool:
         in_view = abs(palm.imag) < min(_PALMS_WITHIN_Y, self._half_view_y)
-        return in_view and not self._luck.happens(self._eyesight.dropouts)
+        return in_view and not self._luck.happens(self._noise.dropouts)
 
     def _settle(self, lies: list[Lie]) -> None:
         """Draw the cards at rest, and list their marks that can be seen at all."""
@@ -148,7 +153,7 @@ class _Eyes:
         tops = {lie.place: lie for lie in lies}
         self._marks, cells, numbers = [], [], []
         for number, lie in enumerate(lies, 1):
-            if not lie.face_up or lie.speed >= self._eyesight.sharp_below:
+            if not lie.face_up or lie.speed >= self._noise.sharp_below:
                 continue
             glyphs, points = self._points(lie)
             for n in np.flatnonzero((self._still.take(points) == number).sum(axis=1) > 1).tolist():
@@ -168,7 +173,7 @@ class _Eyes:
 
     def _carried(
         self, owners: np.ndarray, flights: list[tuple[Flight, int]]
-    ) -> Iterator[Sighting | None]:
+    ) -> Iterator[Detection | None]:
         for flight, number in flights:
             above = (other for other, higher in flights if higher > number)
             covered = any(abs(other.xy - flight.xy) < CARD_WIDTH for other in above)
@@ -179,21 +184,21 @@ class _Eyes:
 
     def _resting(
         self, owners: np.ndarray, stirred: list[complex], t: float
-    ) -> Iterator[Sighting | None]:
+    ) -> Iterator[Detection | None]:
         """An index is read when more or less of it shows and soon after, or when a hand passes."""
         counts = (owners.take(self._cells) == self._numbers).sum(axis=1).tolist()
         for mark, shown in zip(self._marks, counts, strict=True):
             if shown != mark.shown:
                 mark.shown, mark.changed_t = shown, t
-            due = t - mark.changed_t < _CONFIRMING_S or (mark.sighting is None and shown == WHOLE)
+            due = t - mark.changed_t < _CONFIRMING_S or (mark.detection is None and shown == WHOLE)
             if due or (
                 any(abs(mark.xy - xy) < _STIR for xy in stirred)
-                and self._luck.happens(self._eyesight.rereads)
+                and self._luck.happens(self._noise.rereads)
             ):
-                mark.sighting = self._reader.read(mark.lie, mark.mark, shown, covered=mark.covered)
-            yield mark.sighting
+                mark.detection = self._reader.read(mark.lie, mark.mark, shown, covered=mark.covered)
+            yield mark.detection
 
-    def _cover(self, owners: np.ndarray, surfaces: list[int], t: float) -> Cover:
+    def _occlusion(self, owners: np.ndarray, surfaces: list[int], t: float) -> OcclusionMap:
         table = np.array(surfaces, np.uint8)
         cells = table.take(occlusion.coarse(owners))
         if MISSED in surfaces:
@@ -201,7 +206,7 @@ class _Eyes:
         self._mask.blot(cells, t, self._piles)
         if rows := self._rows_unseen:
             cells[:rows] = cells[-rows:] = Surface.OUT_OF_VIEW.value
-        return Cover(cells, CELLS_PER_CARD)
+        return OcclusionMap(cells, CELLS_PER_CARD)
 
 
 def _surface(card: Lie | Flight) -> int:

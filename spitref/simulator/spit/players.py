@@ -90,10 +90,10 @@ class Player:
             return
         (card, place), other_hand = covers[0], 1 - gesture.hand
         at = gesture.t + _COVERED_S
-        cover = table.carry(self.seat, [card], place, gesture.target, at=at, hand=other_hand)
-        covered = table.land(replace(gesture, palm=True, until=cover.t), linger=False)
+        occlusion = table.carry(self.seat, [card], place, gesture.target, at=at, hand=other_hand)
+        covered = table.land(replace(gesture, palm=True, until=occlusion.t), linger=False)
         table.script.hidden.add(covered.id)
-        table.land(cover)
+        table.land(occlusion)
 
     def _chore(self) -> Intent | None:
         table = self.table

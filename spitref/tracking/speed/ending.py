@@ -128,7 +128,7 @@ class OwnCards:
         self._shown: deque[tuple[float, dict[Seat, float]]] = deque()
 
     def see(self, look: Look) -> None:
-        cells, per_card = look.cover.cells, look.cover.cells_per_card
+        cells, per_card = look.occlusion.cells, look.occlusion.cells_per_card
         edge = max(1, int(len(cells) / 2 - _OWN_CARDS_FROM * per_card))
         cards = (cells == Surface.FACE.value) | (cells == Surface.BACK.value)
         areas = (np.count_nonzero(side) / per_card**2 for side in (cards[:edge], cards[-edge:]))

@@ -62,13 +62,13 @@ class Arms:
 
     def see(self, look: Look) -> None:
         for pile in Pile:
-            shares = look.cover.shares(self._centre.spot(pile), _PILE_REACH)
+            shares = look.occlusion.shares(self._centre.spot(pile), _PILE_REACH)
             for seat in Seat:
                 depth = shares[ARM[seat]]
                 self._note(("pile", pile, seat), look.t, depth * (depth >= _OVER_PILE))
             reserve = self._centre.reserves.get(pile)
             for seat in Seat:
-                depth = look.cover.shares(reserve, _RESERVE_REACH)[ARM[seat]] if reserve else 0
+                depth = look.occlusion.shares(reserve, _RESERVE_REACH)[ARM[seat]] if reserve else 0
                 self._note(("reserve", pile, seat), look.t, depth * (depth >= _ON_RESERVE))
         self._recent = [past for past in self._recent if look.t - past.t <= _APPROACH_S]
         for seat, palms in look.palms.items():

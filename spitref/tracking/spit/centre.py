@@ -94,25 +94,25 @@ class Centre:
         return lain or one * other < 0
 
     def place_reserves(self, look: Look) -> None:
-        backs = look.cover.points(Surface.BACK)
+        backs = look.occlusion.points(Surface.BACK)
         backs = backs[np.abs(backs[:, 1]) < self.half_height + 0.1]
         for side, sign in zip(Pile, (-1, 1), strict=True):
             cells = backs[sign * (backs[:, 0] - self.middle_x) > 0]
-            if len(cells) >= _RESERVE_AREA * look.cover.cells_per_card**2:
+            if len(cells) >= _RESERVE_AREA * look.occlusion.cells_per_card**2:
                 x, y = np.median(cells, axis=0)
-                if not look.cover.hidden((x, y), 0.6):
+                if not look.occlusion.hidden((x, y), 0.6):
                     self.reserves[side], self.reserve_seen_t[side] = (float(x), float(y)), look.t
-            elif side in self.reserves and not look.cover.hidden(self.reserves[side], 0.5):
+            elif side in self.reserves and not look.occlusion.hidden(self.reserves[side], 0.5):
                 del self.reserves[side]
 
     def is_bare(self, look: Look) -> bool:
         """Whether every pile's place is in view with no face-up card on it."""
         for xy in self.piles.values():
-            shares = look.cover.shares(xy, 0.3)
+            shares = look.occlusion.shares(xy, 0.3)
             if shares[Surface.TABLE] + shares[Surface.BACK] < 0.7:
                 return False
         return not any(
-            s.presence > 0.5 and self.distance(s.centre) < PILE_REACH for s in look.sightings
+            s.presence > 0.5 and self.distance(s.centre) < PILE_REACH for s in look.detections
         )
 
 

@@ -46,8 +46,8 @@ class Row:
         self._counts: list[tuple[float, int]] = []
 
     def see(self, look: Look) -> None:
-        cover = look.cover
-        band = cover.window((0, self.y), cover.cells.shape[1], _HALF_HEIGHT)
+        occlusion = look.occlusion
+        band = occlusion.window((0, self.y), occlusion.cells.shape[1], _HALF_HEIGHT)
         if not band.size:
             return
         cards = _IS_CARD[band].sum(axis=0) >= _PILE_SHARE * len(band)
@@ -63,21 +63,21 @@ class Row:
         lying = steady & (showing == PILE)
         # A carried card passes over a bare place, but nothing makes a pile look bare.
         settled = (showing == BARE) | (look.t - self._since >= _STEADY_S / 2)
-        self.places.note(look.t, np.where(settled, showing, HIDDEN), cover.cells_per_card)
+        self.places.note(look.t, np.where(settled, showing, HIDDEN), occlusion.cells_per_card)
         self._count(look, lying)
-        side = cover.window((0, 2 * self.y), cover.cells.shape[1], 1.4 * abs(self.y))
-        if np.count_nonzero(side == Surface.BACK.value) > 0.15 * cover.cells_per_card**2:
+        side = occlusion.window((0, 2 * self.y), occlusion.cells.shape[1], 1.4 * abs(self.y))
+        if np.count_nonzero(side == Surface.BACK.value) > 0.15 * occlusion.cells_per_card**2:
             self.backs_seen.append(look.t)
         self.wholly_seen |= bool(steady.all() and (showing != HIDDEN).all())
 
     def _count(self, look: Look, lying: np.ndarray) -> None:
-        per_card = look.cover.cells_per_card
+        per_card = look.occlusion.cells_per_card
         piles = piles_in(lying, per_card)
         for start, end in runs(lying):
             width, x = (end - start) / per_card, ((start + end) - len(lying)) / 2 / per_card
             if width < NARROWEST_PILE:
                 continue
-            if look.cover.hidden((x, self.y), _CLEAR_OF_HANDS) < 0.02:
+            if look.occlusion.hidden((x, self.y), _CLEAR_OF_HANDS) < 0.02:
                 self.pile_seen_t = look.t
             was_bare = np.count_nonzero(~np.isnan(self._bare_t[start:end])) / per_card
             if was_bare >= max(NARROWEST_PILE, 0.7 * width):

@@ -10,7 +10,7 @@ import numpy as np
 
 from spitref.referee.cards import DECK, Card
 from spitref.referee.seats import Seat
-from spitref.vision.observations import ARM, Look, Point, Sighting, likeliest
+from spitref.vision.observations import ARM, Detection, Look, Point, likeliest
 
 SAME_PLACE = 0.04
 """Card lengths: a little over the jitter of a glyph's position, a third of its height."""
@@ -131,23 +131,23 @@ class Stay:
     def replaces(self) -> bool:
         return any(rival.first_t < self.first_t and rival.reads > 1 for rival in self.rivals)
 
-    def vote(self, sighting: Sighting, t: float) -> None:
-        if sighting.on_top > _ON_TOP:
+    def vote(self, detection: Detection, t: float) -> None:
+        if detection.on_top > _ON_TOP:
             insort(self.top_times, t)
-        elif sighting.on_top < _COVERED:
+        elif detection.on_top < _COVERED:
             insort(self.covered_times, t)
-        self.rank_votes += sighting.presence * sighting.rank_p
-        self.suit_votes += sighting.presence * sighting.suit_p
-        self.weight += sighting.presence
+        self.rank_votes += detection.presence * detection.rank_p
+        self.suit_votes += detection.presence * detection.suit_p
+        self.weight += detection.presence
         self.reads += 1
         self.card = likeliest(self.rank_votes, self.suit_votes)
         # Later readings of the outline are better, once the fingers have gone.
-        share = max(sighting.presence / self.weight, 0.2)
-        (x, y), (new_x, new_y) = self.centre, sighting.centre
+        share = max(detection.presence / self.weight, 0.2)
+        (x, y), (new_x, new_y) = self.centre, detection.centre
         self.centre = (x + share * (new_x - x), y + share * (new_y - y))
-        self.xy = sighting.xy
+        self.xy = detection.xy
 
-    def lies_as(self, other: "Sighting | Stay") -> bool:
+    def lies_as(self, other: "Detection | Stay") -> bool:
         return (
             math.dist(self.xy, other.xy) <= SAME_PLACE
             and turn_between(self.heading, other.heading) <= _SAME_HEADING
@@ -156,18 +156,21 @@ class Stay:
     def is_away(self, t: float) -> bool:
         return self.gone_t is not None and t - self.gone_t > _AWAY_S
 
-    def may_be(self, sighting: Sighting, t: float) -> bool:
+    def may_be(self, detection: Detection, t: float) -> bool:
         """Whether a reading in its place is of this index, and not of a card laid over it."""
         unseen_s = t - (self.first_t if self.buried else self.gone_t or t)
-        if sighting.on_top > _ON_TOP and unseen_s > _LONG_BURIED_S:
+        if detection.on_top > _ON_TOP and unseen_s > _LONG_BURIED_S:
             return False
         if self.is_away(t):
             lain = self.released and self.weight >= _WORTH_REVIVING
-            return lain and self.card == likeliest(sighting.rank_p, sighting.suit_p)
+            return lain and self.card == likeliest(detection.rank_p, detection.suit_p)
         return not any(
             votes.argmax() != p.argmax()
             and min(votes.max() / self.weight, p.max()) >= _CLEAR_READING
-            for votes, p in ((self.rank_votes, sighting.rank_p), (self.suit_votes, sighting.suit_p))
+            for votes, p in (
+                (self.rank_votes, detection.rank_p),
+                (self.suit_votes, detection.suit_p),
+            )
         )
 
 
@@ -178,7 +181,7 @@ class Stays:
         self._in_centre = in_centre
         self.all: list[Stay] = []
         self._open: list[Stay] = []
-        self._known: dict[Sighting, Stay] = {}
+        self._known: dict[Detection, Stay] = {}
         self._history: deque[Look] = deque()
         self._on_top_in_rows = 0
         """How many more readings in the layouts were on top than were covered."""
@@ -191,22 +194,22 @@ class Stays:
     def see(self, look: Look) -> list[Stay]:
         """Returns the stays that have just come to rest or been let go of."""
         known, news = {}, []
-        for sighting in look.sightings:
-            if sighting.presence >= _LEAST_PRESENCE:
-                stay = self._known.get(sighting) or self._file(look.t, sighting, look, self._open)
+        for detection in look.detections:
+            if detection.presence >= _LEAST_PRESENCE:
+                stay = self._known.get(detection) or self._file(look.t, detection, look, self._open)
                 if stay.gone_t is not None and look.t - stay.last_t > _AWAY_S:
                     stay.absences.append((stay.last_t, look.t))
                 was = stay.rested, stay.released
                 stay.last_t, stay.gone_t = look.t, None
                 stay.released = stay.released or (
-                    stay.rested and look.cover.hidden(stay.centre, _CARD_REACH) < _TOUCHED
+                    stay.rested and look.occlusion.hidden(stay.centre, _CARD_REACH) < _TOUCHED
                 )
-                known[sighting] = stay
+                known[detection] = stay
                 news += [stay] if was != (stay.rested, stay.released) else []
         self._known = known
         for stay in self._open:
             unseen = stay.last_t < look.t and stay.gone_t is None
-            if unseen and not look.cover.hidden(stay.xy, _GLYPH_REACH):
+            if unseen and not look.occlusion.hidden(stay.xy, _GLYPH_REACH):
                 stay.gone_t = look.t
         self._open = [stay for stay in self._open if self._may_return(stay, look.t)]
         self._history.append(look)
@@ -214,18 +217,18 @@ class Stays:
             self._history.popleft()
         return news
 
-    def see_again(self, t: float, sighting: Sighting) -> None:
+    def see_again(self, t: float, detection: Detection) -> None:
         """Take in a reading from a second look at an earlier frame."""
-        if sighting.presence < _LEAST_PRESENCE or not self._history:
+        if detection.presence < _LEAST_PRESENCE or not self._history:
             return
         look = min(self._history, key=lambda look: abs(look.t - t))
         stay = self._file(
-            t, sighting, look, [s for s in self.all if s.rested or abs(s.last_t - t) < 0.2]
+            t, detection, look, [s for s in self.all if s.rested or abs(s.last_t - t) < 0.2]
         )
         # A poor reading in its place may be of the card that lay there before.
-        if stay.card.rank == likeliest(sighting.rank_p, sighting.suit_p).rank:
+        if stay.card.rank == likeliest(detection.rank_p, detection.suit_p).rank:
             if t < stay.first_t - _AWAY_S / 2:
-                stay.arms = self._arms(sighting, look)
+                stay.arms = self._arms(detection, look)
             stay.first_t, stay.last_t = min(stay.first_t, t), max(stay.last_t, t)
             stay.absent_t = min(stay.absent_t, t)
 
@@ -236,24 +239,26 @@ class Stays:
         away = stay.gone_t is not None and t - min(stay.last_t, stay.gone_t) > _GLIMPSE_MEMORY_S
         return not (away and t - (stay.gone_t or t) > _AWAY_S) or self._in_centre(stay.centre)
 
-    def _file(self, t: float, sighting: Sighting, look: Look, among: list[Stay]) -> Stay:
-        sighting = self._trusted(sighting)
-        near = [stay for stay in among if stay.lies_as(sighting)]
-        alike = (stay for stay in near if stay.may_be(sighting, t) and not self._went_back(stay, t))
+    def _file(self, t: float, detection: Detection, look: Look, among: list[Stay]) -> Stay:
+        detection = self._trusted(detection)
+        near = [stay for stay in among if stay.lies_as(detection)]
+        alike = (
+            stay for stay in near if stay.may_be(detection, t) and not self._went_back(stay, t)
+        )
         if (stay := max(alike, key=lambda stay: stay.last_t, default=None)) is None:
-            stay = self._begin(t, sighting, look)
+            stay = self._begin(t, detection, look)
             stay.rivals = near
             for rival in near:
                 rival.rivals.append(stay)
             self._open.append(stay)
-        stay.vote(sighting, t)
+        stay.vote(detection, t)
         return stay
 
-    def _trusted(self, sighting: Sighting) -> Sighting:
+    def _trusted(self, detection: Detection) -> Detection:
         """A layout shows top cards. With a deck that has them seem covered, that tells nothing."""
-        if sighting.presence > _PLAIN_PRESENCE and not self._in_centre(sighting.centre):
-            self._on_top_in_rows += (sighting.on_top > _ON_TOP) - (sighting.on_top < _COVERED)
-        return sighting if self._on_top_in_rows >= 0 else replace(sighting, on_top=0.5)
+        if detection.presence > _PLAIN_PRESENCE and not self._in_centre(detection.centre):
+            self._on_top_in_rows += (detection.on_top > _ON_TOP) - (detection.on_top < _COVERED)
+        return detection if self._on_top_in_rows >= 0 else replace(detection, on_top=0.5)
 
     def _went_back(self, stay: Stay, t: float) -> bool:
         """Whether its card has lain in a layout since, and so must have been played anew."""
@@ -263,21 +268,23 @@ class Stays:
             if 0 < other.first_t - stay.last_t < _BACK_S and other.reads > 1 and other.plain
         )
 
-    def _begin(self, t: float, sighting: Sighting, look: Look) -> Stay:
+    def _begin(self, t: float, detection: Detection, look: Look) -> Stay:
         earlier = [past for past in reversed(self._history) if past.t < look.t]
-        in_view = (past.t for past in earlier if not past.cover.hidden(sighting.xy, _GLYPH_REACH))
+        in_view = (
+            past.t for past in earlier if not past.occlusion.hidden(detection.xy, _GLYPH_REACH)
+        )
         absent_t = next(in_view, earlier[-1].t if earlier else t)
-        arms = self._arms(sighting, look)
-        stay = Stay(sighting.xy, sighting.heading, sighting.centre, t, t, absent_t, arms)
+        arms = self._arms(detection, look)
+        stay = Stay(detection.xy, detection.heading, detection.centre, t, t, absent_t, arms)
         self.all.append(stay)
         return stay
 
-    def _arms(self, sighting: Sighting, look: Look) -> dict[Seat, float]:
+    def _arms(self, detection: Detection, look: Look) -> dict[Seat, float]:
         arms = dict.fromkeys(Seat, 0.0)
         recent = (past for past in self._history if 0 < look.t - past.t <= _ARM_MEMORY_S)
         for past in (look, *recent):
             recency = 0.5 ** ((look.t - past.t) / _ARM_HALF_LIFE_S)
-            shares = past.cover.shares(sighting.centre, _CARD_REACH)
+            shares = past.occlusion.shares(detection.centre, _CARD_REACH)
             for seat in Seat:
                 arms[seat] += recency * shares[ARM[seat]]
         return arms

@@ -20,12 +20,12 @@ from spitref.tracking.spit.evidence import RoundEvidence
 from spitref.tracking.spit.inference import Inference
 from spitref.tracking.spit.piles import Told
 from spitref.vision.observations import (
+    Detection,
     Look,
     Observation,
     Point,
     Rereading,
     SecondLook,
-    Sighting,
     TableFound,
     TableLost,
 )
@@ -111,7 +111,11 @@ class SpitTracker:
             return []
         self._news |= self._evidence.see(look)
         last, self._last_look = self._last_look, look
-        if last is None or last.cover is not look.cover or last.sightings != look.sightings:
+        if (
+            last is None
+            or last.occlusion is not look.occlusion
+            or last.detections != look.detections
+        ):
             self._changed_t = look.t
         if self._evidence.gathered:
             return self.end()
@@ -146,12 +150,12 @@ class SpitTracker:
                 return self._looked_again[-1]
         return None
 
-    def see_again(self, readings: Sequence[tuple[float, Sighting]]) -> list[Draft]:
+    def see_again(self, readings: Sequence[tuple[float, Detection]]) -> list[Draft]:
         """The answer to `wanted`, in time order."""
         if self._evidence is None:
             return []
-        for t, sighting in readings:
-            self._evidence.stays.see_again(t, sighting)
+        for t, detection in readings:
+            self._evidence.stays.see_again(t, detection)
         return self._think()
 
     def corrected(self, header: Header, entries: Sequence[Entry]) -> None:

@@ -9,13 +9,13 @@ import pytest
 
 from spitref.app.live.activity import Activity
 from spitref.app.live.motion import Motion
-from spitref.app.open_game import GameLog
+from spitref.app.open_game import OpenGame
 from spitref.app.publishing.snapshot import Trouble
 from spitref.media.frames.frame import ArrayFrame, Frame
 from spitref.referee.log import Author, Header
 from support.deserted import Deserted, flickering
 from support.films import short_film
-from support.scripted import ROUND, ScriptedWatcher, box, move, picture, scripted_desk
+from support.scripted import ROUND, ScriptedWatcher, box, move, picture, scripted_app
 
 AWAY_S = 240
 TABLE = cv2.resize(picture(1.0), (160, 90), interpolation=cv2.INTER_AREA)
@@ -38,16 +38,16 @@ def test_four_deserted_minutes_leave_one_of_video_and_lose_no_move(library):
     before = [replace(draft, t=draft.t + 2) for draft in ROUND[:5]]
     after = [replace(draft, t=draft.t + 12 + AWAY_S) for draft in ROUND[5:8]]
     frames = (ArrayFrame(n, n / 10, handled(n / 10)) for n in range(220))
-    with scripted_desk(library, LateWatcher(before + after)) as desk:
-        desk.start(source := Deserted(desk, frames, 10, AWAY_S, still_fps=3))
+    with scripted_app(library, LateWatcher(before + after)) as app:
+        app.start(source := Deserted(app, frames, 10, AWAY_S, still_fps=3))
         assert source.played_out.wait(120)
-        desk.stop()
-        game_id = desk.snapshot().header.id
-        cards = [e["card"] for e in desk.record(game_id)["events"] if e["type"] in ("flip", "play")]
+        app.stop()
+        game_id = app.snapshot().header.id
+        cards = [e["card"] for e in app.record(game_id)["events"] if e["type"] in ("flip", "play")]
         assert cards == ["4H", "KS", "5D", "6D", "7D", "QC"]
         assert 60 < sum(segment.duration_s for segment in library.segments(game_id)) < 85
         for first in (before[0], after[0]):
-            times = [frame.t for frame in desk.frames(game_id, first.t - 1.5, first.t + 8)]
+            times = [frame.t for frame in app.frames(game_id, first.t - 1.5, first.t + 8)]
             assert times[0] < first.t - 1.3
             assert times[-1] > first.t + 7.5
             assert all(0 < b - a < 0.25 for a, b in pairwise(times))
@@ -60,7 +60,7 @@ def test_four_deserted_minutes_leave_one_of_video_and_lose_no_move(library):
 
 def idle_seconds(library, until_s, image_at, drafts_at=lambda _t: []):
     """A game whose first cards are turned in its first second."""
-    activity, log, idle = Activity(), GameLog(library, Header(id="g")), []
+    activity, log, idle = Activity(), OpenGame(library, Header(id="g")), []
     for t in range(until_s):
         log.observe(ROUND[:4] if t == 1 else drafts_at(t))
         activity.see(

@@ -3,36 +3,36 @@
 import numpy as np
 import pytest
 
-from spitref.app.game_sequence import Series
-from spitref.app.live.game_runner import Umpire
+from spitref.app.game_sequence import GameSequence
+from spitref.app.live.game_runner import GameRunner
 from spitref.app.live.observations import (
     CHUNK_S,
     MOST_WAITING,
     STILL_AFTER_S,
     ObservationRecorder,
 )
-from spitref.app.open_game import GameLog
+from spitref.app.open_game import OpenGame
 from spitref.library.errors import LibraryError
 from spitref.media.frames.frame import ArrayFrame
 from spitref.referee.log import Header
 from spitref.tracking.storage import unpack_all
-from spitref.vision.observations import Cover, Look, TableFound, TableLost
+from spitref.vision.observations import Look, OcclusionMap, TableFound, TableLost
 from support.scripted import ROUND, ScriptedWatcher, move
 
-COVERS = [Cover(np.full((2, 2), surface, np.uint8), 12) for surface in (0, 1)]
+COVERS = [OcclusionMap(np.full((2, 2), surface, np.uint8), 12) for surface in (0, 1)]
 
 
 def looks(start_s, end_s, moving=True):
     """One a second."""
     return [
-        Look(t=t, sightings=[], cover=COVERS[moving and t % 2], palms={})
+        Look(t=t, detections=[], occlusion=COVERS[moving and t % 2], palms={})
         for t in range(start_s, end_s)
     ]
 
 
 @pytest.fixture
 def log(library):
-    return GameLog(library, Header(id=library.new_id()))
+    return OpenGame(library, Header(id=library.new_id()))
 
 
 @pytest.fixture
@@ -118,18 +118,18 @@ class Observing(ScriptedWatcher):
 
     def take_observations(self):
         t, count = self.seen[-1], len(self.seen)
-        look = Look(t=t, sightings=[], cover=COVERS[count % 2], palms={})
+        look = Look(t=t, detections=[], occlusion=COVERS[count % 2], palms={})
         return [TableFound(t, 1.5), look] if count == 1 else [look]
 
 
 def test_a_live_game_keeps_every_look_when_the_next_game_is_begun(library):
-    series = Series(library, Header(id=library.new_id()))
-    umpire = Umpire(series, lambda *_: Observing(ROUND), lambda *_: [], own_clocks=True)
-    picture, first = np.zeros((8, 8, 3), np.uint8), series.watched
+    sequence = GameSequence(library, Header(id=library.new_id()))
+    runner = GameRunner(sequence, lambda *_: Observing(ROUND), lambda *_: [], own_clocks=True)
+    picture, first = np.zeros((8, 8, 3), np.uint8), sequence.watched
     for number in range(8):
         if number == 4:
-            series.begin(Header(id=library.new_id()))
-        umpire.see(ArrayFrame(number, 100 + number, picture))
+            sequence.begin(Header(id=library.new_id()))
+        runner.see(ArrayFrame(number, 100 + number, picture))
     assert times(library, first) == [0, 0, 1, 2, 3]
-    umpire.finish()
-    assert times(library, series.watched)[:5] == [0, 0, 1, 2, 3]
+    runner.finish()
+    assert times(library, sequence.watched)[:5] == [0, 0, 1, 2, 3]

@@ -5,29 +5,29 @@ import json
 import numpy as np
 
 from spitref.app.live.preview import Preview
-from spitref.app.publishing.events import Feed, Notice, NoticeWriter, Topic
+from spitref.app.publishing.events import Event, EventBus, EventWriter, Topic
 from spitref.media.frames.frame import ArrayFrame
 
 
 def test_a_reader_that_comes_back_gets_every_call_and_the_newest_state():
-    feed = Feed()
-    feed.publish(Topic.STATE, {"n": 0})
-    (seen,) = feed.read(None, 0)
+    bus = EventBus()
+    bus.publish(Topic.STATE, {"n": 0})
+    (seen,) = bus.read(None, 0)
     for n in (1, 2):
-        feed.publish(Topic.STATE, {"n": n})
-        feed.publish(Topic.CALL, {"n": n})
+        bus.publish(Topic.STATE, {"n": n})
+        bus.publish(Topic.CALL, {"n": n})
 
-    missed = feed.read(seen.id, 0)
+    missed = bus.read(seen.id, 0)
     assert [(m.topic, m.data["n"]) for m in missed] == [("call", 1), ("state", 2), ("call", 2)]
-    assert feed.read(missed[-1].id, 0) == []
+    assert bus.read(missed[-1].id, 0) == []
 
 
 def test_notices_are_written_as_json_while_events_come_change_and_go():
-    writer, kept = NoticeWriter(), {"type": "flag", "reason": '6♦ is "wrong".\n'}
+    writer, kept = EventWriter(), {"type": "flag", "reason": '6♦ is "wrong".\n'}
     for n in range(20):
         state = {"players": {"top": "events"}, "events": [kept, {"n": n}][: n % 3], "t": None}
-        assert writer.text(Notice(n, Topic.STATE, state)) == json.dumps(state)
-        assert writer.text(Notice(n, Topic.CALL, kept)) == json.dumps(kept)
+        assert writer.text(Event(n, Topic.STATE, state)) == json.dumps(state)
+        assert writer.text(Event(n, Topic.CALL, kept)) == json.dumps(kept)
 
 
 def test_an_event_that_every_state_repeats_is_written_once():
@@ -38,19 +38,19 @@ def test_an_event_that_every_state_repeats_is_written_once():
             self.reads += 1
             return super().items()
 
-    writer, old = NoticeWriter(), Counted(type="verdict")
+    writer, old = EventWriter(), Counted(type="verdict")
     for n in range(3):
-        writer.text(Notice(n, Topic.STATE, {"events": [old, {"n": n}]}))
-        writer.text(Notice(n, Topic.VIEW, {"t": n}))
+        writer.text(Event(n, Topic.STATE, {"events": [old, {"n": n}]}))
+        writer.text(Event(n, Topic.VIEW, {"t": n}))
     assert old.reads == 1
 
 
 def test_a_new_reader_or_one_from_another_run_gets_the_state_and_no_old_calls():
-    feed = Feed()
-    feed.publish(Topic.STATE, {})
-    feed.publish(Topic.CALL, {})
+    bus = EventBus()
+    bus.publish(Topic.STATE, {})
+    bus.publish(Topic.CALL, {})
     for after in (None, 10**30):
-        assert [notice.topic for notice in feed.read(after, 0)] == [Topic.STATE]
+        assert [event.topic for event in bus.read(after, 0)] == [Topic.STATE]
 
 
 class CountedFrame(ArrayFrame):

@@ -1,14 +1,14 @@
 import numpy as np
 
-from spitref.media.recording.frame_dropper import Thinner
+from spitref.media.recording.frame_dropper import FrameDropper
 
 TIMES = np.arange(0, 60, 1 / 30)
 
 
 def skipped(waited_s):
     """The times of the frames left out of a minute, where one of time t waits `waited_s(t)`."""
-    thinner = Thinner(late_s=0.7, now=0)
-    return [t for t in TIMES if thinner.skips(t, added=t, now=t + waited_s(t))]
+    dropper = FrameDropper(late_s=0.7, now=0)
+    return [t for t in TIMES if dropper.skips(t, added=t, now=t + waited_s(t))]
 
 
 def test_stalls_that_are_worked_off_cost_no_frame():

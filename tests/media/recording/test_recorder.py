@@ -13,7 +13,7 @@ from spitref.media.errors import VideoError
 from spitref.media.recording.clips import Segment, cut, frame_at, frames_between, sound_between
 from spitref.media.recording.encoding import LIVE, Mp4Writer
 from spitref.media.recording.recorder import Recorder
-from spitref.media.recording.seekable_video import Reel
+from spitref.media.recording.seekable_video import SeekableVideo
 from spitref.media.sources.video_file import VideoFile
 from support.scripted import wait_for
 from support.videos import click_time, click_track, number_of, numbered, with_sound
@@ -37,7 +37,7 @@ def record(folder, *steps):
     recorder.close()
     paths = [folder / f"{n}.mp4" for n in range(1, len(starts) + 1)]
     found = [(path, t) for path, t in zip(paths, starts, strict=True) if path.exists()]
-    return recorder, [Segment(int(p.stem), p, t, Reel(p).duration_s) for p, t in found]
+    return recorder, [Segment(int(p.stem), p, t, SeekableVideo(p).duration_s) for p, t in found]
 
 
 @pytest.mark.parametrize("rate_hz", [48_000, 44_100, 16_000])
@@ -74,9 +74,9 @@ def test_what_is_on_disk_at_any_moment_plays_and_lacks_about_a_second_at_most(tm
         writer.write(item)
         if getattr(item, "number", 0) in (40, 77, 103, 149):
             copy = Path(shutil.copy(tmp_path / "a.mp4", tmp_path / f"{item.number}.mp4"))
-            reel = Reel(copy)
-            assert item.t - reel.duration_s < 1.2
-            assert number_of(reel.frame(len(reel) - 1)) == len(reel) - 1
+            seekable = SeekableVideo(copy)
+            assert item.t - seekable.duration_s < 1.2
+            assert number_of(seekable.frame(len(seekable) - 1)) == len(seekable) - 1
     writer.close()
 
 
@@ -139,7 +139,7 @@ def test_a_late_encoder_thins_the_frames_and_leaves_no_hole(tmp_path):
     time.sleep(0.6)
     go.set()
     recorder.close()
-    times = Reel(tmp_path / "a.mp4").times
+    times = SeekableVideo(tmp_path / "a.mp4").times
     assert len(times) == 120 - recorder.dropped < 30
     assert np.diff([*times, 119 / 30]).max() < 0.3
 
@@ -158,7 +158,7 @@ def test_a_backlog_may_wait_longer_but_not_much(tmp_path, monkeypatch, added_at,
     clock.monotonic = lambda: added_at + waited_s
     go.set()
     recorder.close()
-    assert (len(Reel(tmp_path / "a.mp4")) == 45) is whole
+    assert (len(SeekableVideo(tmp_path / "a.mp4")) == 45) is whole
 
 
 def test_frames_give_way_to_other_work_only_while_they_have_time_to_spare(tmp_path, monkeypatch):
@@ -177,7 +177,7 @@ def test_frames_give_way_to_other_work_only_while_they_have_time_to_spare(tmp_pa
     wait_for((tmp_path / "a.mp4").exists)
     recorder.close()
     assert offers == pytest.approx([0.3, 0.175, 0.05])
-    assert len(Reel(tmp_path / "a.mp4")) == 30
+    assert len(SeekableVideo(tmp_path / "a.mp4")) == 30
 
 
 def test_a_stuck_encoder_drops_frames_and_never_holds_up_capture(tmp_path):
@@ -187,4 +187,4 @@ def test_a_stuck_encoder_drops_frames_and_never_holds_up_capture(tmp_path):
         time.sleep(0.002)
     recorder.close()
     assert recorder.dropped > 0
-    assert len(Reel(tmp_path / "a.mp4")) == 100 - recorder.dropped
+    assert len(SeekableVideo(tmp_path / "a.mp4")) == 100 - recorder.dropped

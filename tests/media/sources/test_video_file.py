@@ -9,7 +9,7 @@ import pytest
 from spitref.media.errors import VideoError
 from spitref.media.frames.frame import ArrayFrame, Sound
 from spitref.media.frames.sound import join
-from spitref.media.recording.seekable_video import Reel
+from spitref.media.recording.seekable_video import SeekableVideo
 from spitref.media.recording.transcode import keep
 from spitref.media.sources.opening import open_source
 from spitref.media.sources.video_file import VideoFile
@@ -51,8 +51,8 @@ def test_however_it_was_saved_a_film_reads_and_is_kept_the_same(tmp_path, name):
         assert np.array_equal(frames[7].region((13, 27, 91, 70)), frames[7].bgr()[27:70, 13:91])
         assert click_time(heard(items)) == pytest.approx(0.5, abs=0.005)
         assert video.warning is None
-        reel = Reel(file)
-        assert [number_of(reel.frame(n)) for n in (29, 0, 11, 12, 13)] == [29, 0, 11, 12, 13]
+        seekable = SeekableVideo(file)
+        assert [number_of(seekable.frame(n)) for n in (29, 0, 11, 12, 13)] == [29, 0, 11, 12, 13]
 
 
 def test_a_variable_rate_keeps_its_times_and_starts_at_zero(tmp_path):
@@ -61,11 +61,17 @@ def test_a_variable_rate_keeps_its_times_and_starts_at_zero(tmp_path):
         tmp_path / "v.mp4", [ArrayFrame(n, t, picture(n)) for n, t in enumerate(times)]
     )
     assert [f.t for f in VideoFile(path)] == pytest.approx(times - times[0], abs=0.001)
-    reel = Reel(path)
-    assert reel.times == pytest.approx(times - times[0], abs=0.001)
-    assert reel.number_at(round(reel.times[17], 3)) == reel.number_at(reel.times[18] - 0.002) == 17
-    assert [number_of(f) for f in reel.between(reel.times[9], reel.times[14])] == [*range(9, 15)]
-    assert list(reel.between(50, 60)) == []
+    seekable = SeekableVideo(path)
+    assert seekable.times == pytest.approx(times - times[0], abs=0.001)
+    assert (
+        seekable.number_at(round(seekable.times[17], 3))
+        == seekable.number_at(seekable.times[18] - 0.002)
+        == 17
+    )
+    assert [number_of(f) for f in seekable.between(seekable.times[9], seekable.times[14])] == [
+        *range(9, 15)
+    ]
+    assert list(seekable.between(50, 60)) == []
 
 
 def test_h264_in_avi_which_has_no_timestamps_still_runs_forwards(tmp_path):
@@ -106,7 +112,7 @@ def test_a_truncated_file_is_read_and_kept_as_far_as_it_goes(tmp_path, name, opt
     assert numbers[:50] == list(range(50))
     assert "truncated" in video.warning
     keep(path, tmp_path / "kept.mp4", lambda share: None)
-    assert abs(len(Reel(tmp_path / "kept.mp4")) - len(numbers)) <= 1
+    assert abs(len(SeekableVideo(tmp_path / "kept.mp4")) - len(numbers)) <= 1
 
 
 def test_sound_that_outlasts_the_picture_is_no_truncation(tmp_path):

@@ -111,7 +111,7 @@ def any_correction(rng, header, log):
 @pytest.mark.parametrize("seed", [5, 6, 7])
 def test_going_on_from_a_settled_round_gives_the_same_as_starting_afresh(seed):
     script = play(any_plan(seed, top_cards=26, rounds=7, fouls=(Kind.WRONG_RANK,)))
-    rng, log, reckoning, most_unchanged = random.Random(seed), [], None, 0
+    rng, log, ruled, most_unchanged = random.Random(seed), [], None, 0
     for n, entry in enumerate(script.entries()):
         log.append(replace(entry, seq=len(log) + 1))
         if n % 70 == 69:
@@ -119,27 +119,27 @@ def test_going_on_from_a_settled_round_gives_the_same_as_starting_afresh(seed):
         if n % 50 == 49:
             log.append(replace(rng.choice(log[-150:]), seq=len(log) + 1, type="retract"))
         if n % 9 == 0:
-            last, reckoning = reckoning, SPIT.reckon(script.header, log, reckoning)
+            last, ruled = ruled, SPIT.reckon(script.header, log, ruled)
             afresh = SPIT.reckon(script.header, log, None)
-            assert (reckoning.record, reckoning.table) == (afresh.record, afresh.table)
-            if same := reckoning.unchanged:
-                assert reckoning.record["events"][:same] == last.record["events"][:same]
+            assert (ruled.record, ruled.table) == (afresh.record, afresh.table)
+            if same := ruled.unchanged:
+                assert ruled.record["events"][:same] == last.record["events"][:same]
             most_unchanged = max(most_unchanged, same)
     assert most_unchanged > 50
 
 
 def test_revising_the_first_flip_of_a_round_does_not_referee_the_whole_game_again():
     script = play(any_plan(5, top_cards=26, rounds=6, fouls=()))
-    log, reckoning = [], None
+    log, ruled = [], None
     for entry in script.entries():
         log.append(entry)
         if entry.type == "flip":
-            reckoning = SPIT.reckon(script.header, log, reckoning)
-    flips = [event for event in reckoning.record["events"] if event["type"] == "flip"]
+            ruled = SPIT.reckon(script.header, log, ruled)
+    flips = [event for event in ruled.record["events"] if event["type"] == "flip"]
     first = next(flip for flip in flips if flip["round"] == flips[-1]["round"])
     entry = next(entry for entry in log if entry.move_id == first["id"])
     log.append(replace(entry, seq=len(log) + 1, t=entry.t - 0.05))
-    revised = SPIT.reckon(script.header, log, reckoning)
+    revised = SPIT.reckon(script.header, log, ruled)
     assert revised.unchanged > 0
     assert revised.record == SPIT.record_of(script.header, log)
 

@@ -8,17 +8,17 @@ from spitref.referee.seats import Pile
 from spitref.simulator.habits import TIDY, Habits
 from spitref.simulator.manner import Manner
 from spitref.simulator.motion import Motion
-from spitref.simulator.sensing.noise import Eyesight
+from spitref.simulator.sensing.noise import ReadingNoise
 from spitref.simulator.sensing.sighted import Sighted
 from spitref.simulator.speed.plan import SpeedPlan
 from spitref.simulator.speed.playing import play
 from spitref.vision.observations import Surface, likeliest
 
-PERFECT = Eyesight(dropouts=0, wrong_ranks=0, wrong_suits=0, half_hidden_misreads=0)
+PERFECT = ReadingNoise(dropouts=0, wrong_ranks=0, wrong_suits=0, half_hidden_misreads=0)
 
 
-def read(sighting):
-    return likeliest(sighting.rank_p, sighting.suit_p)
+def read(detection):
+    return likeliest(detection.rank_p, detection.suit_p)
 
 
 def test_speed_begins_with_four_backs_in_a_row_and_nothing_to_read_there():
@@ -26,8 +26,8 @@ def test_speed_begins_with_four_backs_in_a_row_and_nothing_to_read_there():
     sighted = Sighted(script)
     look = next(iter(sighted))
     for x in (-2.6, -0.85, 0.85, 2.6):
-        assert look.cover.shares((x, 0), 0.2)[Surface.BACK] == 1
-    assert look.sightings == []
+        assert look.occlusion.shares((x, 0), 0.2)[Surface.BACK] == 1
+    assert look.detections == []
     assert 0 < math.dist(sighted.table.spots[Pile.RIGHT], (0.85, 0)) < 0.2
 
 
@@ -39,11 +39,11 @@ def test_nearly_every_card_is_read_on_its_pile_and_the_same_way_each_time():
         looks = list(sighted)
         for move in (move for move in script.moves if move.act in ("flip", "play")):
             spot, soon = sighted.table.spots[move.pile], looks[math.ceil(move.t * 15) :][:30]
-            there = (s for look in soon for s in look.sightings if math.dist(s.centre, spot) < 0.7)
+            there = (s for look in soon for s in look.detections if math.dist(s.centre, spot) < 0.7)
             found.append(any(read(s).rank == move.card.rank for s in there))
     assert sum(found) > 0.95 * len(found)
     again = next(islice(sighted, 100, None))
-    assert [s.xy for s in again.sightings] == [s.xy for s in looks[100].sightings] != []
+    assert [s.xy for s in again.detections] == [s.xy for s in looks[100].detections] != []
 
 
 @pytest.mark.parametrize("corners", [2, 4])
@@ -51,8 +51,8 @@ def test_a_card_at_rest_repeats_one_sighting_for_each_index(corners):
     script = play(SpeedPlan(seed=1, habits=TIDY))
     *_, before, last = Sighted(script, replace(PERFECT, corners=corners))
     top = [move for move in script.moves if move.act == "play"][-1].card
-    assert len([s for s in last.sightings if read(s) == top]) == corners
-    assert all(a is b for a, b in zip(before.sightings, last.sightings, strict=True))
+    assert len([s for s in last.detections if read(s) == top]) == corners
+    assert all(a is b for a, b in zip(before.detections, last.detections, strict=True))
 
 
 def test_a_head_hides_the_cards_and_passes_for_bare_table():
@@ -61,10 +61,10 @@ def test_a_head_hides_the_cards_and_passes_for_bare_table():
     motion, hidden = Motion(script), 0
     for look in islice(Sighted(script), 300):
         for head in motion.heads(look.t):
-            assert all(abs(complex(*s.xy) - head.xy) > 1.1 for s in look.sightings)
+            assert all(abs(complex(*s.xy) - head.xy) > 1.1 for s in look.detections)
             for on_a_pile in (xy for xy in (-0.7 - 0.3j, 0.7 - 0.3j) if abs(head.xy - xy) < 1.1):
                 hidden += 1
-                assert look.cover.shares((on_a_pile.real, -0.3), 0.05)[Surface.TABLE] == 1
+                assert look.occlusion.shares((on_a_pile.real, -0.3), 0.05)[Surface.TABLE] == 1
     assert hidden
 
 
@@ -73,5 +73,7 @@ def test_mask_errors_change_the_cover_for_a_few_looks_at_a_time():
         islice(Sighted(play(SpeedPlan(seed=3, habits=Habits.drawn(3, **how)))), 300)
         for how in ({"without": ["mask_errors"]}, {"always": ["mask_errors"]})
     )
-    wrong = [(a.cover.cells != b.cover.cells).any() for a, b in zip(clean, faulty, strict=True)]
+    wrong = [
+        (a.occlusion.cells != b.occlusion.cells).any() for a, b in zip(clean, faulty, strict=True)
+    ]
     assert 5 < sum(now and not before for before, now in pairwise(wrong)) < sum(wrong) < len(wrong)

@@ -83,8 +83,8 @@ def test_a_head_over_the_piles_is_no_gathering():
     def leant_over(look):
         if not (isinstance(look, Look) and since_t < look.t < since_t + 3.2):
             return look
-        bare = np.full_like(look.cover.cells, Surface.TABLE)
-        return replace(look, sightings=[], cover=replace(look.cover, cells=bare))
+        bare = np.full_like(look.occlusion.cells, Surface.TABLE)
+        return replace(look, detections=[], occlusion=replace(look.occlusion, cells=bare))
 
     events = Tracking(stage.script.header).see(map(leant_over, stage.observations())).end().events
     assert landings(events) == landings(stage.script.truth()["events"])

@@ -101,7 +101,7 @@ def test_a_card_moved_to_a_space_and_played_without_a_pause_is_one_play():
 def test_reading_every_club_as_a_spade_accuses_nobody(stage):
     for card in ("5S", "6C", "5C", "6H"):
         stage.play(card, "left")
-    game = stage.followed(eyesight=replace(PERFECT, clubs_as_spades=True))
+    game = stage.followed(noise=replace(PERFECT, clubs_as_spades=True))
     assert plays(game) == ["top 5S left", "bottom 6S left", "bottom 5S left", "top 6H left"]
     assert "sure" not in [certainty for _, _, certainty in flags(game)]
 
@@ -163,9 +163,9 @@ def test_joining_mid_round_starts_from_the_top_cards_and_accuses_nobody(stage):
 def test_a_misread_patch_beside_the_only_pile_does_not_rename_it(stage):
     stage.play("5D", "left")
     looks = list(stage.looks(unseen=["TS"]))
-    patch = replace(looks[0].sightings[0], xy=(-2.0, -0.4), centre=(-1.8, 0.0))
+    patch = replace(looks[0].detections[0], xy=(-2.0, -0.4), centre=(-1.8, 0.0))
     haunted = (
-        replace(look, sightings=[*look.sightings, replace(patch)]) if look.t > 2 else look
+        replace(look, detections=[*look.detections, replace(patch)]) if look.t > 2 else look
         for look in looks
     )
     assert "bottom 5D left" in plays(Following(stage.table.script.header).see(haunted))
@@ -226,8 +226,10 @@ def test_a_reserve_card_is_a_foul_even_from_a_player_who_holds_cards(stage):
 def test_a_deck_whose_top_cards_seem_covered_is_followed_as_well(stage):
     stage.play("5D", "left")
     stage.play("9C", "left", after_s=1.5)
-    covered = cache(lambda sighting: replace(sighting, on_top=0.0))
-    looks = (replace(look, sightings=list(map(covered, look.sightings))) for look in stage.looks())
+    covered = cache(lambda detection: replace(detection, on_top=0.0))
+    looks = (
+        replace(look, detections=list(map(covered, look.detections))) for look in stage.looks()
+    )
     game = Following(stage.table.script.header).see(looks)
     assert plays(game) == ["bottom 5D left", "top 9C left"]
     assert len(of_type(game.events, "flip")) == 2

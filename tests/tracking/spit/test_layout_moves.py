@@ -96,9 +96,9 @@ def test_stacking_is_no_fill_though_the_moving_card_is_misread_as_the_one_it_cov
     stage.move("7S", slot=1)
     looks = list(stage.looks())
     at = round(15 * stage.table.now) - 2
-    covered = next(s for s in looks[0].sightings if str(likeliest(s.rank_p, s.suit_p)) == "7C")
+    covered = next(s for s in looks[0].detections if str(likeliest(s.rank_p, s.suit_p)) == "7C")
     stray = replace(covered, xy=(-2.0, 1.0), centre=(-1.7, 1.4))
-    looks[at] = replace(looks[at], sightings=[*looks[at].sightings, stray])
+    looks[at] = replace(looks[at], detections=[*looks[at].detections, stray])
     game = Following(stage.table.script.header).see(looks)
     assert [event["type"] for event in of_type(game.events, "stack", "fill", "flag")] == ["stack"]
 

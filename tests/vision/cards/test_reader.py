@@ -48,9 +48,9 @@ def test_a_picture_may_have_any_size(shape):
 @pytest.mark.parametrize("code", ["8S", "8C", "TH", "QC", "6D", "6S", "9S", "4H"])
 def test_a_half_covered_rank_is_never_confidently_another(code):
     for shift_px in range(3, 16, 3):
-        for cover in (draw_back(), draw_face(Card.parse("AD")).image):
+        for occlusion in (draw_back(), draw_face(Card.parse("AD")).image):
             for x, y in ((100 + shift_px, 100), (7 + shift_px, 100), (100, -26 + shift_px)):
-                image = photo((code, 100, 100, 0), (cover, x, y, 0), size_wh=(200, 200))
+                image = photo((code, 100, 100, 0), (occlusion, x, y, 0), size_wh=(200, 200))
                 for index in shipped_reader().find(image):
                     if index.presence * index.rank_p.max() > 0.9:
                         assert str(index.card)[0] in (code[0], "A")

@@ -6,7 +6,7 @@ from spitref.referee.seats import Seat
 from spitref.vision.cards.indices import Index, Spot
 from spitref.vision.hands import FACE, HandView
 from spitref.vision.table.geometry import Table
-from spitref.vision.table.observer import Eyes
+from spitref.vision.table.observer import TableObserver
 
 TABLE = Table(np.array([[1 / 120, 0, -640 / 120], [0, 1 / 120, -3], [0, 0, 1]]), row_y=1.6)
 
@@ -45,12 +45,12 @@ def test_an_index_goes_with_its_card_though_its_own_place_hardly_changes():
     card = bare.copy()
     card[310:316, 604:610, 0] = 240
     card[348:372, 628:652] = 0
-    eyes = Eyes(TABLE, Reader(), NoHands())
+    observer = TableObserver(TABLE, Reader(), NoHands())
     looks = [
-        eyes.look(ArrayFrame(number, number / 5, picture), layouts=True)
+        observer.look(ArrayFrame(number, number / 5, picture), layouts=True)
         for number, picture in enumerate((card, card, bare))
     ]
-    assert [len(look.sightings) for look in looks] == [1, 1, 0]
+    assert [len(look.detections) for look in looks] == [1, 1, 0]
 
 
 @pytest.mark.parametrize(
@@ -64,9 +64,9 @@ def test_a_narrow_look_reads_the_piles_and_leaves_a_layout_s_edge_for_later(
     card[y_px : y_px + 6, 604:610, 0] = 240
     card[y_px + 38 : y_px + 62, 628:652] = 0
     card[y_px - 2 : y_px + 8, 611:615] = 0
-    eyes = Eyes(TABLE, Reader(), NoHands())
+    observer = TableObserver(TABLE, Reader(), NoHands())
     for number in range(2):
-        eyes.look(ArrayFrame(number, number / 5, bare), layouts=True)
-    first = eyes.look(ArrayFrame(2, 0.4, card), layouts=False, narrow=narrow)
-    assert bool(first.sightings) is read_at_once
-    assert eyes.look(ArrayFrame(3, 0.6, card), layouts=True, narrow=narrow).sightings
+        observer.look(ArrayFrame(number, number / 5, bare), layouts=True)
+    first = observer.look(ArrayFrame(2, 0.4, card), layouts=False, narrow=narrow)
+    assert bool(first.detections) is read_at_once
+    assert observer.look(ArrayFrame(3, 0.6, card), layouts=True, narrow=narrow).detections

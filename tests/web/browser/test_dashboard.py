@@ -20,7 +20,7 @@ from support.scripted import (
     move,
     picture,
     play_to,
-    scripted_desk,
+    scripted_app,
     wait_for,
 )
 
@@ -36,12 +36,12 @@ def library(tmp_path, monkeypatch):
         yield library
 
 
-def events(desk, kind):
-    return [event for event in desk.snapshot().record["events"] if event["type"] == kind]
+def events(app, kind):
+    return [event for event in app.snapshot().record["events"] if event["type"] == kind]
 
 
 def test_an_evening_from_set_up_through_a_foul_and_a_dispute_to_the_replay(library):
-    with scripted_desk(library) as desk, served(desk) as server, open_page() as page:
+    with scripted_app(library) as app, served(app) as server, open_page() as page:
         page.add_init_script(EAVESDROP)
         page.goto(server.url)
         expect(page.locator("#welcome")).to_be_visible()
@@ -53,15 +53,15 @@ def test_an_evening_from_set_up_through_a_foul_and_a_dispute_to_the_replay(libra
         page.get_by_label("With four or fewer left").check()
         wait_for(lambda: settings.recalled(library).rules.get("spit", {}).get("hand_size") == 4)
 
-        desk.start(camera := ScriptedCamera())
-        play_to(desk, camera, 0.1)
+        app.start(camera := ScriptedCamera())
+        play_to(app, camera, 0.1)
         expect(page.get_by_text("too small to read well")).to_be_visible()
         assert_accessible_everywhere(page)
         page.get_by_role("link", name="Go to the table").first.click()
         button(page, "Tap for sound").click()
         expect(button(page, "Sound on")).to_be_visible()
 
-        play_to(desk, camera, FOUL_T + 1)
+        play_to(app, camera, FOUL_T + 1)
         expect(page.locator("#call")).to_contain_text(f"{MARKUP}: 9♣ does not go on Q♣")
         expect(page.locator("#piles").get_by_label("9 of clubs")).to_be_visible()
         expect(page.locator("#picture .overlay")).to_contain_text("9♣")
@@ -76,9 +76,9 @@ def test_an_evening_from_set_up_through_a_foul_and_a_dispute_to_the_replay(libra
         button(page, "Save").click()
         expect(page.locator("#piles").get_by_label("jack of clubs")).to_be_visible()
         expect(page.get_by_role("dialog")).to_have_count(0)
-        assert events(desk, "flag") == []
+        assert events(app, "flag") == []
 
-        play_to(desk, camera, END_T)
+        play_to(app, camera, END_T)
         expect(page.get_by_role("dialog", name="Photo finish")).to_contain_text("Bob")
         assert_accessible(page)
         button(page, "Accept").click()
@@ -91,16 +91,16 @@ def test_an_evening_from_set_up_through_a_foul_and_a_dispute_to_the_replay(libra
 
 
 def test_a_new_move_leaves_the_rows_before_it_in_place_and_in_focus(library):
-    with scripted_desk(library) as desk, served(desk) as server, open_page() as page:
-        desk.start(camera := ScriptedCamera())
-        play_to(desk, camera, FOUL_T - 0.1)
+    with scripted_app(library) as app, served(app) as server, open_page() as page:
+        app.start(camera := ScriptedCamera())
+        play_to(app, camera, FOUL_T - 0.1)
         page.goto(server.url)
         moves = page.locator("#moves button")
         held = moves.first.element_handle()
         held.focus()
         before = moves.all_inner_texts()
 
-        play_to(desk, camera, FOUL_T + 1)
+        play_to(app, camera, FOUL_T + 1)
         expect(moves.first).to_contain_text("0:03")
         assert moves.all_inner_texts()[-len(before) :] == before
         assert held.evaluate("row => row === document.activeElement")
@@ -109,9 +109,9 @@ def test_a_new_move_leaves_the_rows_before_it_in_place_and_in_focus(library):
 def test_a_card_that_was_taken_back_is_said_to_be_so_once_in_each_list(library):
     foul = [draft for draft in ROUND if draft.t <= FOUL_T]
     script = [*foul, move(FOUL_T + 0.5, "take_back", "top", "9C", "right")]
-    with scripted_desk(library, script) as desk, served(desk) as server, open_page() as page:
-        desk.start(camera := ScriptedCamera())
-        play_to(desk, camera, FOUL_T + 1)
+    with scripted_app(library, script) as app, served(app) as server, open_page() as page:
+        app.start(camera := ScriptedCamera())
+        play_to(app, camera, FOUL_T + 1)
         page.goto(server.url)
         for rows in (page.locator("#flags"), page.locator("#moves")):
             expect(rows).to_contain_text("taken back")
@@ -123,9 +123,9 @@ def test_queries_wait_in_silence_and_every_correction_can_be_made_by_keyboard(li
         replace(d, data={**d.data, "rank_sure": False}) if d.t == FOUL_T else d for d in ROUND
     ]
     script = sorted([*doubted[:-2], move(1.8, "play", "top", "QH", "right")], key=lambda d: d.t)
-    with scripted_desk(library, script) as desk, served(desk) as server, open_page() as page:
-        desk.start(camera := ScriptedCamera())
-        play_to(desk, camera, FOUL_T + 1)
+    with scripted_app(library, script) as app, served(app) as server, open_page() as page:
+        app.start(camera := ScriptedCamera())
+        play_to(app, camera, FOUL_T + 1)
         page.goto(server.url)
         flags = page.locator("#flags button")
         expect(page.locator("#flags")).to_contain_text("A query waits")
@@ -139,7 +139,7 @@ def test_queries_wait_in_silence_and_every_correction_can_be_made_by_keyboard(li
         button(page, "We allow that").press("Enter")
         expect(flags).to_have_count(0)
         expect(page.get_by_role("dialog")).to_have_count(0)
-        assert desk.settings.rules["spit"]["same_rank"] == "yes"
+        assert app.settings.rules["spit"]["same_rank"] == "yes"
 
         page.keyboard.press("c")
         page.get_by_role("group", name="In the reserve").get_by_label("Top").fill("7")
@@ -160,7 +160,7 @@ def test_queries_wait_in_silence_and_every_correction_can_be_made_by_keyboard(li
         expect(page.locator("#piles").get_by_label("9 of clubs")).to_be_visible()
         expect(page.get_by_role("dialog")).to_have_count(0)
 
-        play_to(desk, camera, END_T)
+        play_to(app, camera, END_T)
         expect(page.locator("#rounds")).to_contain_text("took 16 from the left")
         expect(flags).to_contain_text("Query")
         flags.press("Enter")
@@ -178,8 +178,8 @@ def test_queries_wait_in_silence_and_every_correction_can_be_made_by_keyboard(li
 def test_a_network_camera_with_zones_moved_by_hand_is_lost_and_found(library):
     with (
         mjpeg_camera(lambda n: picture(1), fps=10) as camera,
-        scripted_desk(library, ()) as desk,
-        served(desk) as server,
+        scripted_app(library, ()) as app,
+        served(app) as server,
         open_page(allow=["status of 400"]) as page,
     ):
         page.goto(f"{server.url}setup")
@@ -214,11 +214,11 @@ def test_the_referee_counts_to_three_when_both_are_stuck(library):
         )
     ]
     script = sorted([*ROUND[:4], *turns], key=lambda draft: draft.t)
-    with scripted_desk(library, script) as desk, served(desk) as server, open_page() as page:
-        desk.change_settings({"count_in": True})
+    with scripted_app(library, script) as app, served(app) as server, open_page() as page:
+        app.change_settings({"count_in": True})
         page.add_init_script(EAVESDROP)
-        desk.start(camera := ScriptedCamera(script))
-        play_to(desk, camera, 1)
+        app.start(camera := ScriptedCamera(script))
+        play_to(app, camera, 1)
         page.goto(server.url)
         wait_for(lambda: page.evaluate("heard") == ["One", "Two", "Three"])
 
@@ -227,18 +227,18 @@ def test_a_page_that_loses_the_server_says_so_and_catches_up(library):
     # Only a port that was asked for by number can be taken again at once.
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    with scripted_desk(library) as desk, open_page(allow=["net::ERR_"]) as page:
+    with scripted_app(library) as app, open_page(allow=["net::ERR_"]) as page:
         page.add_init_script(EAVESDROP)
-        desk.start(camera := ScriptedCamera())
-        with Server(create_app(desk), port) as server:
+        app.start(camera := ScriptedCamera())
+        with Server(create_app(app), port) as server:
             page.goto(server.url)
             button(page, "Tap for sound").click()
             expect(button(page, "Sound on")).to_be_visible()
-            play_to(desk, camera, 0.8)
+            play_to(app, camera, 0.8)
             expect(page.locator("#piles").get_by_label("king of spades")).to_be_visible()
         expect(page.get_by_role("alert")).to_contain_text("No connection")
-        play_to(desk, camera, FOUL_T + 0.2)
-        with Server(create_app(desk), port):
+        play_to(app, camera, FOUL_T + 0.2)
+        with Server(create_app(app), port):
             expect(page.locator("#call")).to_contain_text("9♣ does not go on Q♣")
             expect(page.get_by_text("No connection")).to_have_count(0)
             wait_for(lambda: page.evaluate("heard") == ["buzz", "Foul, Top. Wrong rank."])

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import numpy as np
 import pytest
 
-from spitref.app.app import Desk
+from spitref.app.app import App
 from spitref.library.library import Library
 from spitref.media.frames.frame import Frame, Gap, Sound
 from spitref.media.sources.phone import PhoneSource
@@ -44,8 +44,8 @@ def number_on(frame):
 
 
 class Laptop:
-    def __init__(self, link, source, desk, server):
-        self.link, self.desk, self.server, self.seen = link, desk, server, []
+    def __init__(self, link, source, app, server):
+        self.link, self.app, self.server, self.seen = link, app, server, []
         threading.Thread(target=lambda: any(map(self.seen.append, source)), daemon=True).start()
 
     def all(self, kind):
@@ -63,12 +63,12 @@ class Laptop:
 @pytest.fixture
 def laptop(tmp_path, monkeypatch):
     monkeypatch.setattr(network, "lan_addresses", list)
-    desk = Desk(Library(tmp_path))
-    app, source = create_app(desk), desk.phone.open()
-    with Server(app, port=0) as server:
-        yield Laptop(invite(app), source, desk, server)
+    app = App(Library(tmp_path))
+    flask_app, source = create_app(app), app.phone.open()
+    with Server(flask_app, port=0) as server:
+        yield Laptop(invite(flask_app), source, app, server)
     source.close()
-    desk.close()
+    app.close()
 
 
 @contextmanager
@@ -117,7 +117,7 @@ def test_the_phone_listens_only_when_told_to_and_stops_when_its_link_ends(laptop
         laptop.wait_for(page, FPS)
         assert (page.evaluate(TRACKS), laptop.all(Sound)) == (["video"], [])
         assert page.get_by_role("link").all_inner_texts() == ["Skip to the page"]
-        laptop.desk.change_settings({"microphone": True})
+        laptop.app.change_settings({"microphone": True})
         laptop.wait_for(page, 3, Sound)
         laptop.server.dismiss_camera()
         expect(page.locator("#status")).to_contain_text("This link has run out")
@@ -125,7 +125,7 @@ def test_the_phone_listens_only_when_told_to_and_stops_when_its_link_ends(laptop
 
 
 def test_a_reloaded_phone_rejoins_with_sound_and_a_second_one_is_turned_away(laptop, film):
-    laptop.desk.change_settings({"microphone": True})
+    laptop.app.change_settings({"microphone": True})
     with filming(laptop.link, film, allow=["status of 409"]) as page:
         laptop.wait_for(page, 3, Sound)
         expect(page.get_by_role("status").first).to_contain_text("Sending")

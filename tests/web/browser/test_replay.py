@@ -19,7 +19,7 @@ from support.scripted import (
     ScriptedCamera,
     picture,
     play_to,
-    scripted_desk,
+    scripted_app,
     wait_for,
     write_film,
 )
@@ -31,8 +31,8 @@ VERDICT = ROUND[-1].data
 
 
 @pytest.fixture
-def desk(tmp_path):
-    with Library(tmp_path / "library") as library, scripted_desk(library) as opened:
+def app(tmp_path):
+    with Library(tmp_path / "library") as library, scripted_app(library) as opened:
         opened.change_settings({"players": {"spit": {"top": ANN, "bottom": "Bob"}}})
         yield opened
 
@@ -51,15 +51,15 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=isinstance(name, str))
 
 
-def reach_the_photo_finish(desk, page, url):
-    desk.change_settings({"microphone": True})
+def reach_the_photo_finish(app, page, url):
+    app.change_settings({"microphone": True})
     camera = ScriptedCamera(sound=True)
-    desk.change_settings({"rules": {"spit": {"who_may_slap": "either"}}})
-    desk.start(camera)
-    play_to(desk, camera, SLAP_T - 0.5)
+    app.change_settings({"rules": {"spit": {"who_may_slap": "either"}}})
+    app.start(camera)
+    play_to(app, camera, SLAP_T - 0.5)
     page.goto(url)
     expect(page.get_by_text(ANN).first).to_be_visible()
-    play_to(desk, camera, END_T)
+    play_to(app, camera, END_T)
     return page.get_by_role("dialog", name="Photo finish")
 
 
@@ -80,10 +80,10 @@ class HeldPicture:
 
 
 @pytest.mark.parametrize(("key", "lands_on"), [("Home", 138), ("ArrowRight", 139)])
-def test_a_key_stops_the_loop_at_the_frame_on_show(desk, key, lands_on):
-    with served(desk) as server, open_page() as page:
+def test_a_key_stops_the_loop_at_the_frame_on_show(app, key, lands_on):
+    with served(app) as server, open_page() as page:
         second = HeldPicture(page, 139)
-        finish = reach_the_photo_finish(desk, page, server.url)
+        finish = reach_the_photo_finish(app, page, server.url)
         counter = finish.locator("output")
         expect(counter).to_contain_text("Frame 138 ")
         second.wait_until_asked_for()
@@ -97,10 +97,10 @@ def test_a_key_stops_the_loop_at_the_frame_on_show(desk, key, lands_on):
         expect(counter).to_contain_text(f"Frame {lands_on} ")
 
 
-def test_the_loop_does_not_start_under_someone_who_is_already_stepping(desk):
-    with served(desk) as server, open_page() as page:
+def test_the_loop_does_not_start_under_someone_who_is_already_stepping(app):
+    with served(app) as server, open_page() as page:
         contact = HeldPicture(page, VERDICT["contacts"][0]["frame"])
-        finish = reach_the_photo_finish(desk, page, server.url)
+        finish = reach_the_photo_finish(app, page, server.url)
         contact.wait_until_asked_for()
         finish.get_by_role("slider").press("End")
         expect(finish.locator("output")).to_contain_text("Frame")
@@ -110,9 +110,9 @@ def test_the_loop_does_not_start_under_someone_who_is_already_stepping(desk):
         expect(button(finish, "Play")).to_be_visible()
 
 
-def test_stepping_reaches_the_very_frame_that_the_verdict_names(desk):
-    with served(desk) as server, open_page() as page:
-        finish = reach_the_photo_finish(desk, page, server.url)
+def test_stepping_reaches_the_very_frame_that_the_verdict_names(app):
+    with served(app) as server, open_page() as page:
+        finish = reach_the_photo_finish(app, page, server.url)
         counter, stage = finish.locator("output"), finish.locator(".theatre canvas")
         expect(finish).to_contain_text("Bob was first by 100 ± 14 ms")
         expect(counter).to_contain_text("Frame")
@@ -163,9 +163,9 @@ def test_stepping_reaches_the_very_frame_that_the_verdict_names(desk):
         expect(finish).to_contain_text("Bob was first by 100 ± 14 ms")
 
 
-def test_from_an_upload_through_its_replay_to_the_library_and_statistics(desk, tmp_path):
+def test_from_an_upload_through_its_replay_to_the_library_and_statistics(app, tmp_path):
     film = write_film(tmp_path / "Friday café.mp4")
-    with served(desk) as server, open_page() as page:
+    with served(app) as server, open_page() as page:
         page.goto(f"{server.url}upload")
         page.get_by_label("Video, up to").set_input_files(film)
         page.get_by_label("Top player").fill(ANN)
@@ -217,12 +217,12 @@ def test_from_an_upload_through_its_replay_to_the_library_and_statistics(desk, t
         assert_accessible(page)
 
 
-def test_a_hand_of_super_spit_replays_without_video(desk):
+def test_a_hand_of_super_spit_replays_without_video(app):
     evening = Table().sees("Ann up KH, Bob up 2C, Cy up 9D, common KS")
-    desk.library.create(evening.header)
-    desk.library.append("evening", evening.entries)
-    desk.library.finish("evening")
-    with served(desk) as server, open_page(viewport=PHONE) as page:
+    app.library.create(evening.header)
+    app.library.append("evening", evening.entries)
+    app.library.finish("evening")
+    with served(app) as server, open_page(viewport=PHONE) as page:
         page.goto(f"{server.url}library/evening?t=15")
         table = page.get_by_role("region", name="The table at this moment")
         expect(table.get_by_role("img")).to_have_count(2)

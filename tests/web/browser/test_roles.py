@@ -8,7 +8,7 @@ from spitref.library.library import Library
 from spitref.web.routes import set_up
 from spitref.web.server import streams, visitors
 from support.browser import PHONE, assert_accessible, expect, open_devices, open_page, served
-from support.scripted import FOUL_T, ScriptedCamera, play_to, scripted_desk
+from support.scripted import FOUL_T, ScriptedCamera, play_to, scripted_app
 
 pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("_lan")]
 
@@ -17,10 +17,10 @@ ASK = """([method, path, body]) =>
 
 
 @pytest.fixture
-def desk(tmp_path, monkeypatch):
+def app(tmp_path, monkeypatch):
     monkeypatch.setattr(set_up, "list_cameras", list)
-    with Library(tmp_path) as library, scripted_desk(library) as desk:
-        yield desk
+    with Library(tmp_path) as library, scripted_app(library) as app:
+        yield app
 
 
 def button(within, name):
@@ -52,12 +52,12 @@ def take_seat(phone, link, name):
     return phone
 
 
-def test_a_declaration_is_nobody_elses_to_read_remove_or_change(desk):
-    game = desk.new_game(
+def test_a_declaration_is_nobody_elses_to_read_remove_or_change(app):
+    game = app.new_game(
         "super_spit", dict(zip("123", ("Ann", "Bob", "Cy"), strict=True)), {}, {"declare": "phones"}
     ).id
     moves, corrections = f"/api/super-spit/{game}/moves", f"/api/games/{game}/corrections"
-    with served(desk) as server, open_devices(allow=["status of 40"]) as new_page:
+    with served(app) as server, open_devices(allow=["status of 40"]) as new_page:
         host = new_page()
         host.goto(f"{server.url}super-spit")
         press(host, "Deal hand 1")
@@ -89,7 +89,7 @@ def test_a_declaration_is_nobody_elses_to_read_remove_or_change(desk):
         press(host, "Undo")
         expect(host.locator("#toasts")).to_contain_text("Cy's fold showed the declarations")
 
-        (_, bobs) = (e["id"] for e in desk.record(game)["events"] if e["type"] == "declare")
+        (_, bobs) = (e["id"] for e in app.record(game)["events"] if e["type"] == "declare")
         change = {"action": "change", "move": bobs, "declaration": "high"}
         assert status(bob, "POST", corrections, change) == 403
         press(host, "Correct Bob's declaration: low", "High")
@@ -110,11 +110,11 @@ def names_of(page, role):
     return {text.split("\n")[0] for text in page.get_by_role(role).all_inner_texts()}
 
 
-def test_a_guest_watches_and_asks_and_has_more_only_while_the_host_says(desk):
-    desk.start(camera := ScriptedCamera())
-    play_to(desk, camera, FOUL_T + 0.2)
-    game = f"/api/games/{desk.snapshot().header.id}"
-    with served(desk) as server, open_devices(allow=["status of 403", "net::"]) as new_page:
+def test_a_guest_watches_and_asks_and_has_more_only_while_the_host_says(app):
+    app.start(camera := ScriptedCamera())
+    play_to(app, camera, FOUL_T + 0.2)
+    game = f"/api/games/{app.snapshot().header.id}"
+    with served(app) as server, open_devices(allow=["status of 403", "net::"]) as new_page:
         host, guest = new_page(), new_page(viewport=PHONE)
         host.goto(server.url)
         guest.goto(link := share(host))
@@ -165,10 +165,10 @@ def test_a_guest_watches_and_asks_and_has_more_only_while_the_host_says(desk):
         expect(guest.locator("main")).to_contain_text("any link that you had to it has ended")
 
 
-def test_a_guest_who_drops_off_the_wifi_is_away_until_they_are_back(desk, monkeypatch):
+def test_a_guest_who_drops_off_the_wifi_is_away_until_they_are_back(app, monkeypatch):
     monkeypatch.setattr(visitors, "_QUIET_S", 0)
     monkeypatch.setattr(streams, "_PING_S", 0)
-    with served(desk) as server, open_devices(allow=["net::"]) as new_page:
+    with served(app) as server, open_devices(allow=["net::"]) as new_page:
         host, guest = new_page(), new_page(viewport=PHONE)
         host.goto(server.url)
         guest.goto(share(host))
@@ -185,8 +185,8 @@ def test_a_guest_who_drops_off_the_wifi_is_away_until_they_are_back(desk, monkey
         expect(listed).to_contain_text(["Guest 1 Connected"])
 
 
-def test_the_phones_code_shows_only_while_it_works(desk):
-    with served(desk) as server, open_page() as host:
+def test_the_phones_code_shows_only_while_it_works(app):
+    with served(app) as server, open_page() as host:
         host.goto(f"{server.url}setup")
         press(host, "Use my phone")
         first = host.locator("#phone code").inner_text()

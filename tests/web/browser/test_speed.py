@@ -5,7 +5,7 @@ from spitref.library.library import Library
 from spitref.web.routes import set_up
 from support.browser import expect, open_page, served
 from support.dashboard import EAVESDROP, assert_accessible_everywhere, button
-from support.scripted import ScriptedCamera, move, play_to, scripted_desk, wait_for
+from support.scripted import ScriptedCamera, move, play_to, scripted_app, wait_for
 from support.scripted_speed import FOUL_T, GAME, LAST_CARDS_T, SpeedWatcher
 
 pytestmark = pytest.mark.browser
@@ -31,31 +31,31 @@ def test_speed_from_set_up_through_a_foul_and_a_photo_finish_to_the_statistics(
 ):
     # The scripted camera stands still between steps, for as long as a busy machine takes.
     monkeypatch.setattr("spitref.app.live.session._SILENT_S", 600)
-    with scripted_desk(library, SpeedWatcher()) as desk, served(desk) as at, open_page() as page:
+    with scripted_app(library, SpeedWatcher()) as app, served(app) as at, open_page() as page:
         page.add_init_script(EAVESDROP)
-        desk.change_settings({"players": {"spit": NAMES}})
+        app.change_settings({"players": {"spit": NAMES}})
         page.goto(f"{at.url}setup")
         page.get_by_role("radio", name="Speed").check()
         page.get_by_label("15", exact=True).check()
         expect(page.get_by_label("At the top")).to_have_value("Ann")
-        wait_for(lambda: desk.snapshot().record["rules"].get("cards_each") == 15)
+        wait_for(lambda: app.snapshot().record["rules"].get("cards_each") == 15)
         assert settings.recalled(library).game == "speed"
-        desk.start(camera := ScriptedCamera(GAME))
-        play_to(desk, camera, 0.1)
+        app.start(camera := ScriptedCamera(GAME))
+        play_to(app, camera, 0.1)
         page.get_by_label("Zone: left").press("ArrowLeft")
-        wait_for(lambda: set(desk.watchers[-1].zones) == {"left", "right"})
+        wait_for(lambda: set(app.watchers[-1].zones) == {"left", "right"})
 
         page.get_by_role("link", name="Go to the table").first.click()
         button(page, "Tap for sound").click()
         expect(page.locator("#call")).to_contain_text("Lay the two centre cards")
-        play_to(desk, camera, FOUL_T + 0.55)
+        play_to(app, camera, FOUL_T + 0.55)
         expect(page.locator("#call")).to_contain_text("Ann: 3♣ does not go on A♣")
         expect(page.locator("#side-top .count")).to_have_text("12")
         expect(page.get_by_role("heading", name="Rounds")).to_be_hidden()
         page.wait_for_function("() => heard.includes('Foul, Ann. Wrong rank.')")
         assert_accessible_everywhere(page)
 
-        play_to(desk, camera, LAST_CARDS_T + 1)
+        play_to(app, camera, LAST_CARDS_T + 1)
         finish = page.get_by_role("dialog", name="Photo finish")
         expect(finish).to_contain_text("Bob wins the game")
         button(finish, "Overrule: Ann was first").click()
@@ -63,7 +63,7 @@ def test_speed_from_set_up_through_a_foul_and_a_photo_finish_to_the_statistics(
         button(finish, "Accept").click()
         expect(page.locator("#call")).to_contain_text("Ann wins!")
 
-        desk.stop()
+        app.stop()
         page.get_by_role("link", name="Replay and statistics").click()
         page.locator("#events").get_by_text("wins the game").click()
         expect(page.locator("#diagram")).to_contain_text("15 played")
@@ -79,10 +79,10 @@ def test_speed_from_set_up_through_a_foul_and_a_photo_finish_to_the_statistics(
 
 def test_the_players_say_who_won_a_home_made_game(library):
     script = (*GAME[:5], move(2.0, "gather", None))
-    with scripted_desk(library, SpeedWatcher(script), []) as desk, served(desk) as at:
-        first = desk.new_game("speed", NAMES, {"cards_each": "any"})
-        desk.start(camera := ScriptedCamera(script))
-        play_to(desk, camera, 7)
+    with scripted_app(library, SpeedWatcher(script), []) as app, served(app) as at:
+        first = app.new_game("speed", NAMES, {"cards_each": "any"})
+        app.start(camera := ScriptedCamera(script))
+        play_to(app, camera, 7)
         assert library.game(first.id).status == "finished"
         with open_page() as page:
             page.goto(at.url)
@@ -98,19 +98,19 @@ def test_the_players_say_who_won_a_home_made_game(library):
 def test_a_table_that_shows_the_other_game_brings_an_offer_to_switch(library, path):
     sees_speed = SpeedWatcher(GAME[:2], other_game="speed")
     sees_spit = SpeedWatcher([], other_game="spit")
-    with scripted_desk(library, sees_speed, sees_spit) as desk, served(desk) as at:
-        desk.change_settings({"players": {"spit": NAMES}})
-        desk.start(camera := ScriptedCamera(GAME))
-        play_to(desk, camera, 1)
+    with scripted_app(library, sees_speed, sees_spit) as app, served(app) as at:
+        app.change_settings({"players": {"spit": NAMES}})
+        app.start(camera := ScriptedCamera(GAME))
+        play_to(app, camera, 1)
         with open_page() as page:
             page.goto(at.url + path)
             expect(page.get_by_text("This looks like Speed, not Spit.")).to_be_visible()
-            assert desk.snapshot().header.game == "spit"
+            assert app.snapshot().header.game == "spit"
             button(page, "Switch to Speed").click()
-            wait_for(lambda: desk.snapshot().header.game == "speed")
-            assert desk.snapshot().header.players == NAMES
-            play_to(desk, camera, 2)
+            wait_for(lambda: app.snapshot().header.game == "speed")
+            assert app.snapshot().header.players == NAMES
+            play_to(app, camera, 2)
             button(page, "Keep Speed").click()
-            play_to(desk, camera, 4)
+            play_to(app, camera, 4)
             expect(page.locator("#switch")).to_be_hidden()
-            assert desk.snapshot().header.game == "speed"
+            assert app.snapshot().header.game == "speed"

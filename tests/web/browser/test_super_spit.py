@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from spitref.app.app import Desk
+from spitref.app.app import App
 from spitref.library.library import Library
 from support.browser import PHONE, assert_accessible, expect, open_devices, open_page, served
 
@@ -11,7 +11,7 @@ pytestmark = pytest.mark.browser
 
 @pytest.fixture
 def url(tmp_path):
-    with Library(tmp_path) as library, Desk(library) as desk, served(desk) as server:
+    with Library(tmp_path) as library, App(library) as app, served(app) as server:
         yield server.url.rstrip("/")
 
 

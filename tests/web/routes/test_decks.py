@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from spitref.app.app import Desk
+from spitref.app.app import App
 from spitref.library.library import Library
 from spitref.simulator.art.cards import ENGLISH, STANDARD
 from spitref.web.app import create_app
@@ -16,23 +16,23 @@ DUTCH = replace(STANDARD, letters=(*ENGLISH[:10], *"BVH"))
 
 
 @pytest.fixture
-def desk(tmp_path):
+def app(tmp_path):
     with Library(tmp_path / "library") as library:
-        desk = Desk(library)
-        yield desk
-        desk.close()
+        app = App(library)
+        yield app
+        app.close()
 
 
 @pytest.fixture
-def client(desk):
-    return create_app(desk).test_client()
+def client(app):
+    return create_app(app).test_client()
 
 
 def look(client, image):
     return client.post("/api/decks/look", data=png(image)).json
 
 
-def test_a_fix_holds_in_another_picture_and_harms_no_other_card(client, desk, cli, tmp_path):
+def test_a_fix_holds_in_another_picture_and_harms_no_other_card(client, app, cli, tmp_path):
     answers = {}
     for code in ("JC", "JH", "QC", "QH"):
         (seen,) = look(client, spread([code], style=ODD))["cards"]
@@ -42,10 +42,10 @@ def test_a_fix_holds_in_another_picture_and_harms_no_other_card(client, desk, cl
 
     laid = [("JH", 80, 90, 40), ("QH", 220, 90, 100), ("8C", 350, 90, 0), ("JC", 490, 90, 160)]
     later = photo(*laid, size_wh=(580, 180), length_px=120, style=ODD)
-    assert set(names(desk.reader().find(later))) == {"8C", "JC", "JH", "QH"}
+    assert set(names(app.reader().find(later))) == {"8C", "JC", "JH", "QH"}
 
     (tmp_path / "later.png").write_bytes(png(later))
-    words = ["read", "--json", tmp_path / "later.png", "--library", desk.library.path]
+    words = ["read", "--json", tmp_path / "later.png", "--library", app.library.path]
     assert "JH" not in cli(*words)[1]
     read = json.loads(cli(*words, "--deck", "Odd")[1])
     assert sorted(card["card"] for card in read["cards"]) == ["8C", "JC", "JH", "QH"]
@@ -65,8 +65,8 @@ def test_forgetting_the_deck_in_use_goes_back_to_any_deck(client):
     }
 
 
-def test_a_damaged_profile_is_listed_and_can_be_replaced(client, desk):
-    desk.library.decks.save("Old", 1, b"PK nonsense")
+def test_a_damaged_profile_is_listed_and_can_be_replaced(client, app):
+    app.library.decks.save("Old", 1, b"PK nonsense")
     assert client.get("/api/decks").json["decks"] == [{"name": "Old", "letters": None}]
     assert "damaged" in client.post("/api/decks/use", json={"name": "Old"}).json["error"]
     assert client.post("/api/decks", json={"name": "Old"}).json["in_use"] == "Old"
@@ -91,9 +91,9 @@ def test_bad_requests_name_their_cause(client, path, sent, cause):
 
 
 @pytest.mark.browser
-def test_showing_a_deck_in_the_browser(desk, tmp_path):
+def test_showing_a_deck_in_the_browser(app, tmp_path):
     (tmp_path / "deck.png").write_bytes(png(spread(["3C", "QD", "KS", "JH"], style=DUTCH)))
-    with served(desk) as server, open_page() as page:
+    with served(app) as server, open_page() as page:
         page.goto(f"{server.url.rstrip('/')}/decks")
         page.locator("#photo").set_input_files(tmp_path / "deck.png")
         expect(page.locator("#tally")).to_contain_text("4 of 52 cards seen")
@@ -105,4 +105,4 @@ def test_showing_a_deck_in_the_browser(desk, tmp_path):
         page.get_by_label("Name of the deck").fill("<b>Oma</b>")
         page.get_by_role("button", name="Save and use").click()
         expect(page.locator("#decks li").last).to_contain_text("<b>Oma</b> BVHIn use")
-    assert desk.reader().letters == "BVH"
+    assert app.reader().letters == "BVH"

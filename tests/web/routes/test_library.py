@@ -5,11 +5,11 @@ from io import BytesIO
 import pytest
 
 from spitref.library.library import STORAGE_LIMIT, Library
-from spitref.media.recording.seekable_video import Reel
+from spitref.media.recording.seekable_video import SeekableVideo
 from spitref.web.app import create_app
 from spitref.web.routes import library as library_page
 from support.saved_games import save_game
-from support.scripted import scripted_desk
+from support.scripted import scripted_app
 from support.videos import number_of
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -23,8 +23,8 @@ def library(tmp_path):
 
 @pytest.fixture
 def client(library):
-    with scripted_desk(library) as desk:
-        yield create_app(desk).test_client()
+    with scripted_app(library) as app:
+        yield create_app(app).test_client()
 
 
 def fetched(client, path):
@@ -110,8 +110,8 @@ def test_export_then_import_elsewhere_leaves_no_file_behind(client, library, tmp
     exported = fetched(client, "/api/games/g1/export")
     assert zipfile.is_zipfile(BytesIO(exported))
     assert "Zoë" in fetched(client, "/api/games/g1/moves.csv").decode("utf-8-sig")
-    with Library(tmp_path / "other") as other, scripted_desk(other) as desk:
-        elsewhere = create_app(desk).test_client()
+    with Library(tmp_path / "other") as other, scripted_app(other) as app:
+        elsewhere = create_app(app).test_client()
         refusal = elsewhere.post("/api/library/import?name=cut.spitref", data=exported[:200])
         assert "cut.spitref" in refusal.json["error"]
         assert elsewhere.post("/api/library/import", data=exported).json == {"id": "g1"}
@@ -136,7 +136,7 @@ def test_video_is_served_in_ranges_and_a_stretch_as_its_own_file(client, library
         assert (part.status_code, part.data) == (206, b"ftyp")
     clip = tmp_path / "clip.mp4"
     clip.write_bytes(fetched(client, "/api/games/g1/clip.mp4?from=0.2&to=0.3"))
-    assert [number_of(frame) for frame in Reel(clip).between(0, 9)] == [6, 7, 8, 9]
+    assert [number_of(frame) for frame in SeekableVideo(clip).between(0, 9)] == [6, 7, 8, 9]
     causes = {"from=2&to=1": "after", "from=0&to=601": "600", "from=nan&to=1": "number"}
     for query, cause in (causes | {"from=50&to=51": "no video"}).items():
         assert cause in client.get(f"/api/games/g1/clip.mp4?{query}").json["error"]

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from spitref.app.app import Desk
+from spitref.app.app import App
 from spitref.library.library import Library
 from spitref.media.sources.phone_packets import HEAD, MAX_BATCH_BYTES, Kind
 from spitref.web.app import create_app
@@ -18,11 +18,11 @@ from support.phones import filmed
 
 
 @pytest.fixture
-def app(tmp_path, monkeypatch):
+def flask_app(tmp_path, monkeypatch):
     monkeypatch.setattr(network, "lan_addresses", list)
-    desk = Desk(Library(tmp_path))
-    yield create_app(desk)
-    desk.close()
+    app = App(Library(tmp_path))
+    yield create_app(app)
+    app.close()
 
 
 def frames_path(phone="ann", now=101):
@@ -38,12 +38,12 @@ def asked(link, folder, method, path, body=None):
         return way.getresponse().status
 
 
-def test_frames_need_the_key_and_come_over_the_laptops_own_certificate(app, tmp_path):
-    source = app.extensions["desk"].phone.open()
-    with Server(app, port=0):
-        link = urlsplit(invite(app))
+def test_frames_need_the_key_and_come_over_the_laptops_own_certificate(flask_app, tmp_path):
+    source = flask_app.extensions["app"].phone.open()
+    with Server(flask_app, port=0):
+        link = urlsplit(invite(flask_app))
         assert (link.scheme, link.path) == ("https", "/phone")
-        assert invite(app) == link.geturl()
+        assert invite(flask_app) == link.geturl()
 
         def post(path):
             return asked(link, tmp_path, "POST", path, b"".join(filmed(2)))
@@ -57,10 +57,10 @@ def test_frames_need_the_key_and_come_over_the_laptops_own_certificate(app, tmp_
 
 
 @pytest.mark.usefixtures("_lan")
-def test_each_of_the_phones_listeners_admits_the_camera_alone(app, tmp_path, monkeypatch):
+def test_each_of_the_phones_listeners_admits_the_camera_alone(flask_app, tmp_path, monkeypatch):
     monkeypatch.setattr(network, "lan_addresses", lambda: [LAN])
-    with Server(app, port=0) as server:
-        invite(app)
+    with Server(flask_app, port=0) as server:
+        invite(flask_app)
         assert server.share_link is None
         server.share()
         guests_key = urlsplit(server.share_link).query
@@ -73,14 +73,14 @@ def test_each_of_the_phones_listeners_admits_the_camera_alone(app, tmp_path, mon
 
 
 @pytest.mark.parametrize("stop", ["/api/camera", "/api/phone/invitation"])
-def test_stopping_the_phone_ends_its_link_and_the_next_is_new(app, tmp_path, stop):
-    host = app.test_client()
-    with Server(app, port=0):
-        link = urlsplit(invite(app))
+def test_stopping_the_phone_ends_its_link_and_the_next_is_new(flask_app, tmp_path, stop):
+    host = flask_app.test_client()
+    with Server(flask_app, port=0):
+        link = urlsplit(invite(flask_app))
         for _ in range(2):
             host.post("/api/camera", json={"source": "phone"})
         assert host.post("/api/camera", json={"source": "a.mp4"}).status_code == 400
-        assert invite(app) == link.geturl()
+        assert invite(flask_app) == link.geturl()
         assert host.get("/api/share").json["camera"]["on"]
 
         assert host.delete(stop).status_code == 200
@@ -88,7 +88,7 @@ def test_stopping_the_phone_ends_its_link_and_the_next_is_new(app, tmp_path, sto
         assert host.get("/api/share").json["camera"] == {"on": False, "devices": []}
         with pytest.raises(ConnectionRefusedError):
             asked(link, tmp_path, "GET", f"/phone?{link.query}")
-        assert asked(urlsplit(invite(app)), tmp_path, "GET", f"/phone?{link.query}") == 403
+        assert asked(urlsplit(invite(flask_app)), tmp_path, "GET", f"/phone?{link.query}") == 403
 
 
 @pytest.mark.parametrize(
@@ -102,9 +102,9 @@ def test_stopping_the_phone_ends_its_link_and_the_next_is_new(app, tmp_path, sto
     ],
     ids=["second sender", "damaged", "oversized frame", "oversized request", "no clock"],
 )
-def test_a_refusal_names_its_cause_and_the_film_goes_on(app, path, sent, status, cause):
-    client, packets = app.test_client(), filmed(4)
-    frames = iter(app.extensions["desk"].phone.open())
+def test_a_refusal_names_its_cause_and_the_film_goes_on(flask_app, path, sent, status, cause):
+    client, packets = flask_app.test_client(), filmed(4)
+    frames = iter(flask_app.extensions["app"].phone.open())
     client.post(frames_path(), data=b"".join(packets[:2]))
     refusal = client.post(path, data=sent)
     assert refusal.status_code == status
@@ -113,9 +113,9 @@ def test_a_refusal_names_its_cause_and_the_film_goes_on(app, path, sent, status,
     assert [round(next(frames).t * 30) for _ in range(4)] == [0, 1, 2, 3]
 
 
-def test_the_invitation_needs_a_network(app):
-    client = app.test_client()
-    with Server(app, port=0):
+def test_the_invitation_needs_a_network(flask_app):
+    client = flask_app.test_client()
+    with Server(flask_app, port=0):
         assert "no network" in client.post("/api/phone/invitation").json["error"]
         assert client.get("/api/phone/qr/0.svg").mimetype == "image/svg+xml"
         assert client.get("/api/phone/qr/1.svg").status_code == 400

@@ -1,6 +1,6 @@
 import pytest
 
-from spitref.app.app import Desk
+from spitref.app.app import App
 from spitref.library.library import Library
 from spitref.web.app import create_app
 from support.devices import guest
@@ -12,10 +12,14 @@ NAMES = ["Ann", "Bob", "Cy"]
 class Evening:
     """Ann and Bob hold their seats; Cy has no phone."""
 
-    def __init__(self, app, **setup):
-        self.host, self.guests = app.test_client(), app.extensions["access"].guests
+    def __init__(self, flask_app, **setup):
+        self.host, self.guests = flask_app.test_client(), flask_app.extensions["access"].guests
         self.start(NAMES, **setup)
-        self.ann, self.bob, self.onlooker = guest(app, "1"), guest(app, "2"), guest(app)
+        self.ann, self.bob, self.onlooker = (
+            guest(flask_app, "1"),
+            guest(flask_app, "2"),
+            guest(flask_app),
+        )
 
     def start(self, names, rules=None, **setup):
         sent = {"players": names, "setup": {"declare": "phones"} | setup, "rules": rules}
@@ -34,14 +38,14 @@ class Evening:
 
 
 @pytest.fixture
-def app(tmp_path):
-    with Library(tmp_path) as library, Desk(library) as desk:
-        yield create_app(desk)
+def flask_app(tmp_path):
+    with Library(tmp_path) as library, App(library) as app:
+        yield create_app(app)
 
 
 @pytest.fixture
-def evening(app):
-    return Evening(app)
+def evening(flask_app):
+    return Evening(flask_app)
 
 
 def test_a_seat_has_one_holder_and_a_guest_one_seat_until_the_host_frees_it(evening):
@@ -146,8 +150,8 @@ def test_no_moment_of_the_replay_shows_a_secret_declaration(evening):
     assert [seat["declaration"] for seat in seats.values()] == [None, None]
 
 
-def test_fists_are_the_dealers_to_enter(app):
-    evening = Evening(app, declare="fist")
+def test_fists_are_the_dealers_to_enter(flask_app):
+    evening = Evening(flask_app, declare="fist")
     assert "by fist" in evening.enter(evening.ann, "Ann declare high").json["error"]
     assert evening.enter(evening.host, "Ann declare high").status_code == 200
 

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from spitref.app.app import Desk
+from spitref.app.app import App
 from spitref.library.exchange.export_file import export_game, import_game
 from spitref.library.library import Library
 from spitref.web.app import create_app
@@ -21,14 +21,14 @@ CARDS = (
 
 
 @pytest.fixture
-def desk(tmp_path):
-    with Library(tmp_path / "library") as library, Desk(library) as desk:
-        yield desk
+def app(tmp_path):
+    with Library(tmp_path / "library") as library, App(library) as app:
+        yield app
 
 
 @pytest.fixture
-def client(desk):
-    return create_app(desk).test_client()
+def client(app):
+    return create_app(app).test_client()
 
 
 @pytest.fixture
@@ -58,9 +58,9 @@ def test_a_hand_with_no_camera_is_settled_and_saved(client, game, enter):
         assert client.get(page).status_code == 200
 
 
-def published(client, desk, game):
+def published(client, app, game):
     """What each route that takes no more than a game's id gives, and the event feed."""
-    texts = {"feed": json.dumps([notice.data for notice in desk.feed.read(0, 0)])}
+    texts = {"feed": json.dumps([event.data for event in app.bus.read(0, 0)])}
     for rule in client.application.url_map.iter_rules():
         # The stream never ends, and the feed is all it holds; the cameras are not ours to open.
         endless = rule.rule in ("/api/events", "/api/cameras")
@@ -79,20 +79,20 @@ def swings_in(texts):
     return {route: text.count("swing") for route, text in texts.items()}
 
 
-def test_no_route_reveals_a_declaration_before_all_are_in(client, desk, game, enter):
-    before = swings_in({"answer": enter(*CARDS, "pots 9").text} | published(client, desk, game))
+def test_no_route_reveals_a_declaration_before_all_are_in(client, app, game, enter):
+    before = swings_in({"answer": enter(*CARDS, "pots 9").text} | published(client, app, game))
     answer = enter("Ann declare swing", "Bob declare swing")
-    assert swings_in({"answer": answer.text} | published(client, desk, game)) == before
+    assert swings_in({"answer": answer.text} | published(client, app, game)) == before
     answer = enter("Cy declare low")
-    after = swings_in({"answer": answer.text} | published(client, desk, game))
+    after = swings_in({"answer": answer.text} | published(client, app, game))
     telling = {route for route in before if after[route] > before[route]}
     assert {"answer", "feed", "/api/state"} < telling
     assert any("export" in route for route in telling)
 
 
-def test_an_export_made_too_soon_asks_for_the_declaration_again(desk, game, enter, tmp_path):
+def test_an_export_made_too_soon_asks_for_the_declaration_again(app, game, enter, tmp_path):
     enter(*CARDS, "Ann declare swing")
-    export_game(desk.library, game, tmp_path / "evening.spitref")
+    export_game(app.library, game, tmp_path / "evening.spitref")
     with Library(tmp_path / "other") as other:
         import_game(other, tmp_path / "evening.spitref")
         assert "a declaration from Ann, Bob and Cy" in other.record(game)["hands"][0]["waiting_for"]

@@ -10,28 +10,28 @@ from spitref.web.app import MAX_REQUEST_BYTES, create_app
 from spitref.web.routes import set_up
 from support.devices import guest
 from support.mjpeg import mjpeg_camera
-from support.scripted import FOUL_T, ScriptedCamera, picture, play_to, scripted_desk, wait_for
+from support.scripted import FOUL_T, ScriptedCamera, picture, play_to, scripted_app, wait_for
 
 MARKUP = '"><script>alert(1)</script>'
 
 
 @pytest.fixture
-def desk(tmp_path):
-    with closing(Library(tmp_path / "library")) as library, scripted_desk(library) as desk:
-        desk.change_settings({"record_video": False})
-        yield desk
+def app(tmp_path):
+    with closing(Library(tmp_path / "library")) as library, scripted_app(library) as app:
+        app.change_settings({"record_video": False})
+        yield app
 
 
 @pytest.fixture
-def client(desk):
-    return create_app(desk).test_client()
+def client(app):
+    return create_app(app).test_client()
 
 
 @pytest.fixture
-def fouled(desk, client):
+def fouled(app, client):
     """The state just after Top has played 9♣ on Q♣."""
-    desk.start(camera := ScriptedCamera())
-    play_to(desk, camera, FOUL_T + 0.2)
+    app.start(camera := ScriptedCamera())
+    play_to(app, camera, FOUL_T + 0.2)
     return client.get("/api/state").json
 
 
@@ -137,7 +137,7 @@ def test_cameras_are_listed_by_name_and_a_busy_one_has_no_picture(client, monkey
     assert client.get("/api/cameras/2/picture.jpg").status_code == 204
 
 
-def test_a_stream_is_remembered_and_its_password_stays_on_this_computer(desk, client):
+def test_a_stream_is_remembered_and_its_password_stays_on_this_computer(app, client):
     with mjpeg_camera() as camera:
         address = f"http://ann:hunter2@{camera.address}/video"
         assert client.post("/api/camera", json={"source": address}).json["camera"]["running"]
@@ -150,4 +150,4 @@ def test_a_stream_is_remembered_and_its_password_stays_on_this_computer(desk, cl
         for path in ("/", "/setup", "/api/settings", "/api/state"):
             seen = promoted.get(path)
             assert (seen.status_code, "hunter2" in seen.text) == (200, False)
-        desk.stop()
+        app.stop()

@@ -7,7 +7,7 @@ import pytest
 from spitref.library.library import Library
 from spitref.web.app import create_app
 from spitref.web.routes.uploads import MAX_CLIP_BYTES
-from support.scripted import ROUND, ScriptedWatcher, scripted_desk, wait_for, write_film
+from support.scripted import ROUND, ScriptedWatcher, scripted_app, wait_for, write_film
 
 
 @pytest.fixture(scope="module")
@@ -24,8 +24,8 @@ def library(tmp_path):
 
 @pytest.fixture
 def client(library):
-    with scripted_desk(library) as desk:
-        yield create_app(desk).test_client()
+    with scripted_app(library) as app:
+        yield create_app(app).test_client()
 
 
 def newest(client, state):
@@ -65,8 +65,8 @@ def test_a_job_shows_its_progress_and_a_cancelled_one_leaves_nothing(library, fi
                 go_on.wait(60)
             return super().watch(seen)
 
-    with scripted_desk(library, Slow(ROUND)) as desk:
-        client = create_app(desk).test_client()
+    with scripted_app(library, Slow(ROUND)) as app:
+        client = create_app(app).test_client()
         job = client.post("/api/jobs", data=film).json["id"]
         assert halfway.wait(60)
         status = newest(client, "running")

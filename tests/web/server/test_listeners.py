@@ -13,21 +13,21 @@ from spitref.web.server.listeners import ListenError, Server, serve
 from spitref.web.server.streams import MAX_GUEST_STREAMS, MAX_STREAMS
 from support.browser import served
 from support.devices import LAN
-from support.scripted import END_T, FOUL_T, ScriptedCamera, play_to, scripted_desk, wait_for
+from support.scripted import END_T, FOUL_T, ScriptedCamera, play_to, scripted_app, wait_for
 
 pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 
 
 @pytest.fixture
-def desk(tmp_path):
-    with closing(Library(tmp_path / "library")) as library, scripted_desk(library) as desk:
-        desk.change_settings({"record_video": False})
-        yield desk
+def app(tmp_path):
+    with closing(Library(tmp_path / "library")) as library, scripted_app(library) as app:
+        app.change_settings({"record_video": False})
+        yield app
 
 
 @pytest.fixture
-def server(desk):
-    with served(desk) as server:
+def server(app):
+    with served(app) as server:
         yield server
 
 
@@ -68,14 +68,14 @@ def calls_until_round_end(stream):
     raise AssertionError(f"the stream ended after {calls}")
 
 
-def test_twenty_streams_all_follow_the_game_while_pages_answer(desk, server):
+def test_twenty_streams_all_follow_the_game_while_pages_answer(app, server):
     with ExitStack() as stack:
         streams = [events(stack.enter_context(opened(server, "/api/events"))) for _ in range(20)]
         assert {next(stream).data["phase"] for stream in streams} == {"idle"}
-        desk.start(camera := ScriptedCamera())
+        app.start(camera := ScriptedCamera())
         # No stream is being read meanwhile, so the referee cannot be waiting on any.
-        play_to(desk, camera, END_T)
-        assert desk.snapshot().health.frames_lost == 0
+        play_to(app, camera, END_T)
+        assert app.snapshot().health.frames_lost == 0
         for path in ("/", "/setup", "/api/state", "/api/picture.jpg"):
             assert status(server, path) == 200
         for stream in streams:
@@ -94,15 +94,15 @@ def test_streams_past_the_limit_are_refused_until_one_closes(server):
 
 
 @pytest.mark.parametrize("by_header", [True, False])
-def test_a_browser_that_reconnects_misses_nothing_and_hears_nothing_twice(desk, server, by_header):
-    desk.start(camera := ScriptedCamera())
+def test_a_browser_that_reconnects_misses_nothing_and_hears_nothing_twice(app, server, by_header):
+    app.start(camera := ScriptedCamera())
     with opened(server, "/api/events") as response:
         stream = events(response)
         next(stream)
-        play_to(desk, camera, FOUL_T + 0.2)
+        play_to(app, camera, FOUL_T + 0.2)
         foul = next(event for event in stream if event.topic == "call")
     assert foul.data["kind"] == "wrong_rank"
-    play_to(desk, camera, END_T)
+    play_to(app, camera, END_T)
     path = "/api/events" if by_header else f"/api/events?after={foul.id}"
     with opened(server, path, **({"Last_Event_ID": foul.id} if by_header else {})) as response:
         missed = calls_until_round_end(events(response))
@@ -121,16 +121,16 @@ def test_a_refused_upload_is_answered_without_being_read(server):
         assert (response.status, response.headers["Connection"]) == (403, "close")
 
 
-def test_a_busy_port_is_named_before_anything_starts(desk, server):
+def test_a_busy_port_is_named_before_anything_starts(app, server):
     started = []
     with pytest.raises(ListenError, match=f"Port {server.port} is in use.*--port"):
-        serve(desk, port=server.port, open_browser=False, ready=started.append)
+        serve(app, port=server.port, open_browser=False, ready=started.append)
     assert not started
 
 
-def test_a_port_that_cannot_exist_is_refused(desk):
+def test_a_port_that_cannot_exist_is_refused(app):
     with pytest.raises(ListenError, match="70000"):
-        Server(create_app(desk), 70000)
+        Server(create_app(app), 70000)
 
 
 def answer(server, path, **options):
@@ -231,7 +231,7 @@ def test_switching_off_cuts_a_video_that_a_guest_has_paused(server, monkeypatch)
     # Far longer than the request to switch off is waited for.
     monkeypatch.setattr("spitref.web.server.listeners._SOCKET_TIMEOUT_S", 600)
     size = 2**28
-    server.app.view_functions["live.picture"] = lambda: (bytes(size // 8) for _ in range(8))
+    server.flask_app.view_functions["live.picture"] = lambda: (bytes(size // 8) for _ in range(8))
     with opened(server, "/api/picture.jpg", **joined(server, switch(server, True))) as video:
         switch(server, False)
         with pytest.raises((IncompleteRead, ConnectionError)):

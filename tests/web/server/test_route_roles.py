@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from spitref.app.app import Desk
+from spitref.app.app import App
 from spitref.library.library import Library
 from spitref.web.app import create_app
 from spitref.web.server import policy
@@ -110,24 +110,24 @@ BODY = {"moves": [wish("Ann fold")], "action": "add", **wish("Ann fold")}
 class Walk:
     """A live evening whose routes only say that they were reached."""
 
-    def __init__(self, desk):
-        self.desk, self.app = desk, create_app(desk)
-        self.app.get("/api/unlisted")(lambda: "")
-        host = self.app.test_client()
+    def __init__(self, app):
+        self.app, self.flask_app = app, create_app(app)
+        self.flask_app.get("/api/unlisted")(lambda: "")
+        host = self.flask_app.test_client()
         self.earlier, self.live = self._deal(host), self._deal(host)
-        desk.library.create(old := desk.settings.header("spit"))
+        app.library.create(old := app.settings.header("spit"))
         self.old = old.id
         self.clients = {
             "this computer": host,
-            "promoted": guest(self.app, promoted=True),
-            "guest": guest(self.app),
-            "seat": guest(self.app, seat="1"),
-            "camera": camera(self.app),
-            "no key": device(self.app),
-            "no key, at the camera's address": device(self.app, Audience.CAMERA),
+            "promoted": guest(self.flask_app, promoted=True),
+            "guest": guest(self.flask_app),
+            "seat": guest(self.flask_app, seat="1"),
+            "camera": camera(self.flask_app),
+            "no key": device(self.flask_app),
+            "no key, at the camera's address": device(self.flask_app, Audience.CAMERA),
         }
-        for endpoint in self.app.view_functions:
-            self.app.view_functions[endpoint] = lambda **_: "reached"
+        for endpoint in self.flask_app.view_functions:
+            self.flask_app.view_functions[endpoint] = lambda **_: "reached"
 
     def _deal(self, host):
         game = host.post("/api/super-spit", json={"players": ["Ann", "Bob", "Cy"]}).json["id"]
@@ -144,7 +144,7 @@ class Walk:
 
     def everywhere(self, game, shelf="games"):
         found = {}
-        for rule in self.app.url_map.iter_rules():
+        for rule in self.flask_app.url_map.iter_rules():
             path = re.sub(r"<(game_id|id)>", game, re.sub(r"<[^>]*:shelf>", shelf, rule.rule))
             path = re.sub(r"<[^>]+>", "1", re.sub(r"<any\((\w+)[^>]*>", r"\1", path))
             for method in rule.methods - {"HEAD", "OPTIONS"}:
@@ -155,8 +155,8 @@ class Walk:
 
 @pytest.fixture
 def walk(tmp_path):
-    with Library(tmp_path) as library, Desk(library) as desk:
-        yield Walk(desk)
+    with Library(tmp_path) as library, App(library) as app:
+        yield Walk(app)
 
 
 def for_hosts_only(*parts):
@@ -172,7 +172,7 @@ def test_each_role_reaches_its_own_routes_and_no_other(walk):
 
 
 def test_letting_guests_correct_opens_no_other_route(walk):
-    walk.app.extensions["access"].guests.may_correct = True
+    walk.flask_app.extensions["access"].guests.may_correct = True
     assert walk.everywhere(walk.live) == ALLOWED
 
 
@@ -182,7 +182,7 @@ def test_an_earlier_game_of_tonight_can_only_be_watched(walk):
 
 @pytest.mark.parametrize("kind", ["old", "deleted", "unknown"])
 def test_the_rest_of_the_library_is_the_hosts(walk, kind):
-    walk.desk.library.delete(walk.earlier)
+    walk.app.library.delete(walk.earlier)
     game = {"old": walk.old, "deleted": walk.earlier, "unknown": "nothing"}[kind]
     expected = for_hosts_only("/games/*", "/library/*", "/*/*/", "/moves")
     assert walk.everywhere(game) == expected
@@ -198,5 +198,5 @@ def test_asking_only_for_the_headers_needs_the_same_role(walk):
 
 
 def test_the_policy_names_no_route_that_has_gone(walk):
-    rules = walk.app.url_map.iter_rules()
+    rules = walk.flask_app.url_map.iter_rules()
     assert set(policy.RULES) <= {f"{m} {rule.rule}" for rule in rules for m in rule.methods}

@@ -24,7 +24,7 @@ def gap_draft(since_t: float, until_t: float, reason: str) -> Draft:
     return Draft(move_id=f"g{secrets.token_hex(4)}", type=GAP, t=since_t, data=data)
 
 
-class SightCheck:
+class ViewMonitor:
     def __init__(self, t: float) -> None:
         self.good_t = t
         """When cards were last read."""
@@ -33,8 +33,8 @@ class SightCheck:
 
     def trouble(self, look: Look, brightness: float) -> str | None:
         """What is wrong, once it has been so for a moment."""
-        cells = look.cover.cells
-        read = sum(sighting.presence >= _READ for sighting in look.sightings)
+        cells = look.occlusion.cells
+        read = sum(detection.presence >= _READ for detection in look.detections)
         if read and brightness >= DARKEST:
             self.good_t, self._vanished = look.t, False
             self._plenty_t = look.t if read >= 5 else self._plenty_t
@@ -45,7 +45,7 @@ class SightCheck:
             return None
         if brightness < DARKEST:
             return TOO_DARK
-        faces = (cells == Surface.FACE).sum() / look.cover.cells_per_card**2
+        faces = (cells == Surface.FACE).sum() / look.occlusion.cells_per_card**2
         arms = ((cells == Surface.TOP_ARM) | (cells == Surface.BOTTOM_ARM)).mean()
         if faces >= 4 * _A_CARD_SHOWS and arms < _ARMS_IN_THE_WAY:
             return UNREADABLE

@@ -8,17 +8,17 @@ from spitref.app.games.centre.marks import marks_of
 from spitref.app.games.centre.search_timer import SearchTimer
 from spitref.app.games.centre.view_monitor import DARKEST, LOST, TOO_DARK, UNREADABLE, gap_draft
 from spitref.app.games.centre.watcher import CentreWatcher
-from spitref.app.games.watcher import Recall, Sight, View
+from spitref.app.games.watcher import Recall, View, ViewStatus
 from spitref.media.frames.frame import Frame, Gap, Sound
 from spitref.referee.log import Draft, Entry, Header
 from spitref.referee.seats import Pile
 from spitref.tracking.places import REACH
 from spitref.tracking.speed.tracker import SpeedTracker
 from spitref.vision.cards.reader import CardReader
-from spitref.vision.observations import Look, Observation, Sighting, TableFound, TableLost
+from spitref.vision.observations import Detection, Look, Observation, TableFound, TableLost
 from spitref.vision.table import zones
 from spitref.vision.table.centre import Centre, centre_between_rows, find_centre
-from spitref.vision.table.observer import Eyes
+from spitref.vision.table.observer import TableObserver
 from spitref.vision.table.piles import PileSearch
 from spitref.vision.table.search import TableSearch
 
@@ -45,7 +45,7 @@ class SpeedWatcher(CentreWatcher):
         super().__init__(reader, recall)
         self._tracker = SpeedTracker(header, self._finish.shouted)
         self._cards, self._piles = TableSearch(reader), PileSearch(self._hands)
-        self._held: tuple[Centre, Eyes] | None = None
+        self._held: tuple[Centre, TableObserver] | None = None
         self._settled_t = -math.inf
         self._idle_t = math.inf
         """When there was last no game under way."""
@@ -71,7 +71,7 @@ class SpeedWatcher(CentreWatcher):
     def view(self) -> View:
         counted = self._tracker.rules.cards_each != "any"
         view = View(
-            sight=Sight.POOR if self._blind else Sight.SEARCHING,
+            sight=ViewStatus.POOR if self._blind else ViewStatus.SEARCHING,
             message=self._blind[1] if self._blind else "Lay the centre piles in the camera's view.",
             cards_seen=self._cards_seen,
             other_game="spit" if self._layouts_seen and counted else None,
@@ -81,18 +81,18 @@ class SpeedWatcher(CentreWatcher):
         table = self._held[1].table
         return replace(
             view,
-            sight=Sight.WATCHING,
+            sight=ViewStatus.WATCHING,
             message="",
             zones=zones.pile_zones(table, self._tracker.spots, self._size_wh),
-            marks=marks_of(filter(self._on_a_pile, self._look.sightings), table, self._size_wh),
+            marks=marks_of(filter(self._on_a_pile, self._look.detections), table, self._size_wh),
             card_length_px=table.card_length_px,
         )
 
-    def _on_a_pile(self, sighting: Sighting) -> bool:
-        return self._off_the_piles(sighting) < _ON_A_PILE
+    def _on_a_pile(self, detection: Detection) -> bool:
+        return self._off_the_piles(detection) < _ON_A_PILE
 
-    def _off_the_piles(self, sighting: Sighting) -> float:
-        return min(math.dist(sighting.centre, xy) for xy in self._tracker.spots.values())
+    def _off_the_piles(self, detection: Detection) -> float:
+        return min(math.dist(detection.centre, xy) for xy in self._tracker.spots.values())
 
     def _tell(self, observation: Observation) -> list[Draft]:
         self._observed.append(observation)
@@ -116,12 +116,12 @@ class SpeedWatcher(CentreWatcher):
             return []
         drafts: list[Draft] = []
         if self._held:
-            held, eyes = replace(self._held[0], table=self._held[1].table), self._held[1]
+            held, observer = replace(self._held[0], table=self._held[1].table), self._held[1]
             if held.agrees_with(centre):
-                self._held = replace(held, merit=max(held.merit, centre.merit)), eyes
+                self._held = replace(held, merit=max(held.merit, centre.merit)), observer
                 return []
             if centre.merit < _MERIT_FADES * held.merit or not (starting or centre.face_up):
-                self._held = replace(held, merit=_MERIT_FADES * held.merit), eyes
+                self._held = replace(held, merit=_MERIT_FADES * held.merit), observer
                 return []
             drafts = [] if starting else self._let_go()
         return drafts + self._hold(centre, frame)
@@ -146,7 +146,7 @@ class SpeedWatcher(CentreWatcher):
         missed = [f for f in missed if since_t < f.t < frame.t and f.size_wh == frame.size_wh]
         half_width = max(abs(x) for x, _ in centre.spots.values()) + _READ_AROUND
         middle = -half_width, -_READ_AROUND, half_width, _READ_AROUND
-        self._held = centre, Eyes(centre.table, self._reader, self._hands, only=middle)
+        self._held = centre, TableObserver(centre.table, self._reader, self._hands, only=middle)
         self._looked_t, self._cards_seen = -math.inf, True
         drafts = self._tell(TableFound((missed or [frame])[0].t, centre.table.row_y, centre.spots))
         for earlier in missed:
@@ -161,23 +161,23 @@ class SpeedWatcher(CentreWatcher):
         )
         if self._held is None or frame.t - self._looked_t < _SLACK * every_s:
             return []
-        eyes, tracker, last_t = self._held[1], self._tracker, self._looked_t
-        self._look, self._looked_t = eyes.look(frame, layouts=False), frame.t
-        if trouble := self._trouble(self._look, eyes.brightness):
+        observer, tracker, last_t = self._held[1], self._tracker, self._looked_t
+        self._look, self._looked_t = observer.look(frame, layouts=False), frame.t
+        if trouble := self._trouble(self._look, observer.brightness):
             self._blind = self._blind or (max(last_t, 0.0), trouble)
             return []
         blind, self._blind = self._blind, None
         drafts = [gap_draft(blind[0], frame.t, blind[1])] if blind and tracker.under_way else []
         # What the tracker is told is stored, so cards that an open hand shows are left out.
-        over_a_pile = [each for each in self._look.sightings if self._off_the_piles(each) < REACH]
-        drafts += self._tell(replace(self._look, sightings=over_a_pile))
+        over_a_pile = [each for each in self._look.detections if self._off_the_piles(each) < REACH]
+        drafts += self._tell(replace(self._look, detections=over_a_pile))
         return drafts + self._finish.verdicts(
-            tracker.moves, frame.t, eyes.table, tracker.spots, both_out=tracker.both_out
+            tracker.moves, frame.t, observer.table, tracker.spots, both_out=tracker.both_out
         )
 
     def _trouble(self, look: Look, brightness: float) -> str | None:
         if brightness < DARKEST:
             return TOO_DARK
         unread = all(self._tracker.unread_s(pile) > _MISSING_S / 2 for pile in Pile)
-        read = any(each.presence > 0.5 for each in filter(self._on_a_pile, look.sightings))
+        read = any(each.presence > 0.5 for each in filter(self._on_a_pile, look.detections))
         return UNREADABLE if unread and not read and self._tracker.under_way else None

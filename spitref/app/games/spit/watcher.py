@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from spitref.app.games.centre.marks import marks_of
 from spitref.app.games.centre.search_timer import SearchTimer
-from spitref.app.games.centre.view_monitor import SightCheck, gap_draft
+from spitref.app.games.centre.view_monitor import ViewMonitor, gap_draft
 from spitref.app.games.centre.watcher import CentreWatcher
 from spitref.app.games.spit.second_looks import Readings, SecondLooks
 from spitref.app.games.spit.speed_check import SpeedCheck
-from spitref.app.games.watcher import Mark, Recall, Sight, View
+from spitref.app.games.watcher import Mark, Recall, View, ViewStatus
 from spitref.media.frames.frame import Frame, Gap, Sound
 from spitref.referee.centre.moves import Act
 from spitref.referee.log import Draft, Entry, Header
@@ -24,7 +24,7 @@ from spitref.vision.observations import (
 )
 from spitref.vision.table import zones
 from spitref.vision.table.geometry import Table
-from spitref.vision.table.observer import Eyes
+from spitref.vision.table.observer import TableObserver
 from spitref.vision.table.rows import Rows
 from spitref.vision.table.search import TableSearch
 
@@ -43,8 +43,8 @@ class SpitWatcher(CentreWatcher):
         self._tracker = SpitTracker(header, self._finish.shouted)
         self._second_looks = SecondLooks(recall)
         self._search = TableSearch(reader)
-        self._eyes: Eyes | None = None
-        self._sight = SightCheck(0.0)
+        self._observer: TableObserver | None = None
+        self._sight = ViewMonitor(0.0)
         self._layouts_t = -math.inf
         self._speed = SpeedCheck(self._hands)
         self._row_cards = 0
@@ -61,7 +61,7 @@ class SpitWatcher(CentreWatcher):
                 drafts += self._let_go()
                 self._size_wh = seen.size_wh
             drafts += self._find(seen) if not self._tracker.under_way else []
-            drafts += self._follow(seen, self._eyes) if self._eyes else []
+            drafts += self._follow(seen, self._observer) if self._observer else []
         return drafts
 
     def corrected(self, header: Header, entries: Sequence[Entry]) -> None:
@@ -70,9 +70,9 @@ class SpitWatcher(CentreWatcher):
 
     def view(self) -> View:
         other_game = "speed" if self._speed.is_speed else None
-        if self._eyes is None or self._look is None:
+        if self._observer is None or self._look is None:
             return View(
-                sight=Sight.POOR if self._blind else Sight.SEARCHING,
+                sight=ViewStatus.POOR if self._blind else ViewStatus.SEARCHING,
                 message=self._blind[1]
                 if self._blind
                 else "Deal both layouts in the camera's view.",
@@ -83,11 +83,11 @@ class SpitWatcher(CentreWatcher):
                 cards_seen=self._cards_seen,
                 other_game=other_game,
             )
-        table = self._eyes.table
+        table = self._observer.table
         return View(
-            sight=Sight.WATCHING,
+            sight=ViewStatus.WATCHING,
             zones=zones.zones_of(table, self._tracker.spots(), self._size_wh),
-            marks=marks_of(self._look.sightings, table, self._size_wh),
+            marks=marks_of(self._look.detections, table, self._size_wh),
             card_length_px=table.card_length_px,
             cards_seen=True,
             other_game=other_game,
@@ -101,14 +101,14 @@ class SpitWatcher(CentreWatcher):
         return drafts
 
     def _let_go(self) -> list[Draft]:
-        held, self._eyes, self._look, self._row_cards = self._eyes, None, None, 0
+        held, self._observer, self._look, self._row_cards = self._observer, None, None, 0
         self._timer = SearchTimer()
         return self._tell(TableLost(self._looked_t)) if held else []
 
     def _find(self, frame: Frame) -> list[Draft]:
         """Until the first flip, fit the table again whenever more of the deal shows."""
         showing = sum(len(self._tracker.showing(seat)) for seat in Seat)
-        fitted = self._eyes is not None and (showing <= self._row_cards + 1 or self._dragged)
+        fitted = self._observer is not None and (showing <= self._row_cards + 1 or self._dragged)
         if fitted or not self._timer.due(frame):
             return []
         rows = self._search.search(frame)
@@ -122,7 +122,7 @@ class SpitWatcher(CentreWatcher):
         return []
 
     def _is_better(self, rows: Rows) -> bool:
-        if self._eyes:
+        if self._observer:
             return sum(rows.cards) > self._row_cards + 1 and not rows.between
         # One full row is enough to go on, since the other player may have a single card.
         return max(rows.cards) >= 4 or min(rows.cards) >= (2 if rows.between else 3)
@@ -131,22 +131,22 @@ class SpitWatcher(CentreWatcher):
         drafts = self._tell(TableFound(t, table.row_y))
         if self._blind:
             drafts.append(gap_draft(self._blind[0], t, self._blind[1]))
-        self._eyes, self._row_cards = Eyes(table, self._reader, self._hands), cards
-        self._sight, self._blind, self._looked_t = SightCheck(t), None, -math.inf
+        self._observer, self._row_cards = TableObserver(table, self._reader, self._hands), cards
+        self._sight, self._blind, self._looked_t = ViewMonitor(t), None, -math.inf
         self._layouts_t = -math.inf
         self._second_looks.clear()
         return drafts
 
-    def _follow(self, frame: Frame, eyes: Eyes) -> list[Draft]:
+    def _follow(self, frame: Frame, observer: TableObserver) -> list[Draft]:
         if frame.t - self._looked_t < _SLACK * _LOOK_EVERY_S:
-            return self._take_in(frame.t, self._second_looks.go_on(eyes))
+            return self._take_in(frame.t, self._second_looks.go_on(observer))
         every_s = _LAYOUTS_WHEN_BEHIND_S if self._economising else _LAYOUTS_EVERY_S
         layouts = frame.t - self._layouts_t >= _SLACK * every_s
         self._looked_t, self._layouts_t = frame.t, frame.t if layouts else self._layouts_t
-        self._look = look = eyes.look(frame, layouts=layouts, narrow=self._economising)
+        self._look = look = observer.look(frame, layouts=layouts, narrow=self._economising)
         tracker = self._tracker
         in_play = tracker.under_way and not tracker.round_over
-        if trouble := self._sight.trouble(look, eyes.brightness):
+        if trouble := self._sight.trouble(look, observer.brightness):
             self._blind = (self._sight.good_t, trouble) if in_play else None
             return self._let_go()
         if not tracker.under_way and look.t - self._sight.good_t > _NO_DEAL_S:
@@ -157,10 +157,12 @@ class SpitWatcher(CentreWatcher):
         if not tracker.following:
             return drafts + self._let_go()
         if wanted := tracker.wanted():
-            drafts += self._take_in(frame.t, self._second_looks.ask(wanted, eyes))
+            drafts += self._take_in(frame.t, self._second_looks.ask(wanted, observer))
         else:
-            drafts += self._take_in(frame.t, self._second_looks.go_on(eyes))
-        return drafts + self._finish.verdicts(tracker.moves, look.t, eyes.table, tracker.spots())
+            drafts += self._take_in(frame.t, self._second_looks.go_on(observer))
+        return drafts + self._finish.verdicts(
+            tracker.moves, look.t, observer.table, tracker.spots()
+        )
 
     def _take_in(self, t: float, readings: Readings) -> list[Draft]:
         return self._tell(Rereading(t, readings)) if readings else []

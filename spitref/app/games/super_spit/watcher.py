@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 
 from spitref.app.games.super_spit.survey import Survey
-from spitref.app.games.watcher import Mark, Outline, Recall, Sight, View
+from spitref.app.games.watcher import Mark, Outline, Recall, View, ViewStatus
 from spitref.media.frames.frame import Frame, Gap, Sound
 from spitref.referee.log import Draft, Entry, Header
 from spitref.referee.super_spit.rules import SEATS
@@ -110,17 +110,17 @@ class SuperSpitWatcher:
     def _too_small(self) -> bool:
         return self._card_px is not None and self._card_px < _LEGIBLE_PX
 
-    def _sight(self) -> tuple[Sight, str]:
+    def _sight(self) -> tuple[ViewStatus, str]:
         hand, expected = self._tracker.hand, len(self._tracker.expected)
         if self._too_small():
             remedy = "Move the camera closer, or tap the cards in."
-            return Sight.POOR, f"The cards are too small to read. {remedy}"
+            return ViewStatus.POOR, f"The cards are too small to read. {remedy}"
         if hand is None:
-            return Sight.SEARCHING, "Waiting for a deal, with the spit card in the middle."
+            return ViewStatus.SEARCHING, "Waiting for a deal, with the spit card in the middle."
         players = len(hand.rows)
         if expected not in (0, players):
-            return Sight.WATCHING, f"The camera sees {players} players, not {expected}."
-        return Sight.WATCHING, f"Following {players} players."
+            return ViewStatus.WATCHING, f"The camera sees {players} players, not {expected}."
+        return ViewStatus.WATCHING, f"Following {players} players."
 
 
 def _around(places: Sequence[Point], survey: Survey) -> Outline:

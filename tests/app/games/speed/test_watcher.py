@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from spitref.app.games.watcher import Sight
+from spitref.app.games.watcher import ViewStatus
 from spitref.evaluation.scoring import of_type
 from spitref.evaluation.watching import Watching
 from spitref.media.frames.frame import ArrayFrame
@@ -54,7 +54,7 @@ def test_an_empty_table_gives_no_moves_and_says_what_to_do():
     cloth = np.full((720, 1280, 3), (40, 90, 40), np.uint8)
     game = Watching(SPEED).watch(ArrayFrame(n, n / 2, cloth) for n in range(3))
     view = game.watcher.view()
-    assert (game.entries, view.sight, view.cards_seen) == ([], Sight.SEARCHING, False)
+    assert (game.entries, view.sight, view.cards_seen) == ([], ViewStatus.SEARCHING, False)
     assert "centre piles" in view.message
 
 
@@ -88,7 +88,7 @@ def test_cards_in_an_open_hand_are_never_marked_or_kept_or_taken_for_layouts():
         game.see(frame)
         marked |= {mark.label for mark in game.watcher.view().marks}
         offered.add(game.watcher.view().other_game)
-    read = (s for each in game.observations if isinstance(each, Look) for s in each.sightings)
+    read = (s for each in game.observations if isinstance(each, Look) for s in each.detections)
     kept = {str(likeliest(s.rank_p, s.suit_p)) for s in read if s.presence > 0.5}
     assert marked >= {"4H", "KC", "5S", "QD"}
     assert not (marked | kept) & {"6S", "7S", "2H", "9H", "JD", "5D", "8C", "AC"}
@@ -126,8 +126,8 @@ def test_in_the_dark_it_says_so_and_afterwards_goes_on():
         dark = 3.5 < frame.t < 6.5
         game.see(ArrayFrame(frame.number, frame.t, frame.bgr() // 30) if dark else frame)
         sights.add((dark, game.watcher.view().sight))
-    assert (True, Sight.POOR) in sights and (True, Sight.WATCHING) not in sights
-    assert game.watcher.view().sight is Sight.WATCHING
+    assert (True, ViewStatus.POOR) in sights and (True, ViewStatus.WATCHING) not in sights
+    assert game.watcher.view().sight is ViewStatus.WATCHING
     [gap] = of_type(game.events, "gap")
     assert gap["t"] < 3.6 and gap["until"] >= 6.5 and "dark" in gap["reason"]
     assert [e["card"] for e in of_type(game.events, "play")][-2:] == ["QD", "7S"]

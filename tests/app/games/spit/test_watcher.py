@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from spitref.app.games.watcher import Sight
+from spitref.app.games.watcher import ViewStatus
 from spitref.evaluation.scoring import compare, of_type
 from spitref.evaluation.watching import Watching
 from spitref.media.frames.frame import ArrayFrame, Frame
@@ -25,7 +25,7 @@ def test_an_empty_table_gives_no_moves_and_says_what_to_do():
     cloth = np.full((720, 1280, 3), (40, 90, 40), np.uint8)
     game = Watching(film.script.header).watch(ArrayFrame(n, n / 2, cloth) for n in range(3))
     view = game.watcher.view()
-    assert (game.entries, view.sight, view.cards_seen) == ([], Sight.SEARCHING, False)
+    assert (game.entries, view.sight, view.cards_seen) == ([], ViewStatus.SEARCHING, False)
     assert "Deal" in view.message
 
 
@@ -58,8 +58,8 @@ def test_in_the_dark_it_says_so_and_rules_nothing_across_the_gap():
         dark = 4.5 < frame.t < 8
         game.see(ArrayFrame(frame.number, frame.t, frame.bgr() // 30) if dark else frame)
         sights.add((dark, game.watcher.view().sight))
-    assert (True, Sight.POOR) in sights
-    assert game.watcher.view().sight is Sight.WATCHING
+    assert (True, ViewStatus.POOR) in sights
+    assert game.watcher.view().sight is ViewStatus.WATCHING
     [gap] = of_type(game.events, "gap")
     assert gap["t"] < 4.7 and gap["until"] >= 8 and "dark" in gap["reason"]
     assert [flag for flag in of_type(game.events, "flag") if flag["certainty"] == "sure"] == []

@@ -5,7 +5,7 @@ import av
 import pytest
 
 from spitref.app.games.super_spit.watcher import SuperSpitWatcher
-from spitref.app.games.watcher import Sight
+from spitref.app.games.watcher import ViewStatus
 from spitref.app.setup.coach import advise
 from spitref.media.frames.frame import ArrayFrame
 from spitref.simulator.super_spit.film import Film
@@ -42,7 +42,7 @@ def test_a_still_table_is_not_read_again():
 def test_the_coach_says_when_the_cards_are_too_small():
     picture = spread(["AS", "7D", "KC"], length_px=62)
     view = stare(picture, shipped_reader(), 3).view()
-    assert view.sight is Sight.POOR
+    assert view.sight is ViewStatus.POOR
     assert "too small" in advise(ArrayFrame(0, 0, picture), view, 30)[0].message
 
 
