@@ -6,13 +6,12 @@ import cv2
 import numpy as np
 
 from spitref.referee.seats import Seat
+from spitref.vision.observations import MASK_CLASSES, Surface
 from spitref.vision.runtime import open_model
 
 PX_PER_CARD = 24
 """The length of a card in the pictures that the network reads best; it learnt from 16 to 34."""
 STRIDE = 2
-TABLE, FACE, BACK, TOP_ARM, BOTTOM_ARM = range(5)
-ARM = {Seat.TOP: TOP_ARM, Seat.BOTTOM: BOTTOM_ARM}
 
 Peak = tuple[float, float, float]
 """x and y in the given picture's pixels, and a score from 0 to 1."""
@@ -26,7 +25,7 @@ _PEAK_RADIUS_CELLS = 3
 
 @dataclass(frozen=True)
 class HandView:
-    """`classes` is [5, h/2, w/2] probabilities: TABLE, FACE, BACK, TOP_ARM, BOTTOM_ARM.
+    """`classes` is [7, h/2, w/2]: the probability of each `Surface`, none being out of view.
 
     Each seat has at most two palms and two leading fingertips, the surest first.
     """
@@ -46,10 +45,12 @@ class HandFinder:
         below, beside = -height % _SIDE_MULTIPLE, -width % _SIDE_MULTIPLE
         padded = cv2.copyMakeBorder(image_bgr, 0, below, 0, beside, cv2.BORDER_CONSTANT)
         pixels = np.ascontiguousarray(padded.transpose(2, 0, 1)[None], np.float32)
-        classes, peaks = (
+        channels, peaks = (
             output[0, :, : height // STRIDE, : width // STRIDE]
             for output in self._session.run(None, {"bgr": pixels})
         )
+        classes = np.zeros((len(Surface), *channels.shape[1:]), np.float32)
+        classes[list(MASK_CLASSES[: len(channels)])] = channels
         return HandView(
             classes,
             {seat: _peaks(heat) for seat, heat in zip(Seat, peaks[:2], strict=True)},

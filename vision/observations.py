@@ -19,15 +19,22 @@ CARD_WIDTH = 0.7
 
 
 class Surface(IntEnum):
+    """What shows at a place. Stored observations hold these numbers."""
+
     TABLE = 0
     FACE = 1
     BACK = 2
     TOP_ARM = 3
     BOTTOM_ARM = 4
     OUT_OF_VIEW = 5
+    OTHER = 6
+    """Hides the table and is nobody's arm: a head, a shoulder, a mug."""
 
 
 ARM = {Seat.TOP: Surface.TOP_ARM, Seat.BOTTOM: Surface.BOTTOM_ARM}
+IN_THE_WAY = (*ARM.values(), Surface.OTHER)
+MASK_CLASSES = tuple(surface for surface in Surface if surface is not Surface.OUT_OF_VIEW)
+"""What the hand mask's network tells apart, in the order of its channels."""
 # Arrays are several times slower to compare with an enum than with its value.
 _BACK, _SURFACES = Surface.BACK.value, len(Surface)
 
@@ -74,11 +81,11 @@ class OcclusionMap:
         """How much of the square round `xy` each surface takes."""
         window = self.window(xy, reach, reach)
         if not window.size:
-            return np.bincount([Surface.OUT_OF_VIEW]).astype(float)
+            return np.bincount([Surface.OUT_OF_VIEW], minlength=_SURFACES).astype(float)
         return np.bincount(window.ravel(), minlength=_SURFACES) / window.size
 
     def hidden(self, xy: Point, reach: float) -> float:
-        """The share of that square that lies under an arm or outside the picture."""
+        """The share of that square that lies under an arm or a thing, or outside the picture."""
         window = self.window(xy, reach, reach)
         return np.count_nonzero(window > _BACK) / window.size if window.size else 1.0
 

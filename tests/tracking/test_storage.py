@@ -13,6 +13,7 @@ from spitref.vision.observations import (
     Look,
     OcclusionMap,
     Rereading,
+    Surface,
     TableFound,
     TableLost,
 )
@@ -31,7 +32,9 @@ def detection(seed):
 
 
 def occlusion(seed, shape=(6, 8)):
-    return OcclusionMap(np.random.default_rng(seed).integers(0, 6, shape, np.uint8), 12.0)
+    return OcclusionMap(
+        np.random.default_rng(seed).integers(0, len(Surface), shape, np.uint8), 12.0
+    )
 
 
 A, B, C = map(detection, range(3))

@@ -5,9 +5,11 @@ from spitref.referee.cards import Card, Suit
 from spitref.referee.seats import Seat
 from spitref.simulator.art.cards import draw_back, draw_face
 from spitref.simulator.art.hands import Look, Pose, draw_arm
-from spitref.simulator.art.tables import Surface, draw_table
+from spitref.simulator.art.tables import Surface as Top
+from spitref.simulator.art.tables import draw_table
 from spitref.simulator.filming.canvas import Shadow, paste, placement
-from spitref.vision.hands import ARM, BACK, FACE, PX_PER_CARD, TABLE, HandFinder
+from spitref.vision.hands import PX_PER_CARD, HandFinder
+from spitref.vision.observations import ARM, Surface
 
 PALE, TAN, DARK = (195, 205, 240), (105, 145, 195), (35, 45, 70)
 
@@ -27,7 +29,7 @@ def class_at(view, x, y):
     return view.classes[:, y // 2, x // 2].argmax()
 
 
-@pytest.mark.parametrize("surface", Surface)
+@pytest.mark.parametrize("surface", Top)
 @pytest.mark.parametrize("skin", [PALE, TAN, DARK])
 @pytest.mark.parametrize("cuff", [0.8, 5.0])
 def test_players_are_told_apart_by_the_arm_even_past_the_middle(finder, surface, skin, cuff):
@@ -43,22 +45,26 @@ def test_players_are_told_apart_by_the_arm_even_past_the_middle(finder, surface,
 
 
 def test_a_shadow_is_not_a_hand(finder):
-    picture = draw_table((192, 144), Surface.WHITE)
+    picture = draw_table((192, 144), Top.WHITE)
     reach(picture, Seat.TOP, (70, 60), shadow=Shadow((34, 10), 2.5, 0.45))
     view = finder.find(picture)
-    assert class_at(view, 104, 70) == TABLE
+    assert class_at(view, 104, 70) == Surface.TABLE
     assert [score > 0.4 for _, _, score in view.palms[Seat.TOP]].count(True) == 1
 
 
 def test_faces_are_told_from_backs_in_a_picture_of_any_size(finder):
-    picture = draw_table((151, 107), Surface.FELT)
+    picture = draw_table((151, 107), Top.FELT)
     for x, card in ((50, draw_face(Card(12, Suit.CLUBS)).image), (100, draw_back())):
         paste(picture, card, placement(card, (x, 54), PX_PER_CARD), Shadow())
     view = finder.find(picture)
-    assert view.classes.shape == (5, 53, 75)
-    assert [class_at(view, x, 54) for x in (20, 50, 100)] == [TABLE, FACE, BACK]
+    assert view.classes.shape == (len(Surface), 53, 75)
+    assert [class_at(view, x, 54) for x in (20, 50, 100)] == [
+        Surface.TABLE,
+        Surface.FACE,
+        Surface.BACK,
+    ]
     assert view.palms == {Seat.TOP: [], Seat.BOTTOM: []}
 
 
 def test_darkness_holds_no_hands(finder):
-    assert (finder.find(np.zeros((144, 192, 3), np.uint8)).classes[TABLE] > 0.5).all()
+    assert (finder.find(np.zeros((144, 192, 3), np.uint8)).classes[Surface.TABLE] > 0.5).all()

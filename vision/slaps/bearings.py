@@ -9,16 +9,8 @@ import numpy as np
 
 from spitref.media.frames.frame import Frame
 from spitref.referee.seats import Pile, Seat
-from spitref.vision.hands import (
-    BACK,
-    BOTTOM_ARM,
-    FACE,
-    PX_PER_CARD,
-    STRIDE,
-    TOP_ARM,
-    HandFinder,
-    HandView,
-)
+from spitref.vision.hands import PX_PER_CARD, STRIDE, HandFinder, HandView
+from spitref.vision.observations import Surface
 
 _CARDS_ACROSS = (4.5, 6.5, 9.5, 13.5, 19)
 """Guesses at the long side of the picture, close enough that the network can read one of them."""
@@ -107,7 +99,7 @@ def _card_length_px(frames: Sequence[Frame], finder: HandFinder) -> float | None
     guesses = []
     for across in _CARDS_ACROSS:
         guess = max(frames[0].size_wh) / across
-        cards = _look(frames, guess, 0, finder).cards(FACE, BACK)
+        cards = _look(frames, guess, 0, finder).cards(Surface.FACE, Surface.BACK)
         if piles := _piles(cards):
             ratio = float(np.median([half for _, half in piles])) / _CARD_HALF_WIDTH
             sure = float((cards**4).sum() / cards.sum())
@@ -120,7 +112,9 @@ def _arm_stretch(views: Sequence[HandView]) -> complex:
     """How long the arms are, at twice the angle of their length, so that the two ends agree."""
     stretch = 0j
     for view in views:
-        arms = (view.classes[TOP_ARM] + view.classes[BOTTOM_ARM] > 0.5).astype(np.uint8)
+        arms = (view.classes[Surface.TOP_ARM] + view.classes[Surface.BOTTOM_ARM] > 0.5).astype(
+            np.uint8
+        )
         for outline in cv2.findContours(arms, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             shape = cv2.moments(outline)
             stretch += complex(shape["mu20"] - shape["mu02"], 2 * shape["mu11"])
@@ -130,7 +124,7 @@ def _arm_stretch(views: Sequence[HandView]) -> complex:
 def _turn_deg(look: _Look, arm_stretch: complex) -> float:
     """The smallest clockwise turn that levels the rows; arms reach in across them."""
     across_arms = np.degrees(np.angle(arm_stretch)) / 2 + 90 if arm_stretch else 0
-    middles = np.array([complex(*at) for at, _ in _piles(look.cards(FACE, BACK))])
+    middles = np.array([complex(*at) for at, _ in _piles(look.cards(Surface.FACE, Surface.BACK))])
     pairs = (middles[:, None] - middles)[np.triu_indices(len(middles), 1)]
     angles = across_arms + np.arange(-_ARM_SLANT_DEG, _ARM_SLANT_DEG + 1)
     off_row = (pairs * np.exp(-1j * np.radians(angles))[:, None]).imag
@@ -141,7 +135,7 @@ def _turn_deg(look: _Look, arm_stretch: complex) -> float:
 
 def _centre_piles(look: _Look) -> dict[Pile, tuple[float, float]] | None:
     """The face-up pile that both players come nearest, and its neighbour or the empty spot."""
-    faces = [at for at, _ in _piles(look.cards(FACE))]
+    faces = [at for at, _ in _piles(look.cards(Surface.FACE))]
     if not faces:
         return None
     palms = [

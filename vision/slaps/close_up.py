@@ -7,7 +7,8 @@ import numpy as np
 
 from spitref.media.frames.frame import Frame
 from spitref.referee.seats import Pile, Seat
-from spitref.vision.hands import ARM, PX_PER_CARD, STRIDE, HandFinder, HandView
+from spitref.vision.hands import PX_PER_CARD, STRIDE, HandFinder, HandView
+from spitref.vision.observations import ARM
 from spitref.vision.slaps.verdict import Outline
 
 Spots = Mapping[Pile, tuple[float, float]]

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from spitref.referee.seats import Pile, Seat
-from spitref.vision.hands import ARM, PX_PER_CARD, STRIDE, Peak
+from spitref.vision.hands import PX_PER_CARD, STRIDE, Peak
+from spitref.vision.observations import ARM
 from spitref.vision.slaps.close_up import CloseUp, spaced
 
 _SURVEY_STEP_S = 1 / 36

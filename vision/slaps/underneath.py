@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from spitref.referee.seats import Seat
-from spitref.vision.hands import ARM, STRIDE, HandView, Peak
+from spitref.vision.hands import STRIDE, HandView, Peak
+from spitref.vision.observations import ARM
 from spitref.vision.slaps.close_up import SHARP_PX_PER_CARD, CloseUp
 
 _LOOKS = ((24, False, False), (28, True, True), (32, True, False), (32, False, True))

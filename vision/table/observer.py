@@ -12,7 +12,7 @@ from spitref.media.frames.frame import Frame
 from spitref.vision.cards.indices import Index
 from spitref.vision.cards.reader import CardReader
 from spitref.vision.hands import PX_PER_CARD, STRIDE, HandFinder
-from spitref.vision.observations import Detection, Look, OcclusionMap, Point, Surface
+from spitref.vision.observations import IN_THE_WAY, Detection, Look, OcclusionMap, Point, Surface
 from spitref.vision.table.geometry import Area, Table
 from spitref.vision.table.steadying import Steadier
 
@@ -127,7 +127,7 @@ class TableObserver:
         )
 
     def _off_hands(self, occlusion: OcclusionMap, grey: np.ndarray, frame: Frame) -> np.ndarray:
-        arms = np.isin(occlusion.cells, (Surface.TOP_ARM, Surface.BOTTOM_ARM))
+        arms = np.isin(occlusion.cells, IN_THE_WAY)
         clear = cv2.erode((~arms).astype(np.uint8), np.ones((7, 7), np.uint8))
         left, top, _, _ = self.table.area
         from_cells = np.array([[1, 0, left], [0, 1, top], [0, 0, 1]]) @ np.diag(

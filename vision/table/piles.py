@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from spitref.media.frames.frame import Frame
-from spitref.vision.hands import BACK, FACE, STRIDE, TOP_ARM, HandFinder
-from spitref.vision.observations import CARD_WIDTH
+from spitref.vision.hands import STRIDE, HandFinder
+from spitref.vision.observations import CARD_WIDTH, Surface
 
 _SHORT_SIDES_PX = (160, 240, 112)
 """One of these puts the cards in the hand mask's range, and the first mostly does."""
@@ -64,8 +64,8 @@ class PileSearch:
 
 
 def _masked_heaps(classes: np.ndarray, px_per_cell: float) -> list[Heap]:
-    cards = (classes[FACE] + classes[BACK] > 0.5).astype(np.uint8)
-    arms = classes[TOP_ARM:].sum(axis=0) > 0.5
+    cards = (classes[Surface.FACE] + classes[Surface.BACK] > 0.5).astype(np.uint8)
+    arms = classes[Surface.TOP_ARM] + classes[Surface.BOTTOM_ARM] > 0.5
     depth = cv2.distanceTransform(cards, cv2.DIST_L2, 5)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(cards)
     large = [n for n in range(1, count) if stats[n, cv2.CC_STAT_AREA] >= _SMALLEST_CELLS]

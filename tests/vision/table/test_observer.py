@@ -4,7 +4,8 @@ import pytest
 from spitref.media.frames.frame import ArrayFrame
 from spitref.referee.seats import Seat
 from spitref.vision.cards.indices import Index, Spot
-from spitref.vision.hands import FACE, HandView
+from spitref.vision.hands import HandView
+from spitref.vision.observations import Surface
 from spitref.vision.table.geometry import Table
 from spitref.vision.table.observer import TableObserver
 
@@ -36,7 +37,7 @@ class Reader:
 class NoHands:
     def find(self, image):
         classes = np.zeros((5, image.shape[0] // 2, image.shape[1] // 2))
-        classes[FACE] = 1
+        classes[Surface.FACE] = 1
         return HandView(classes, {seat: [] for seat in Seat}, {seat: [] for seat in Seat})
 
 

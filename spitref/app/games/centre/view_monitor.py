@@ -2,8 +2,10 @@
 
 import secrets
 
+import numpy as np
+
 from spitref.referee.log import GAP, Draft
-from spitref.vision.observations import Look, Surface
+from spitref.vision.observations import IN_THE_WAY, Look, Surface
 
 DARKEST = 28
 """Of 255, for the lightest part of the table."""
@@ -46,7 +48,7 @@ class ViewMonitor:
         if brightness < DARKEST:
             return TOO_DARK
         faces = (cells == Surface.FACE).sum() / look.occlusion.cells_per_card**2
-        arms = ((cells == Surface.TOP_ARM) | (cells == Surface.BOTTOM_ARM)).mean()
+        arms = np.isin(cells, IN_THE_WAY).mean()
         if faces >= 4 * _A_CARD_SHOWS and arms < _ARMS_IN_THE_WAY:
             return UNREADABLE
         return LOST if self._vanished else None

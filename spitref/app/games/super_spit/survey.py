@@ -14,6 +14,7 @@ from spitref.vision.cards.locator import each_once
 from spitref.vision.cards.photos import find_at_any_size
 from spitref.vision.cards.reader import CardReader
 from spitref.vision.cards.whole_cards import WholeCard, whole_cards
+from spitref.vision.observations import ARM, Surface
 
 _CELLS_PER_CARD = 2
 _CELL = hands.PX_PER_CARD // _CELLS_PER_CARD
@@ -21,6 +22,8 @@ _CELL = hands.PX_PER_CARD // _CELLS_PER_CARD
 _CHANGE_LEVELS = 22
 """Well above a webcam's grain, once it is averaged into the small picture."""
 _CHANGED_SHARE = 0.025
+_HEAD_CARDS = 1.5
+"""Chips and mugs are narrower than this. They stay all evening, so nothing may wait for them."""
 _ARM_SHARE = 0.3
 _READING_PX = (125, 165)
 """A card's length on the first reading and the second, which then err differently."""
@@ -102,7 +105,7 @@ class Survey:
             return True
         rows, columns = len(self._classes), len(self._classes[0])
         x, y = np.clip(np.divide(card.centre_xy, self.size_wh), 0, 0.999) * (columns, rows)
-        return card.confidence > _LEAST_CONFIDENCE and self._classes[int(y), int(x)] == hands.FACE
+        return card.confidence > _LEAST_CONFIDENCE and self._classes[int(y), int(x)] == Surface.FACE
 
     def _seen(self, card: WholeCard) -> Seen:
         x, y = card.centre_xy
@@ -128,9 +131,9 @@ class Survey:
         self._indices = _each_once(kept + [i for i in found if cells[self._cell_of(i)]])
         np.copyto(self._as_read, small, where=_spread(cells, _CELL)[..., None])
         np.copyto(self._classes, classes, where=_spread(cells, _CELL // hands.STRIDE))
-        self._backs = self._points(self._classes == hands.BACK)
-        self._arms = _shares(self._classes >= hands.TOP_ARM, cells.shape) > _ARM_SHARE
-        worth = _shares(self._classes == hands.FACE, cells.shape) > 0
+        self._backs = self._points(self._classes == Surface.BACK)
+        self._arms = _shares(_people(self._classes), cells.shape) > _ARM_SHARE
+        worth = _shares(self._classes == Surface.FACE, cells.shape) > 0
         for index in self._indices:
             worth[self._cell_of(index)] = True
         self._read_once = np.where(cells, worth, self._read_once)
@@ -160,6 +163,13 @@ class Survey:
 
 def _each_once(indices: list[Index]) -> list[Index]:
     return each_once(indices, [index.confidence for index in indices])
+
+
+def _people(classes: np.ndarray) -> np.ndarray:
+    """Where there are arms and heads."""
+    head = np.ones((round(_HEAD_CARDS * hands.PX_PER_CARD / hands.STRIDE),) * 2, np.uint8)
+    heads = cv2.morphologyEx((classes == Surface.OTHER).astype(np.uint8), cv2.MORPH_OPEN, head)
+    return np.isin(classes, list(ARM.values())) | (heads > 0)
 
 
 def _changed(one: np.ndarray, other: np.ndarray) -> np.ndarray:
