@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from spitref.errors import SpitrefError
-from spitref.referee.super_spit.seats import SeatError
+from spitref.referee.super_spit.checks.seats import SeatError
 from spitref.web.routes.visit import describe_caller
 from spitref.web.server import policy
 from spitref.web.server.access import Access

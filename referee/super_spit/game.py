@@ -3,11 +3,11 @@
 from dataclasses import asdict
 
 from spitref.referee.games import Game
+from spitref.referee.super_spit.checks.secrecy import check_correction
 from spitref.referee.super_spit.evening import GAME_END
 from spitref.referee.super_spit.moves import parse_move
 from spitref.referee.super_spit.record import NAME, disclosed, record_of, table_of
 from spitref.referee.super_spit.rules import OPTIONS, Setup
-from spitref.referee.super_spit.secrecy import check_correction
 from spitref.referee.super_spit.sentences import describe
 
 GAME = Game(

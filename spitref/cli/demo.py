@@ -32,7 +32,7 @@ def _speed(_app: "App") -> _Demo:
 
 
 def _super_spit(app: "App") -> _Demo:
-    from spitref.referee.super_spit.admission import admit
+    from spitref.referee.super_spit.checks.admission import admit
     from spitref.simulator.super_spit.demo import NAMES, DemoEvening
 
     def enter(moves: object) -> None:

@@ -2,7 +2,7 @@
 
 from spitref.referee.corrections import correction
 from spitref.referee.log import Author, Entry, Header
-from spitref.referee.super_spit.admission import admit
+from spitref.referee.super_spit.checks.admission import admit
 from spitref.referee.super_spit.record import record_of
 
 NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy")

@@ -10,7 +10,7 @@ from spitref.app.settings import MAX_NAME
 from spitref.media.frames.pictures import open_picture
 from spitref.referee.games import Json
 from spitref.referee.log import Draft, Entry, Header
-from spitref.referee.super_spit.admission import admit
+from spitref.referee.super_spit.checks.admission import admit
 from spitref.referee.super_spit.record import NAME
 from spitref.referee.super_spit.rules import MAX_PLAYERS, MIN_PLAYERS, OPTIONS, SEATS, SETUP_OPTIONS
 from spitref.web.context import RequestError, app, body

@@ -10,8 +10,8 @@ from werkzeug.exceptions import Forbidden
 
 from spitref.referee.corrections import correction
 from spitref.referee.log import DISMISS, RETRACT, RULE, UNDO, Draft, Entry, Header
-from spitref.referee.super_spit import seats
-from spitref.referee.super_spit.admission import admit
+from spitref.referee.super_spit.checks import seats
+from spitref.referee.super_spit.checks.admission import admit
 from spitref.referee.super_spit.record import NAME as SUPER_SPIT
 from spitref.web.context import access, app, body
 from spitref.web.routes.tonight import tonights_game

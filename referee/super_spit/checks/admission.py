@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from spitref.referee.log import Author, Draft, Entry, Header
+from spitref.referee.super_spit.checks.secrecy import check_secrecy
 from spitref.referee.super_spit.evening import Evening
 from spitref.referee.super_spit.flags import Kind
 from spitref.referee.super_spit.hand import Hand, Stage
 from spitref.referee.super_spit.moves import Act, Move, parse_move
 from spitref.referee.super_spit.rankings import HAND_SIZE
 from spitref.referee.super_spit.rules import MIN_PLAYERS
-from spitref.referee.super_spit.secrecy import check_secrecy
 from spitref.referee.super_spit.settlement import SuperSpitError
 
 MAX_MOVES = 40
