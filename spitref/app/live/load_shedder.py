@@ -22,8 +22,8 @@ SHED_MESSAGES = {
     Shed.LAYOUT: "This computer is behind, so the live picture is slowed and only the centre is "
     "watched closely.",
     Shed.VIDEO: "This computer is behind, so the live picture is slowed, only the centre is "
-    "watched closely and the video is of lower quality. Close other programs, or choose a smaller "
-    "picture.",
+    "watched closely and the video is of lower quality. Close other programs, plug the charger "
+    "in, or switch video off in the set-up.",
 }
 
 
