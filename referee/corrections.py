@@ -20,6 +20,7 @@ from spitref.referee.log import (
     Draft,
     Entry,
     Header,
+    rules_now,
     standing,
 )
 from spitref.referee.options import keyword
@@ -58,7 +59,7 @@ class _Request:
     def checked(self, type_: str, data: Mapping[str, Any]) -> Json:
         if self.game.check_entry is None:
             raise CorrectionError(f"the moves of {self.game.title} cannot be corrected")
-        return self.game.check_entry(type_, data)
+        return self.game.check_entry(type_, data, rules_now(self.header, self.entries))
 
     def move(self) -> Entry:
         wanted = self.fields.get("move")

@@ -10,6 +10,7 @@ from spitref.referee.log import Draft, Entry, Header
 from spitref.referee.options import Option, Value, keyword, parse_rules
 
 Json = dict[str, Any]
+_Given = Mapping[str, Any]
 Reading = Callable[[Header, Sequence[Entry]], Json]
 
 RECORD_FORMAT = 1
@@ -60,12 +61,12 @@ class Game:
     statistics_of: Reading | None = None
     summary_of: Reading | None = None
     """A few figures by seat, to be added up across games."""
-    check_setup: Callable[[Mapping[str, Any]], Json] = dict
-    """A header's `setup` as it should be stored; raises if it cannot be."""
-    implied_rules: Callable[[Mapping[str, Any]], Json] = lambda _setup: {}
+    check_setup: Callable[[_Given, _Given], Json] = lambda _setup, _rules: {}
+    """A header's `setup` as it should be stored under these rules; raises if it cannot be."""
+    implied_rules: Callable[[_Given], Json] = lambda _setup: {}
     """The house rules that a `setup`, as it was given, stands for."""
-    check_entry: Callable[[str, Mapping[str, Any]], Json] | None = None
-    """The `data` of an entry of some type that a person wrote, as it should be stored."""
+    check_entry: Callable[[str, _Given, _Given], Json] | None = None
+    """The `data` of an entry of some type that a person wrote under these rules, checked."""
     check_correction: Callable[[Header, Sequence[Entry], Draft], None] | None = None
     """Raises if this correction must not be added to this log."""
     describe: Callable[[Json, Mapping[str, str]], str] | None = None

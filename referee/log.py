@@ -91,6 +91,12 @@ def in_force(current: list[Entry]) -> list[Entry]:
     return [entry for entry in current if entry.type != DISMISS and entry.seq not in replaced]
 
 
+def rules_now(header: Header, entries: Iterable[Entry]) -> dict[str, Any]:
+    """The header's house rules, with every change that holds."""
+    changes = (entry.data for entry in in_force(standing(entries)) if entry.type == RULE)
+    return {**header.rules, **{change["name"]: change["value"] for change in changes}}
+
+
 def waived_flags(current: list[Entry]) -> set[object]:
     """The ids of the flags that the players have set aside."""
     return {entry.data.get("flag") for entry in current if entry.type in (DISMISS, RULE)}

@@ -36,6 +36,7 @@ class Option:
     default: Value
     choices: tuple[Choice, ...] = ()
     minimum: int = 0
+    maximum: int = MAX_NUMBER
     steers_play: bool = False
     """It decides how play goes on, so changing it must leave earlier play as it was ruled."""
 
@@ -55,10 +56,10 @@ class Option:
             if (
                 digits.isdecimal()
                 and len(digits) < 12
-                and self.minimum <= int(digits) <= MAX_NUMBER
+                and self.minimum <= int(digits) <= self.maximum
             ):
                 return int(digits)
-            wanted = f"give a whole number from {self.minimum} to {MAX_NUMBER:,}"
+            wanted = f"give a whole number from {self.minimum} to {self.maximum:,}"
         raise RuleError(f"the rule {self.name} cannot be {str(given)[:30]!r}: {wanted}")
 
     def as_json(self) -> dict[str, Any]:
@@ -68,6 +69,7 @@ class Option:
             "default": self.default,
             "choices": [{"value": c.value, "label": c.label} for c in self.choices],
             "minimum": self.minimum,
+            "maximum": self.maximum,
         }
 
 

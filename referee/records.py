@@ -39,14 +39,16 @@ def read_record(
     imposed = keyed("rules", rules or {})
     agreed = keyed("rules", record.get("start_rules") or record.get("rules") or {})
     names = keyed("players", record.get("players") or {})
+    # Its counts were made under its own rules, so those are what they must agree with.
+    own = imposed | game.implied_rules(record) | agreed
     header = Header(
         id=text("id", str(record.get("id") or "")),
         game=game.name,
-        rules=game.rules(game.implied_rules(record) | agreed | imposed),
+        rules=game.rules(own | imposed),
         players={text("a seat", seat): text("a name", name) for seat, name in names.items()},
-        setup=game.check_setup(record) | {"complete": True},
+        setup=game.check_setup(record, own) | {"complete": True},
     )
-    entries = _entries(game, record)
+    entries = _entries(game, record, own)
     return header, [e for e in entries if e.type != RULE or e.data["name"] not in imposed]
 
 
@@ -102,7 +104,7 @@ def _listed(record: Json, name: str) -> list[object]:
     return items
 
 
-def _entries(game: Game, record: Json) -> list[Entry]:
+def _entries(game: Game, record: Json, rules: Json) -> list[Entry]:
     entries: dict[str, Entry] = {}
     for number, item in enumerate(_listed(record, "events"), start=1):
         try:
@@ -110,7 +112,7 @@ def _entries(game: Game, record: Json) -> list[Entry]:
             type_ = keyword(text("type", event.get("type")))
             if type_ in (game.rulings or ()):
                 continue
-            t, data = seconds("t", event.get("t")), _data(game, type_, event)
+            t, data = seconds("t", event.get("t")), _data(game, type_, event, rules)
             move_id = text("id", str(event.get("id") or f"e{number}"))
         except SpitrefError as error:
             raise RecordError(f"event {number}: {error}") from None
@@ -128,10 +130,10 @@ def _entries(game: Game, record: Json) -> list[Entry]:
     return log
 
 
-def _data(game: Game, type_: str, event: Json) -> Json:
+def _data(game: Game, type_: str, event: Json, rules: Json) -> Json:
     if type_ == RULE:
         waived = {"flag": text("flag", event["flag"])} if "flag" in event else {}
         return rule_change(game, event.get("name"), event.get("value")) | waived
     if game.check_entry is None:
         raise FieldError(f"{game.title} has no event {shown(type_)}")
-    return game.check_entry(type_, event)
+    return game.check_entry(type_, event, rules)

@@ -45,8 +45,8 @@ class Count:
         """Each figure moved into the given range."""
         return Count(*(min(max(n, low), high) for n in (self.best, self.low, self.high)))
 
-    def rest_of_deck(self) -> "Count":
-        return Count(DECK_SIZE - self.best, DECK_SIZE - self.high, DECK_SIZE - self.low)
+    def rest_of(self, deck_size: int) -> "Count":
+        return Count(deck_size - self.best, deck_size - self.high, deck_size - self.low)
 
     def as_json(self) -> dict[str, int]:
         return {"best": self.best, "low": self.low, "high": self.high}

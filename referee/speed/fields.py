@@ -15,7 +15,7 @@ from spitref.referee.speed.rules import DEALS
 _ACTS = (Act.FLIP, Act.PLAY, Act.TAKE_BACK, Act.WITHDRAW, Act.TIDY, Act.JOIN, Act.GATHER)
 
 
-def check_entry(type_: str, data: Mapping[str, Any]) -> dict[str, Any]:
+def check_entry(type_: str, data: Mapping[str, Any], _rules: object) -> dict[str, Any]:
     """Null stands for "not seen", or in a result for "nobody"."""
     if type_ in (*_ACTS, GAP):
         return check_seen(type_, data)

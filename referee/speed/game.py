@@ -12,7 +12,6 @@ GAME = Game(
     reckon_on=record.reckon,
     statistics_of=statistics.statistics_of,
     summary_of=statistics.summary_of,
-    check_setup=lambda _setup: {},
     implied_rules=fields.implied_rules,
     check_entry=fields.check_entry,
     describe=wording.describe,

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
+from typing import Any
 
-from spitref.referee.cards import DECK_SIZE
 from spitref.referee.centre.counts import (
     FASTEST_FLIPS_PER_S,
     FASTEST_PLAYS_PER_S,
@@ -17,7 +17,7 @@ from spitref.referee.log import GAP, RULE
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit import flips, layout, plays, slaps
 from spitref.referee.spit.match import Bookmark, Match
-from spitref.referee.spit.rules import LAYOUT_SIZE, Rules
+from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.table import Phase, Round
 
 SHORTEST_DEAL_S = 3.0
@@ -41,8 +41,9 @@ _CENTRE_JUDGES: dict[Act, Callable[[Match, Move], None]] = {
 }
 
 
-def opening(rules: Rules, cards: Mapping[Seat, int]) -> Bookmark:
-    return Bookmark(Round.dealt_from(1, {s: Count.exactly(n) for s, n in cards.items()}), rules)
+def opening(rules: Rules, cards: Mapping[Any, int] | None) -> Bookmark:
+    held = {seat: Count.exactly(number) for seat, number in rules.shares(cards).items()}
+    return Bookmark(Round.dealt_from(1, held, rules), rules)
 
 
 def referee(steps: Sequence[Step], start: Bookmark, *, complete: bool = False) -> Match:
@@ -76,9 +77,11 @@ def settled_point(match: Match, steps: Sequence[Step]) -> tuple[Bookmark, int, f
 
 
 def _run(steps: Sequence[Step], start: Bookmark, complete: bool) -> Match:
+    if start.flip_id is None:
+        start = _with_last_deck_size(start, steps)
     counts = (step.data for step in steps if isinstance(step, Note) and step.type == COUNTS)
     told = {
-        data["for_round"]: {seat: data["cards"][seat] for seat in Seat}
+        data["for_round"]: start.rules.shares(data["cards"])
         for data in counts
         if "for_round" in data and "cards" in data
     }
@@ -93,6 +96,15 @@ def _run(steps: Sequence[Step], start: Bookmark, complete: bool) -> Match:
             match.bookmark(step)
         _move(match, step)
     return match
+
+
+def _with_last_deck_size(start: Bookmark, steps: Sequence[Step]) -> Bookmark:
+    """Players find that a card is missing late, but it was missing all along."""
+    changes = [step for step in steps if isinstance(step, Note) and step.type == RULE]
+    if not (sizes := [rule.data["value"] for rule in changes if rule.data["name"] == "deck_size"]):
+        return start
+    rules = Rules.parse(asdict(start.rules) | {"deck_size": sizes[-1]})
+    return opening(rules, {seat: side.start.best for seat, side in start.round.sides.items()})
 
 
 def _move(match: Match, move: Move) -> None:
@@ -137,11 +149,23 @@ def _note(match: Match, note: Note) -> None:
     if note.type == GAP:
         _gap(match, note.t, max(note.t, note.data.get("until", note.t)))
     elif note.type == RULE:
-        match.rules = Rules.parse(asdict(match.rules) | {note.data["name"]: note.data["value"]})
+        _change_rule(match, note.data["name"], note.data["value"])
     elif note.type == COUNTS:
         event.setdefault("for_round", match.round.number)
+        if "cards" in event:
+            event["cards"] = {str(s): n for s, n in match.rules.shares(event["cards"]).items()}
         _set_counts(match, note)
     match.say(event)
+
+
+def _change_rule(match: Match, name: str, value: object) -> None:
+    """A round in play keeps the layout that it was dealt with."""
+    if name != "deck_size":
+        match.rules = Rules.parse(asdict(match.rules) | {name: value})
+    round_ = match.round
+    if round_.phase is Phase.DEALING and round_.layout_piles != match.rules.layout_piles:
+        round_.layout_piles = match.rules.layout_piles
+        round_.deal_again({seat: side.start for seat, side in round_.sides.items()})
 
 
 def _gap(match: Match, t: float, until: float) -> None:
@@ -157,8 +181,8 @@ def _gap(match: Match, t: float, until: float) -> None:
     if undealt or (flips_next and unseen_s < SHORTEST_DEAL_S):
         return
     round_.unsettle(
-        plays=min(LAYOUT_SIZE, math.ceil(unseen_s * FASTEST_PLAYS_PER_S)),
-        flips=min(DECK_SIZE, math.ceil(unseen_s * FASTEST_FLIPS_PER_S)),
+        plays=min(round_.layout_size, math.ceil(unseen_s * FASTEST_PLAYS_PER_S)),
+        flips=min(match.rules.deck_size, math.ceil(unseen_s * FASTEST_FLIPS_PER_S)),
     )
     _lose_sight(match, until)
 
@@ -172,13 +196,14 @@ def _lose_sight(match: Match, until: float) -> None:
 
 
 def _lose_count(match: Match, until: float) -> None:
+    deck_size, layout_size = match.rules.deck_size, match.round.layout_size
     for side in match.round.sides.values():
-        side.start = Count(side.start.best, 1, DECK_SIZE - 1)
-        side.left = Count(side.left.best, 0, LAYOUT_SIZE)
-        side.reserve = Count(side.reserve.best, 0, DECK_SIZE)
+        side.start = Count(side.start.best, 1, deck_size - 1)
+        side.left = Count(side.left.best, 0, layout_size)
+        side.reserve = Count(side.reserve.best, 0, deck_size)
         side.closed_since = None
     for centre in match.round.piles.values():
-        centre.size = Count(centre.size.best, 0, DECK_SIZE)
+        centre.size = Count(centre.size.best, 0, deck_size)
     _lose_sight(match, until)
 
 

@@ -109,7 +109,7 @@ def _going_on(header: Header, entries: Sequence[Entry], last: Replay | None) -> 
             if not any(map(hold.settled.is_upset_by, new)):
                 latest = _Foothold(hold.settled, [*hold.unsettled, *new], len(entries))
                 return [latest, *last.footholds[at + 1 :]]
-    start = opening(Rules.parse(header.rules), start_cards(header.setup.get("start_cards")))
+    start = opening(Rules.parse(header.rules), start_cards(header.setup))
     return [_Foothold(_Settled(start), list(entries), len(entries))]
 
 

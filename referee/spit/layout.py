@@ -5,10 +5,11 @@ from spitref.referee.centre.flags import Kind, name_of, rank_doubt
 from spitref.referee.centre.moves import Move
 from spitref.referee.centre.plays import check_duplicate
 from spitref.referee.spit.match import Match
-from spitref.referee.spit.rules import LAYOUT_PILES, LAYOUT_SIZE
-from spitref.referee.spit.table import Phase, Side
+from spitref.referee.spit.table import Phase
 
 HAND_SIZES = (4, 5)
+LAYOUTS = {4: "four", 5: "five"}
+"""The piles that a layout may have, by some house rule."""
 
 
 def deal(match: Match, move: Move) -> None:
@@ -20,19 +21,21 @@ def deal(match: Match, move: Move) -> None:
     side.dealt = True
     if move.count is None:
         return
-    due = side.start.within(0, LAYOUT_PILES)
+    due = side.start.within(0, round_.layout_piles)
     if not due.low <= move.count <= due.high:
         reason = f"The layout has {move.count} piles, but {side.start} make {due.best}"
-        match.flag(Kind.MISDEAL, move, reason)
-        if move.count < LAYOUT_PILES and side.start.best <= LAYOUT_SIZE:
+        # Later on, the other number would rewrite rounds that were dealt as agreed.
+        other_layout = round_.number == 1 and move.count in LAYOUTS and move.count < side.start.low
+        allow = ("layout_piles", move.count) if other_layout else None
+        match.flag(Kind.MISDEAL, move, reason, allow=allow)
+        if move.count < round_.layout_piles and side.start.best <= round_.layout_size:
             side.left = side.left.widened(fewer=side.left.best - min(move.count, side.left.best))
     elif not due.exact and round_.phase is Phase.DEALING:
-        # Fewer than five piles can be counted: one card each.
-        most = move.count if move.count < LAYOUT_PILES else side.start.high
+        # A short row can be counted: one card in each pile.
+        most = move.count if move.count < round_.layout_piles else side.start.high
         cards = side.start.within(move.count, most)
-        for seat, held in ((move.player, cards), (move.player.other, cards.rest_of_deck())):
-            fresh, old = Side.holding(held), round_.sides[seat]
-            old.start, old.left, old.reserve = fresh.start, fresh.left, fresh.reserve
+        rest = cards.rest_of(match.rules.deck_size)
+        round_.deal_again({move.player: cards, move.player.other: rest})
 
 
 def turn(match: Match, move: Move) -> None:
@@ -66,8 +69,9 @@ def stack(match: Match, move: Move) -> None:
 def fill(match: Match, move: Move) -> None:
     allowed = match.rules.fill_space
     lay = "face_up" if move.face_up else "face_down"
-    if move.count is not None and move.count > LAYOUT_PILES:
-        reason = f"The layout has {move.count} piles, and five is the most"
+    most = match.round.layout_piles
+    if move.count is not None and move.count > most:
+        reason = f"The layout has {move.count} piles, and {LAYOUTS[most]} is the most"
         match.flag(Kind.TOO_MANY_PILES, move, reason)
     elif move.face_up is not None and allowed not in ("either", lay):
         reason = f"A {lay} card filled an empty place, where only a {allowed} one may"

@@ -1,7 +1,7 @@
 """A Spit log as its record, and as the table that the players may see."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from spitref.referee.games import RECORD_FORMAT, Json, Rulings
 from spitref.referee.log import Entry, Header
@@ -31,8 +31,8 @@ def reckon(header: Header, entries: Sequence[Entry], last: Rulings | None) -> Ru
 def _record(worked: Replay) -> Json:
     header, match = worked.header, worked.match
     told = [e["cards"] for e in worked.landmarks if e.get("for_round") == 1 and "cards" in e]
-    first_cards = start_cards(
-        told[-1] if told and all(told[-1].values()) else header.setup.get("start_cards")
+    first_cards = match.rules.shares(
+        told[-1] if told and all(told[-1].values()) else start_cards(header.setup)
     )
     record = {
         "format": RECORD_FORMAT,
@@ -45,7 +45,8 @@ def _record(worked: Replay) -> Json:
         "events": worked.events,
         "dismissed": worked.dismissed,
     }
-    if (agreed := Rules.parse(header.rules)) != match.rules:
+    agreed = replace(Rules.parse(header.rules), deck_size=match.rules.deck_size)
+    if agreed != match.rules:
         record["start_rules"] = asdict(agreed)
     return record
 

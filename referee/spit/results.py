@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from spitref.referee.cards import DECK_SIZE
 from spitref.referee.centre.counts import NONE, Count
 from spitref.referee.centre.moves import Act, Move
 from spitref.referee.seats import Pile, Seat
@@ -30,9 +29,9 @@ def end_round(match: Match, ending: Ending) -> None:
     out = next((s for s in (chooser, chooser.other) if round_.sides[s].left.best == 0), None)
     _settle_empty_spot(round_)
     pile = ending.pile or min(Pile, key=lambda p: round_.piles[p].size.best)
-    cards = _cards_after(round_, chooser, pile)
+    cards = _cards_after(match, round_, chooser, pile)
     if ending.pile is None or ending.too_close or cause.doubt:
-        cards = _either(cards, _cards_after(round_, chooser, pile.other))
+        cards = _either(cards, _cards_after(match, round_, chooser, pile.other))
     cards = _as_told(match, cards)
     for n, (t, seat, card, spot) in enumerate(round_.missed):
         missed = {"player": str(seat), "card": str(card), "pile": str(spot)}
@@ -56,7 +55,7 @@ def end_round(match: Match, ending: Ending) -> None:
     match.winner = next((seat for seat in Seat if cards[seat].best == 0), None)
     if match.winner:
         match.say({"t": cause.t, "type": "game_end", "winner": str(match.winner), "id": "game"})
-    match.ended, match.round = round_, Round.dealt_from(round_.number + 1, cards)
+    match.ended, match.round = round_, Round.dealt_from(round_.number + 1, cards, match.rules)
     if match.winner:
         match.round.phase = Phase.OVER
 
@@ -68,9 +67,9 @@ def retake(match: Match, gather: Move) -> None:
         return
     if result["takes"][seat] != pile:
         ruled = {s: side.start for s, side in match.round.sides.items()}
-        taken = _either(_cards_after(ended, seat, pile), ruled)
+        taken = _either(_cards_after(match, ended, seat, pile), ruled)
         if all(count.best for count in taken.values()):
-            match.round = Round.dealt_from(match.round.number, taken)
+            match.round = Round.dealt_from(match.round.number, taken, match.rules)
 
 
 def _settle_empty_spot(round_: Round) -> None:
@@ -83,14 +82,14 @@ def _settle_empty_spot(round_: Round) -> None:
                 side.reserve = centre.size = NONE
 
 
-def _cards_after(round_: Round, seat: Seat, pile: Pile) -> dict[Seat, Count]:
-    """The deck has 52 cards, so the better-known holding settles the other."""
-    held = {}
+def _cards_after(match: Match, round_: Round, seat: Seat, pile: Pile) -> dict[Seat, Count]:
+    """The deck's size is known, so the better-known holding settles the other."""
+    held, deck_size = {}, match.rules.deck_size
     for taker, taken in ((seat, pile), (seat.other, pile.other)):
         side = round_.sides[taker]
-        held[taker] = (side.left + side.reserve + round_.piles[taken].size).within(0, DECK_SIZE)
+        held[taker] = (side.left + side.reserve + round_.piles[taken].size).within(0, deck_size)
     known = min(held, key=lambda s: held[s].spread)
-    return {known: held[known], known.other: held[known].rest_of_deck()}
+    return {known: held[known], known.other: held[known].rest_of(deck_size)}
 
 
 def _either(likely: dict[Seat, Count], possible: dict[Seat, Count]) -> dict[Seat, Count]:
@@ -106,6 +105,6 @@ def _as_told(match: Match, cards: dict[Seat, Count]) -> dict[Seat, Count]:
         return {seat: Count.exactly(number) for seat, number in told.items()}
     for seat, count in cards.items():
         if count.best == 0 < count.high and next(match.timeline.ahead(Act.FLIP), None):
-            some = count.within(1, DECK_SIZE)
-            return {seat: some, seat.other: some.rest_of_deck()}
+            some = count.within(1, match.rules.deck_size)
+            return {seat: some, seat.other: some.rest_of(match.rules.deck_size)}
     return cards

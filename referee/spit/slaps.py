@@ -14,6 +14,8 @@ LAST_CARD_S = 0.5
 """A last card logged this soon after the slap may really have landed before it."""
 STUCK_S = 2.0
 """Players take at least this long to agree that both are stuck."""
+_MAY_HOLD = {"once_out": 0, "either": 1}
+"""By `who_may_slap`: both may slap once one of them is down to this many cards."""
 
 
 def slap(match: Match, move: Move) -> None:
@@ -89,6 +91,8 @@ def _end(match: Match, move: Move, seat: Seat, *, stalemate: bool = False) -> No
         why = "Both are stuck with no reserves, so the smaller layout chose a pile"
     elif round_.sides[seat].left.best == 0:
         why = "Slapped after playing their last card"
+    elif match.rules.who_may_slap == "once_out":
+        why = "Slapped first once a player was out"
     else:
         why = "Slapped first once a player was down to one card"
     contested = not stalemate and _cards_to_go(match, seat.other).low == 0
@@ -101,7 +105,7 @@ def _cards_to_go(match: Match, seat: Seat) -> Count:
     sides = match.round.sides
     if match.rules.who_may_slap == "finisher":
         return sides[seat].left
-    own, other = sides[seat].left.plus(-1), sides[seat.other].left.plus(-1)
+    own, other = (sides[s].left.plus(-_MAY_HOLD[match.rules.who_may_slap]) for s in Seat)
     return Count(min(own.best, other.best), min(own.low, other.low), min(own.high, other.high))
 
 
@@ -120,7 +124,6 @@ def _already_over(match: Match, move: Move) -> bool:
 def _flag_early(match: Match, move: Move, seat: Seat, *, certain: bool) -> None:
     round_ = match.round
     left, other_left = round_.sides[seat].left, round_.sides[seat.other].left
-    just_after = match.timeline.ahead(Act.PLAY, within_s=LAST_CARD_S)
     doubt = None
     if not certain:
         doubt = "the count is uncertain"
@@ -128,13 +131,24 @@ def _flag_early(match: Match, move: Move, seat: Seat, *, certain: bool) -> None:
         doubt = round_.unseen
     elif match.timeline.too_close(move) and other_left.low == 0:
         doubt = "the two slaps were too close to call"
-    elif left.low == 1 and any(play.player is seat for play in just_after):
+    elif _last_card_follows(match, seat):
         doubt = "the last card landed at almost the same moment"
     elif _may_be_stalemate(round_, move, seat):
         doubt = "both may have been stuck with no reserves"
-    near_end = match.rules.who_may_slap == "finisher" and min(left.best, other_left.best) <= 1
-    allow = ("who_may_slap", "either") if near_end else None
+    rule, fewest = match.rules.who_may_slap, min(left.best, other_left.best)
+    lenient = next((value for value, cards in _MAY_HOLD.items() if fewest <= cards), None)
+    allow = ("who_may_slap", lenient) if lenient and _MAY_HOLD.get(rule, -1) < fewest else None
     match.flag(Kind.EARLY_SLAP, move, f"Slapped with {left} left", doubt=doubt, allow=allow)
+
+
+def _last_card_follows(match: Match, seat: Seat) -> bool:
+    """Whether the one card that would have allowed this slap is logged just after it."""
+    rule, sides = match.rules.who_may_slap, match.round.sides
+    return any(
+        sides[play.player].left.low == _MAY_HOLD.get(rule, 0) + 1
+        for play in match.timeline.ahead(Act.PLAY, within_s=LAST_CARD_S)
+        if play.player and (play.player is seat or rule in _MAY_HOLD)
+    )
 
 
 def _may_be_stalemate(round_: Round, move: Move, seat: Seat) -> bool:

@@ -7,7 +7,6 @@ from spitref.referee.centre.counts import Count
 from spitref.referee.centre.timeline import Step
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.engine import opening, referee, settled_point
-from spitref.referee.spit.fields import start_cards
 from spitref.referee.spit.match import Bookmark
 from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.table import Phase
@@ -43,7 +42,7 @@ def state_of(
     With an earlier state's `start_again` as `start`, `moves` begin with its `unsettled`.
     """
     steps = sorted(moves, key=lambda move: move.t)
-    start = start or opening(Rules.parse(rules or {}), start_cards(cards))
+    start = start or opening(Rules.parse(rules or {}), cards)
     match = referee(steps, start)
     start, at, _ = settled_point(match, steps) or (start, 0, 0.0)
     sides = match.round.sides

@@ -9,7 +9,7 @@ from spitref.referee.centre.counts import Count
 from spitref.referee.centre.moves import Move
 from spitref.referee.centre.table import Centre, CentreRound
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.rules import LAYOUT_PILES, LAYOUT_SIZE, Rules, fits
+from spitref.referee.spit.rules import Rules, fits, layout_size
 
 
 class Phase(StrEnum):
@@ -38,8 +38,9 @@ class Side:
     """The face-up cards known in each layout pile, top card last."""
 
     @classmethod
-    def holding(cls, cards: Count) -> "Side":
-        return cls(cards, cards.within(0, LAYOUT_SIZE), cards.plus(-LAYOUT_SIZE))
+    def holding(cls, cards: Count, layout_piles: int) -> "Side":
+        dealt = layout_size(layout_piles)
+        return cls(cards, cards.within(0, dealt), cards.plus(-dealt))
 
     def lift(self, card: Card | None) -> None:
         """Take a card out of those known to show. An unseen one could be any of them."""
@@ -51,17 +52,19 @@ class Side:
             return [card for stack in self.showing for card in stack]
         return [stack[-1] for stack in self.showing]
 
-    def all_known(self) -> bool:
+    def all_known(self, layout_piles: int) -> bool:
         """Whether `playable` is everything that this player could play."""
         if self.left.exact and sum(map(len, self.showing)) == self.left.best:
             return True
-        return not self.picked_up and len(self.showing) == LAYOUT_PILES
+        return not self.picked_up and len(self.showing) == layout_piles
 
 
 @dataclass
 class Round(CentreRound):
     number: int
     sides: dict[Seat, Side]
+    layout_piles: int
+    """As the rule stood when this round was dealt."""
     phase: Phase = Phase.DEALING
     begun: bool = False
     """False from the previous round's end until this one's cards are dealt."""
@@ -73,9 +76,19 @@ class Round(CentreRound):
     missed: list[tuple[float, Seat, Card, Pile]] = field(default_factory=list)
 
     @classmethod
-    def dealt_from(cls, number: int, cards: Mapping[Seat, Count]) -> "Round":
-        sides = {seat: Side.holding(cards[seat]) for seat in Seat}
-        return cls(number, sides, begun=number == 1, cleared=number == 1)
+    def dealt_from(cls, number: int, cards: Mapping[Seat, Count], rules: Rules) -> "Round":
+        sides = {seat: Side.holding(cards[seat], rules.layout_piles) for seat in Seat}
+        return cls(number, sides, rules.layout_piles, begun=number == 1, cleared=number == 1)
+
+    @property
+    def layout_size(self) -> int:
+        return layout_size(self.layout_piles)
+
+    def deal_again(self, cards: Mapping[Seat, Count]) -> None:
+        """Before the first flip: the layouts were dealt from these holdings after all."""
+        for seat, side in self.sides.items():
+            fresh = Side.holding(cards[seat], self.layout_piles)
+            side.start, side.left, side.reserve = fresh.start, fresh.left, fresh.reserve
 
     @property
     def unseen(self) -> str | None:
@@ -120,7 +133,9 @@ class Round(CentreRound):
         if any(self.possible_play(seat, rules) for seat in Seat):
             return False
         tops_known = all(c.top is None or c.top.card for c in self.piles.values())
-        sides_known = all(side.left.low > 0 and side.all_known() for side in self.sides.values())
+        sides_known = all(
+            side.left.low > 0 and side.all_known(self.layout_piles) for side in self.sides.values()
+        )
         return True if tops_known and sides_known else None
 
     def unsettle(self, plays: int, flips: int) -> None:

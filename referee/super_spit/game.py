@@ -17,8 +17,10 @@ GAME = Game(
     record_of=record_of,
     table_of=table_of,
     disclosed=disclosed,
-    check_setup=lambda given: asdict(Setup.parse(given)),
-    check_entry=lambda kind, data: {} if kind == GAME_END else parse_move(kind, data).as_data(),
+    check_setup=lambda given, _rules: asdict(Setup.parse(given)),
+    check_entry=lambda kind, data, _rules: (
+        {} if kind == GAME_END else parse_move(kind, data).as_data()
+    ),
     check_correction=check_correction,
     describe=describe,
 )

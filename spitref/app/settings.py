@@ -106,7 +106,7 @@ class Settings(BaseModel):
                 self.players.get(chosen.name, {}) if players is None else players
             ),
             rules=agreed,
-            setup=chosen.check_setup(setup or {}),
+            setup=chosen.check_setup(setup or {}, agreed),
         )
 
 

@@ -36,7 +36,8 @@ start_cards_option = click.option(
     "setup",
     metavar="TOP,BOTTOM",
     callback=_setup,
-    help="The cards each player starts with. Spit: 26,26 by default. Speed: 20,20 or 15,15.",
+    help="The cards each player starts with. Spit: half the deck by default. "
+    "Speed: 20,20 or 15,15.",
 )
 
 

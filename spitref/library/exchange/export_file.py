@@ -132,7 +132,6 @@ def _check_rules(header: Header, entries: list[Entry]) -> None:
     try:
         game = GAMES[header.game]
         game.rules(header.rules)
-        game.check_setup(header.setup)
         for read in (game.record_of, game.table_of, game.statistics_of, game.summary_of):
             if read:
                 read(header, entries)

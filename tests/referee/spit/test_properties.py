@@ -21,12 +21,14 @@ from support.spit_games import SPIT
 
 COMPARED = ("t", "type", "player", "kind", "card", "out", "takes", "cards", "winner")
 
+SIMULATED = [o for o in SPIT.options if o.name not in ("layout_piles", "deck_size")]
+
 
 def any_plan(seed, **fixed):
     rng = random.Random(seed)
     plan = Plan(
         seed=seed,
-        rules={option.name: rng.choice(option.choices).value for option in SPIT.options},
+        rules={option.name: rng.choice(option.choices).value for option in SIMULATED},
         # Near 15 cards, reserves run out.
         top_cards=rng.choice([26, rng.randint(1, 51), rng.randint(14, 19)]),
         rounds=60 if seed % 50 == 0 else rng.choice([1, 1, 2]),
