@@ -1,5 +1,6 @@
 """The chips of one hand: antes, rounds of betting, all-ins and side pots."""
 
+from collections import Counter
 from collections.abc import Mapping
 from enum import StrEnum
 
@@ -31,6 +32,9 @@ class Betting:
         self.stacks = {seat: stack - self.put[seat] for seat, stack in stacks.items()}
         self._dead = carried
         """Chips in the main pot that nobody has to match."""
+        self._brought = dict(stacks)
+        self.returned: Counter[str] = Counter()
+        """What each player bet that nobody called."""
         self.round = 0
         self.to_act: set[str] = set()
         self.last_actor: str | None = None
@@ -43,6 +47,10 @@ class Betting:
     @property
     def pot(self) -> int:
         return sum(self.put.values()) + self._dead
+
+    def staked(self, seat: str) -> int:
+        """What this hand has cost the player so far."""
+        return self._brought[seat] - self.stacks[seat]
 
     def owes(self, seat: str) -> int:
         """What a call would cost."""
@@ -98,7 +106,7 @@ class Betting:
             self._acted(seat)
 
     def pots(self) -> list[Pot]:
-        """The main pot, then the side pots. Unmatched chips make a pot with one player in it."""
+        """The main pot, then the side pots. A bet yet to be called is a pot of its own."""
         pots: list[Pot] = []
         below = 0
         levels = sorted({self.put[seat] for seat in self.live})
@@ -110,6 +118,13 @@ class Betting:
             pots.append(Pot(chips + (0 if pots else self._dead), seats))
             below = level
         return pots
+
+    def _return_uncalled(self) -> None:
+        *_, second, most = sorted(self.put, key=self.put.__getitem__)
+        if most in self.live and (uncalled := self.put[most] - self.put[second]):
+            self.put[most] -= uncalled
+            self.stacks[most] += uncalled
+            self.returned[most] += uncalled
 
     def _open_round(self) -> None:
         self.round += 1
@@ -123,5 +138,8 @@ class Betting:
         self._close_if_done()
 
     def _close_if_done(self) -> None:
-        if not self.over and not any(self.most(seat) for seat in self.to_act):
+        if len(self.live) == 1:
+            self._return_uncalled()
+        elif not self.over and not any(self.most(seat) for seat in self.to_act):
+            self._return_uncalled()
             self._open_round()

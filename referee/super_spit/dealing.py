@@ -183,6 +183,8 @@ class Dealing:
 
     def close(self) -> None:
         """Look over all the cards once the moves have been taken."""
+        if self.due and self.shown:
+            self.expect_common(self.due, UP_CARDS)
         for seat, show in self.shown.items():
             if (count := len(self.cards_of(seat))) > HAND_SIZE:
                 self._extra(show, f"{self._names[seat]} has {count} cards, not five")

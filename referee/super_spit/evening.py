@@ -10,8 +10,9 @@ from spitref.errors import SpitrefError
 from spitref.referee.log import DISMISS, RULE, Author, Entry, Header, standing
 from spitref.referee.super_spit.betting import Betting
 from spitref.referee.super_spit.hand import Hand
-from spitref.referee.super_spit.moves import Act, Move, parse_move
+from spitref.referee.super_spit.moves import BEFORE_THE_HAND, Act, Move, parse_move
 from spitref.referee.super_spit.rules import MIN_PLAYERS, SEATS, Rules, Setup
+from spitref.referee.super_spit.settlement import Split, total_payouts
 
 GAME_END = "game_end"
 """The dealer says that the evening is over."""
@@ -22,6 +23,15 @@ class Debt:
     debtor: str
     creditor: str
     chips: int
+
+
+@dataclass(frozen=True)
+class Start:
+    """How things stood as a hand began."""
+
+    stacks: Mapping[str, int]
+    carried: int
+    able_to_play: Sequence[str]
 
 
 class Evening:
@@ -44,12 +54,23 @@ class Evening:
         self.bought = dict.fromkeys(self.names, self.setup.stack if self.by_tap else 0)
         self.stacks = dict(self.bought)
         """With real chips, which are not counted going in, these are the winnings."""
-        self.carried = 0
+        self.away: set[str] = set()
+        self._carried: list[Split] = []
+        """The pots that wait in the middle, as they are split if no hand follows."""
         self.hands: dict[int, Hand] = {}
-        self._starts: dict[int, tuple[dict[str, int], int]] = {}
-        """The stacks and the chips carried, as each hand began."""
+        self.starts: dict[int, Start] = {}
         for number, moves in sorted(by_hand.items()):
             self._play(number, moves)
+        self.able_to_play = self._able_to_play()
+        # An evening that was ended goes on if another hand is dealt.
+        deals = (m.t for moves in by_hand.values() for m in moves if m.act is Act.DEAL)
+        last_deal = max(deals, default=0.0)
+        self.ends = [e for e in self.standing if e.type == GAME_END and e.t >= last_deal]
+        self.paid_at_the_end: list[Split] = []
+        if self.ends:
+            self.paid_at_the_end, self._carried = self._carried, []
+            for seat, won in total_payouts(self.paid_at_the_end).items():
+                self.stacks[seat] += won
 
     @property
     def by_tap(self) -> bool:
@@ -60,8 +81,8 @@ class Evening:
         return next(reversed(self.hands.values()), None)
 
     @property
-    def able_to_play(self) -> list[str]:
-        return self._with_chips(self.stacks)
+    def carried(self) -> int:
+        return sum(split.chips for split in self._carried)
 
     def hand_from(self, number: int, entries: Sequence[Entry]) -> Hand | None:
         """One of `hands` as it would be with only these entries, from the same stacks."""
@@ -84,29 +105,39 @@ class Evening:
             if move.act is Act.BUY_IN and self.by_tap:
                 self.bought[move.player] += move.chips or 0
                 self.stacks[move.player] += move.chips or 0
-        self._starts[number] = (dict(self.stacks), self.carried)
+            elif move.act is Act.LEAVE:
+                self.away.add(move.player)
+            elif move.act is Act.JOIN:
+                self.away.discard(move.player)
+        self.starts[number] = Start(dict(self.stacks), self.carried, self._able_to_play())
         if (hand := self._deal(number, moves)) is None:
             return
         self.hands[number], betting = hand, hand.betting
         if hand.splits:
-            self.carried = sum(split.carried for split in hand.splits)
+            # A count of real chips that is smaller than those carried cannot have included them.
+            included = sum(split.chips for split in hand.splits) >= self.carried
+            self._carried = ([] if included else self._carried) + hand.carried_as_split
             for seat, won in hand.payouts.items():
                 self.stacks[seat] = (betting.stacks if betting else self.stacks)[seat] + won
 
     def _deal(self, number: int, moves: Sequence[Move]) -> Hand | None:
-        chips, carried = self._starts[number]
-        played = [move for move in moves if move.act is not Act.BUY_IN]
+        start = self.starts[number]
+        played = [move for move in moves if move.act not in BEFORE_THE_HAND]
         deals = sorted((m for m in played if m.act is Act.DEAL), key=lambda m: not m.by_camera)
-        seats = (deals[-1].players if deals else ()) or self._with_chips(chips)
+        seats = (deals[-1].players if deals else ()) or start.able_to_play
         if not played or len(seats) < MIN_PLAYERS:
             return None
         # A deal that was later undone may have had a seat that the evening no longer has.
         names = tuple((seat, self.names.get(seat, f"Seat {seat}")) for seat in seats)
-        stacks = tuple(chips.get(seat, 0) for seat in seats) if self.by_tap else None
-        return _hand(number, names, self.rules_at(played[0].t), stacks, carried, tuple(played))
+        stacks = tuple(start.stacks.get(seat, 0) for seat in seats) if self.by_tap else None
+        own = tuple(f"{move.id}:" for move in played)
+        dismissed = frozenset(flag for flag in self.dismissed if flag.startswith(own))
+        rules = self.rules_at(played[0].t)
+        return _hand(number, names, rules, stacks, start.carried, tuple(played), dismissed)
 
-    def _with_chips(self, stacks: Mapping[str, int]) -> list[str]:
-        return [seat for seat in self.names if stacks[seat] or not self.by_tap]
+    def _able_to_play(self) -> list[str]:
+        present = (seat for seat in self.names if seat not in self.away)
+        return [seat for seat in present if self.stacks[seat] or not self.by_tap]
 
 
 # The whole log is read again after each move, and all but its last hand is as it was.
@@ -118,10 +149,11 @@ def _hand(
     stacks: tuple[int, ...] | None,
     carried: int,
     moves: tuple[Move, ...],
+    dismissed: frozenset[str],
 ) -> Hand:
     names = dict(seated)
     betting = stacks and Betting(dict(zip(names, stacks, strict=True)), names, rules, carried)
-    return Hand(number, names, rules, betting or None, moves)
+    return Hand(number, names, rules, betting or None, moves, dismissed)
 
 
 @lru_cache(maxsize=20_000)

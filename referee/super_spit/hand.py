@@ -1,13 +1,13 @@
 """One hand, from the antes to the payout."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from enum import StrEnum
 
 from spitref.referee.super_spit.betting import LAST_CARD_ROUND, Betting, Wager
 from spitref.referee.super_spit.dealing import Dealing, Dealt
 from spitref.referee.super_spit.flags import Flag, Kind
-from spitref.referee.super_spit.moves import Act, Move
+from spitref.referee.super_spit.moves import IN_TURN, Act, Move
 from spitref.referee.super_spit.rankings import HAND_SIZE, BestFive, showing
 from spitref.referee.super_spit.rules import UP_CARDS, Rules
 from spitref.referee.super_spit.settlement import (
@@ -19,6 +19,7 @@ from spitref.referee.super_spit.settlement import (
     both_ways,
     listed,
     settle,
+    total_payouts,
     unopposed,
 )
 
@@ -35,7 +36,7 @@ class Stage(StrEnum):
 class Hand:
     """Takes any moves, in time order: one that cannot be is flagged and has no effect.
 
-    `betting` is None at a table that keeps its real chips.
+    `betting` is None at a table that keeps its real chips. `dismissed` holds the ids of flags.
     """
 
     def __init__(
@@ -45,6 +46,7 @@ class Hand:
         rules: Rules,
         betting: Betting | None,
         moves: Sequence[Move],
+        dismissed: Collection[str] = (),
     ) -> None:
         self.number, self.names, self.rules, self.betting = number, names, rules, betting
         self.dealing = Dealing(names)
@@ -69,7 +71,10 @@ class Hand:
                 impossible.append(flag)
         self.dealing.close()
         self.flags = self.dealing.flags + impossible
-        self.splits = [] if self.waiting_for() else self._settle()
+        waived = any(f.kind is Kind.MISSING_COMMON and f.id in dismissed for f in self.flags)
+        self.awaits_common = self.dealing.awaits_common and not waived
+        """The second common card is due, and the players have not agreed to do without it."""
+        self.splits = [] if self.waiting_for() else self._settle(rules)
 
     @property
     def live(self) -> list[str]:
@@ -90,10 +95,21 @@ class Hand:
 
     @property
     def payouts(self) -> dict[str, int]:
-        won: Counter[str] = Counter()
-        for split in self.splits:
-            won.update(split.payouts)
+        won = total_payouts(self.splits)
         return {seat: won[seat] for seat in self.names}
+
+    @property
+    def carried_as_split(self) -> list[Split]:
+        """What becomes of the pots that this hand carries, if no hand follows."""
+        if not any(split.carried for split in self.splits):
+            return []
+        instead = self._settle(replace(self.rules, all_swings_fail="split"))
+        return [other for split, other in zip(self.splits, instead, strict=True) if split.carried]
+
+    @property
+    def actions(self) -> list[Move]:
+        """The players' turns so far. A turn's number is its place here."""
+        return [move for move in self.moves if move.act in IN_TURN]
 
     @property
     def stage(self) -> Stage:
@@ -159,6 +175,8 @@ class Hand:
             needs.append(f"a declaration from {listed(silent)}")
         if not self.dealing.common:
             needs.append("the spit card")
+        elif self.awaits_common:
+            needs.append("the second spit card")
         if short := [self.names[seat] for seat in self.live if not self.best_fives(seat)]:
             needs.append(f"five cards for {listed(short)}")
         return needs
@@ -167,7 +185,7 @@ class Hand:
         return self.betting.turn(self.opener) if self.betting else None
 
     def _take(self, move: Move) -> None:
-        if move.player and move.act is not Act.BUY_IN:
+        if move.player:
             if move.player not in self.names:
                 raise SuperSpitError(f"Seat {move.player} is not in this hand")
             if move.by_camera and self._overruled(move):
@@ -250,7 +268,7 @@ class Hand:
                 raise SuperSpitError(f"Seat {strangers[0]} is not in this hand")
         self.counted_pots = move.pots
 
-    def _settle(self) -> list[Split]:
+    def _settle(self, rules: Rules) -> list[Split]:
         if len(self.live) == 1:
             (seat,) = self.live
             return [unopposed(sum(pot.chips for pot in self.pots), seat, self.names[seat])]
@@ -263,7 +281,7 @@ class Hand:
             settle(
                 pot.chips,
                 [c for c in contenders if c.seat in (pot.seats or ())] or contenders,
-                self.rules,
+                rules,
             )
             for pot in self.pots
         ]

@@ -11,7 +11,9 @@ from spitref.referee.options import MAX_NUMBER
 from spitref.referee.super_spit.rules import MAX_PLAYERS, SEATS
 from spitref.referee.super_spit.settlement import Declaration, Pot, SuperSpitError
 
-_CARD_SEPARATORS = re.compile(r"[\s,;]+")
+_CARD_SEPARATORS = re.compile(
+    r"[\s,;]+|(?<=[\dAJQKT][CDHS♣♦♥♠♧♢♡♤])[\ufe0e\ufe0f]?(?=[\dAJQKT])", re.IGNORECASE
+)
 
 
 class Act(StrEnum):
@@ -35,6 +37,14 @@ class Act(StrEnum):
     """The dealer's count of real chips."""
     BUY_IN = "buy_in"
     """`player` adds `chips` to their stack before this hand."""
+    LEAVE = "leave"
+    """`player` is dealt out from this hand on. Their seat, chips and debts stay theirs."""
+    JOIN = "join"
+    """`player`, who had left, is dealt in again from this hand on."""
+
+
+BEFORE_THE_HAND = frozenset({Act.BUY_IN, Act.LEAVE, Act.JOIN})
+IN_TURN = frozenset({Act.BET, Act.FOLD, Act.REPLACE, Act.KEEP})
 
 
 class Face(StrEnum):
@@ -84,7 +94,7 @@ class Move:
 
 
 def parse_cards(given: object) -> tuple[Card, ...]:
-    """Cards from a list, or from text with spaces or commas between them."""
+    """Cards from a list, or from text with spaces, commas or nothing between them."""
     words = _CARD_SEPARATORS.split(given) if isinstance(given, str) else given
     if not isinstance(words, list | tuple) or len(words) > len(DECK):
         raise SuperSpitError(f"cards must be a list of at most {len(DECK)}, as in AS 10h 3C")
@@ -155,6 +165,8 @@ _FIELDS: dict[Act, tuple[tuple[str, ...], tuple[str, ...]]] = {
     Act.SHOW: (("player", "cards"), ("doubt",)),
     Act.POTS: (("pots",), ()),
     Act.BUY_IN: (("player", "chips"), ()),
+    Act.LEAVE: (("player",), ()),
+    Act.JOIN: (("player",), ()),
 }
 
 

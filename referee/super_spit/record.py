@@ -15,6 +15,7 @@ from spitref.referee.super_spit.moves import Act, Move
 from spitref.referee.super_spit.rankings import BestFive
 from spitref.referee.super_spit.reveals import Change, Reveal, RuleChange, reveals
 from spitref.referee.super_spit.sentences import change_in_words, rule_change_in_words
+from spitref.referee.super_spit.settlement import total_payouts
 
 NAME = "super_spit"
 _EVIDENCE_BEFORE_S, _EVIDENCE_AFTER_S = 3.0, 1.0
@@ -23,6 +24,8 @@ _BETWEEN_HANDS: dict[str, tuple[str, ...]] = {
     GAP: ("until", "reason"),
     RULE: ("name", "value"),
     Act.BUY_IN: ("hand", "player", "chips"),
+    Act.LEAVE: ("hand", "player"),
+    Act.JOIN: ("hand", "player"),
 }
 
 
@@ -37,10 +40,7 @@ def record_of(header: Header, entries: Sequence[Entry]) -> Json:
         for entry in evening.standing
         if entry.type in _BETWEEN_HANDS
     ]
-    # An evening that was ended goes on if another hand is dealt.
-    last_deal = max((event["t"] for event in events if event["type"] == Act.DEAL), default=0.0)
-    ends = [entry for entry in evening.standing if entry.type == GAME_END and entry.t >= last_deal]
-    events += [{"id": end.move_id, "t": end.t, "type": GAME_END, "winner": None} for end in ends]
+    events += _ending(evening)
     events.sort(key=lambda event: event["t"])
     return {
         "format": RECORD_FORMAT,
@@ -84,11 +84,26 @@ def five_as_json(five: BestFive) -> Json:
     return {"cards": [str(card) for card in five.cards], "name": five.name}
 
 
+def _ending(evening: Evening) -> Iterator[Json]:
+    if splits := evening.paid_at_the_end:
+        chips, why = sum(split.chips for split in splits), " ".join(s.why for s in splits)
+        yield {
+            "id": "carry-paid",
+            "t": evening.ends[0].t,
+            "type": "carry_paid",
+            "payouts": dict(total_payouts(splits)),
+            "call": f"No hand follows, so the {chips} chips carried are paid out. {why}",
+        }
+    for end in evening.ends:
+        yield {"id": end.move_id, "t": end.t, "type": GAME_END, "winner": None}
+
+
 def _chips(evening: Evening) -> Json:
     return {
         "stacks": evening.stacks,
         "bought": evening.bought,
         "carried": evening.carried,
+        "away": sorted(evening.away),
         "debts": [asdict(debt) for debt in evening.debts()],
     }
 
@@ -172,10 +187,13 @@ def _hand(hand: Hand, evening: Evening, shown: Mapping[int, Reveal]) -> Json:
         "betting_round": betting and betting.round,
         "opener": hand.opener,
         "turn": hand.turn,
+        "turn_number": len(hand.actions),
         "common": [_card(dealt) for dealt in dealing.common],
-        "common_due": dealing.pair_in_words() if dealing.awaits_common else None,
+        "common_due": dealing.pair_in_words() if hand.awaits_common else None,
         "seats": {seat: _seat(hand, seat) for seat in hand.names},
         "pots": [{"chips": pot.chips, "players": pot.seats} for pot in hand.pots],
+        "carried_in": evening.starts[hand.number].carried,
+        "returned": dict(betting.returned) if betting else {},
         "flags": [_flag(flag) for flag in hand.flags if flag.id not in evening.dismissed],
         "revealed": hand.number in shown,
         "after_reveal": [event["call"] for event in _changes(evening, shown, hand.number)],
@@ -201,6 +219,7 @@ def _seat(hand: Hand, seat: str) -> Json:
     if betting:
         may_bet = hand.stage is Stage.BETTING and seat in betting.to_act
         view["stack"], view["bet"] = betting.stacks[seat], betting.in_round[seat]
+        view["staked"] = betting.staked(seat)
         view["may_bet"] = [betting.owes(seat), betting.most(seat)] if may_bet else None
     return view
 

@@ -1,7 +1,7 @@
 """Who wins a declared pot, and why."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -15,6 +15,9 @@ class SuperSpitError(SpitrefError):
     """A hand, bet or declaration that cannot be."""
 
 
+_SHORT_FOR = {"hi": "high", "lo": "low", "both": "swing"}
+
+
 class Declaration(StrEnum):
     HIGH = "high"
     LOW = "low"
@@ -22,8 +25,9 @@ class Declaration(StrEnum):
 
     @classmethod
     def parse(cls, text: str) -> "Declaration":
+        word = text.strip().lower()
         try:
-            return cls(text.strip().lower())
+            return cls(_SHORT_FOR.get(word, word))
         except ValueError:
             message = f"{text[:20]!r} is not a declaration: say high, low or swing"
             raise SuperSpitError(message) from None
@@ -106,6 +110,10 @@ def settle(chips: int, contenders: Sequence[Contender], rules: Rules) -> Split:
 
 def unopposed(chips: int, seat: str, name: str) -> Split:
     return Split(chips, {seat: chips}, f"{name} takes {chips} unopposed.")
+
+
+def total_payouts(splits: Iterable[Split]) -> Counter[str]:
+    return sum((Counter(split.payouts) for split in splits), Counter())
 
 
 def listed(names: Sequence[str]) -> str:

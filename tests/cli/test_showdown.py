@@ -27,13 +27,19 @@ def test_rules_and_any_way_of_typing_are_taken(cli):
     assert json.loads(out)["payouts"] == {"Dr: Ann": 0, "Cy": 101}
 
 
+def test_short_declarations_and_cards_run_together_are_taken(cli):
+    short = "Ann:both:As2d3c4hKd", "Bob:HI:Q♠️Q♥️Q♦️9♠️9♥️", "Cy:lo:ah2s3h7cjd"
+    assert showdown(cli, *short, common="5h6d") == showdown(cli, ANN, BOB, CY)
+    assert "10♦" in showdown(cli, "Ann:hi:10d10sTh10c2d")[1]
+
+
 @pytest.mark.parametrize(
     ("words", "options", "cause"),
     [
         ([ANN, "Bob:high:AS QH QD 9S 9H"], {}, "AS is in Ann's hand and in Bob's hand"),
         ([ANN, BOB], {"common": "5H KD"}, "KD is in the common cards and in Ann's hand"),
         ([ANN, "Bob:high:QS QH QD 9S"], {}, "Bob has 4 cards"),
-        ([ANN, "Bob:both:QS QH QD 9S 9H"], {}, "Bob: 'both' is not a declaration"),
+        ([ANN, "Bob:mid:QS QH QD 9S 9H"], {}, "Bob: 'mid' is not a declaration"),
         ([ANN, "Bob:high:QS QH QD 9S 9X"], {}, "Bob: '9X' is not a card"),
         ([ANN, "Bob high"], {}, "'Bob high' is not NAME:DECLARATION:CARDS"),
         ([ANN, "Ann:high:QS QH QD 9S 9H"], {}, "two players are called 'Ann'"),

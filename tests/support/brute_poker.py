@@ -80,7 +80,7 @@ def side_pots(put, live):
 
 def _bet_at_random(betting, dice):
     """Bets and folds until the betting is over, and what each player put in by them."""
-    moves, put = [], Counter(betting.put)
+    moves, put = [], Counter(betting.put) + betting.returned
     while not betting.over:
         seat = betting.turn(betting.live[0])
         least, most = betting.owes(seat), betting.most(seat)
@@ -125,6 +125,9 @@ def compare(seed):
     parsed = [parse_move(kind, {"hand": 1, **data}) for kind, data in moves]
     hand = Hand(1, names, rules, Betting(stacks, names, rules), parsed)
     won = Counter()
+    # The chips that nobody matched go back, and are no part of any pot.
+    for seat in hands:
+        put[seat] = min(put[seat], max(put[other] for other in seats if other != seat))
     for players, chips in side_pots(put, list(hands)).items():
         won.update(settle_pot(chips, {p: hands[p] for p in players}, common, said, options))
     return hand, {seat: won[seat] for seat in seats}, sum(stacks.values())

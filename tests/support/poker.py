@@ -7,6 +7,14 @@ from spitref.referee.super_spit.record import record_of
 
 NAMES = ("Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy")
 SEAT = {name: str(number) for number, name in enumerate(NAMES, 1)}
+TAP = {"chips": "tap", "stack": 20}
+CHECKS = "Ann bet 0, Bob bet 0, Cy bet 0"
+KEEPS = "Ann keep, Bob keep, Cy keep"
+CARDS = (
+    "common 5H, common 6D, Ann show AS 2D 3C 4H KD, Bob show QS QH QD 9S 9H, Cy show AH 2S 3H 7C JD"
+)
+DECLARED = "Ann declare low, Bob declare high, Cy declare low"
+SWINGS = "Ann declare swing, Bob declare swing, Cy declare swing"
 
 
 def wish(line, hand=1):

@@ -9,7 +9,7 @@ from spitref.referee.super_spit.checks.secrecy import check_secrecy
 from spitref.referee.super_spit.evening import Evening
 from spitref.referee.super_spit.flags import Kind
 from spitref.referee.super_spit.hand import Hand, Stage
-from spitref.referee.super_spit.moves import Act, Move, parse_move
+from spitref.referee.super_spit.moves import IN_TURN, Act, Move, parse_chips, parse_move
 from spitref.referee.super_spit.rankings import HAND_SIZE
 from spitref.referee.super_spit.rules import MIN_PLAYERS
 from spitref.referee.super_spit.settlement import SuperSpitError
@@ -23,7 +23,8 @@ _INSTANT_S = 0.001
 def admit(header: Header, entries: Sequence[Entry], now: float, wishes: object) -> list[Draft]:
     """The entries that `wishes` ask for. Raises if any one cannot be.
 
-    A wish is an event as the record has it. One that names a `move` puts that move right.
+    A wish is an event as the record has it. One that names a `move` puts that move right. One
+    that names its `turn` is for that turn alone, and adds nothing if it is sent again.
     """
     if not isinstance(wishes, list) or not all(isinstance(wish, Mapping) for wish in wishes):
         raise SuperSpitError("moves must be a list of objects, each with its type")
@@ -33,6 +34,8 @@ def admit(header: Header, entries: Sequence[Entry], now: float, wishes: object) 
     first = evening = Evening(header, entries)
     drafts = []
     for wish in wishes:
+        if _is_repeat(evening, wish):
+            continue
         now = max(now, max((entry.t for entry in log), default=0.0) + _INSTANT_S)
         move = _revised(evening, wish) if wish.get("move") else _new(evening, wish, now)
         seq = max((entry.seq for entry in log), default=0) + 1
@@ -55,6 +58,21 @@ def admit(header: Header, entries: Sequence[Entry], now: float, wishes: object) 
     return drafts
 
 
+def _is_repeat(evening: Evening, wish: Mapping[str, Any]) -> bool:
+    """Raises if the wish is for a turn that was taken in another way."""
+    if wish.get("turn") is None:
+        return False
+    move, turn = parse_move(wish.get("type"), wish), parse_chips(wish["turn"], "a turn's number")
+    if move.act not in IN_TURN:
+        raise SuperSpitError("Only a bet, a fold, a replacement or a keep has a turn")
+    actions = evening.hands[move.hand].actions if move.hand in evening.hands else []
+    if turn == len(actions):
+        return False
+    if turn > len(actions) or replace(actions[turn], t=0.0, id="") != move:
+        raise SuperSpitError("That turn is over, so nothing was entered")
+    return True
+
+
 def _revised(evening: Evening, wish: Mapping[str, Any]) -> Move:
     entry = next((e for e in evening.standing if e.move_id == wish["move"]), None)
     if entry is None or entry.type not in (Act.UP, Act.COMMON, Act.REPLACE):
@@ -74,19 +92,35 @@ def _new(evening: Evening, wish: Mapping[str, Any], now: float) -> Move:
     if move.act is Act.BUY_IN:
         if hand or not evening.by_tap:
             raise SuperSpitError("Chips are bought for the next hand, when bets are by tap")
+    elif move.act in (Act.LEAVE, Act.JOIN):
+        _check_coming_or_going(evening, move)
     elif move.act is Act.DEAL:
         return _deal(evening, move)
     elif hand is None:
         raise SuperSpitError(f"Hand {move.hand} has not been dealt")
+    elif move.act is Act.POTS:
+        carried = evening.starts[hand.number].carried
+        if not hand.betting and move.pots[0].chips < carried:
+            raise SuperSpitError(f"{carried} chips were carried into this pot: count them with it")
     elif move.player in hand.live:
         _check_player(hand, move)
     return _in_its_street(hand, move) if hand else move
+
+
+def _check_coming_or_going(evening: Evening, move: Move) -> None:
+    if move.hand in evening.hands:
+        raise SuperSpitError("Players leave and come back for the next hand")
+    if (move.player in evening.away) == (move.act is Act.LEAVE):
+        where = "has left" if move.act is Act.LEAVE else "is at the table"
+        raise SuperSpitError(f"{evening.names[move.player]} {where} already")
 
 
 def _deal(evening: Evening, move: Move) -> Move:
     if hand := evening.hands.get(move.hand):
         if not move.players:
             raise SuperSpitError(f"Hand {hand.number} has been dealt already")
+    elif gone := sorted(evening.away.intersection(move.players)):
+        raise SuperSpitError(f"{evening.names[gone[0]]} has left the table")
     elif broke := sorted(set(move.players) - set(evening.able_to_play)):
         raise SuperSpitError(f"{evening.names[broke[0]]} has no chips: buy more to play")
     players = move.players or tuple(evening.able_to_play)

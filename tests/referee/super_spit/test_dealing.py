@@ -146,7 +146,7 @@ def test_a_folded_card_cannot_return_while_the_stock_lasts():
         ("Ann show 2H 3H 4H 5H KS", "K♠ is a duplicate"),
         ("Ann show 2H 3H 3H 5H 6H", "3♥ is a duplicate: it is Ann's twice"),
         ("Ann show 2H 3H", "Ann needs five cards, not 2"),
-        ("Ann declare both", "'both' is not a declaration"),
+        ("Ann declare mid", "'mid' is not a declaration"),
         ("Ann up 1H", "'1H' is not a card"),
         ("Ann replace 9S 9D", "9♠ is not one of Ann's up cards"),
         ("Di fold", "Nobody sits in seat 4"),

@@ -4,16 +4,9 @@ import pytest
 
 from spitref.errors import SpitrefError
 from spitref.referee.games import GAMES
-from support.poker import Table, wish
+from support.poker import CARDS, CHECKS, DECLARED, KEEPS, TAP, Table, wish
 
 GAME = GAMES["super-spit"]
-TAP = {"chips": "tap", "stack": 20}
-CHECKS = "Ann bet 0, Bob bet 0, Cy bet 0"
-KEEPS = "Ann keep, Bob keep, Cy keep"
-CARDS = (
-    "common 5H, common 6D, Ann show AS 2D 3C 4H KD, Bob show QS QH QD 9S 9H, Cy show AH 2S 3H 7C JD"
-)
-DECLARED = "Ann declare low, Bob declare high, Cy declare low"
 
 
 def test_real_chips_need_only_the_end_of_the_hand():
@@ -94,7 +87,7 @@ def test_an_all_in_makes_a_side_pot_and_the_evening_is_squared():
     table.asks(wish("Bob buy_in 15", hand=2))
     assert table.stacks == {"Ann": 10, "Bob": 25, "Cy": 40}
     table.deal().enters("Cy bet 30, Ann bet 9, Bob bet 24", KEEPS, DECLARED, CARDS)
-    assert [pot["chips"] for pot in table.hand["pots"]] == [30, 30, 6]
+    assert [pot["chips"] for pot in table.hand["pots"]] == [30, 30]
     assert table.stacks == {"Ann": 15, "Bob": 30, "Cy": 30}
     assert table.record["debts"] == [
         {"debtor": "1", "creditor": "3", "chips": 5},
@@ -158,4 +151,4 @@ def test_every_event_has_a_sentence():
     said = [GAME.describe(event, table.header.players) for event in table.record["events"]]
     assert said[1] == "Ann gets K♦"
     assert said[6].startswith("Misdeal: The second spit card came early")
-    assert said[-1] == "Hand 1: Ann takes 5 unopposed."
+    assert said[-1] == "Hand 1: Ann takes 3 unopposed."

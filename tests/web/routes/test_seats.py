@@ -176,4 +176,4 @@ def test_a_seat_bets_around_the_reveal_but_skips_nobodys_replacement(evening):
         both(move)
     evening.enter(evening.ann, "Ann bet 5")
     (hand,) = evening.enter(evening.bob, "Bob fold").json["hands"]
-    assert (hand["payouts"], hand["after_reveal"]) == ({"1": 7, "2": 0}, [])
+    assert (hand["payouts"], hand["after_reveal"]) == ({"1": 2, "2": 0}, [])
