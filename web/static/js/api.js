@@ -4,6 +4,7 @@ import { NOT_ANSWERING } from "./me.js";
 
 export class ApiError extends Error {}
 
+/** @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<any>} */
 async function send(method, path, body) {
   const asIs = body === undefined || body instanceof FormData || body instanceof Blob;
   const json = { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
@@ -18,8 +19,13 @@ async function send(method, path, body) {
   return answer;
 }
 
+/** @param {string} path */
 export const get = (path) => send("GET", path);
+/** @param {string} path @param {unknown} [body] */
 export const post = (path, body) => send("POST", path, body);
+/** @param {string} path @param {unknown} [body] */
 export const put = (path, body) => send("PUT", path, body);
+/** @param {string} path @param {unknown} [body] */
 export const patch = (path, body) => send("PATCH", path, body);
+/** @param {string} path */
 export const remove = (path) => send("DELETE", path);

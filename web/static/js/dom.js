@@ -2,9 +2,16 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 
+/** @type {(children: any[]) => (Node | string)[]} */
 const present = (children) =>
   children.flat(Infinity).filter((child) => child != null && child !== false);
 
+/**
+ * @template {HTMLElement | SVGElement} E
+ * @param {E} element
+ * @param {Json | null | undefined} attributes
+ * @param {Content[]} children
+ */
 function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (value == null) continue;
@@ -18,30 +25,48 @@ function build(element, attributes, children) {
   return element;
 }
 
-/** `h("button", {class: "primary", onclick: save}, "Save")`. Null and false children are left out. */
+/**
+ * `h("button", {class: "primary", onclick: save}, "Save")`. Null and false children are left out.
+ * @type {<T extends keyof HTMLElementTagNameMap>(tag: T, attributes?: Json | null, ...children: Content[]) => HTMLElementTagNameMap[T]}
+ */
 export const h = (tag, attributes, ...children) =>
   build(document.createElement(tag), attributes, children);
 
-/** As `h`, for SVG. */
+/**
+ * As `h`, for SVG.
+ * @type {(tag: string, attributes?: Json | null, ...children: Content[]) => SVGElement}
+ */
 export const svg = (tag, attributes, ...children) =>
   build(document.createElementNS(SVG, tag), attributes, children);
 
-export const byId = (id) => document.getElementById(id);
+/** @type {<E extends HTMLElement = HTMLElement>(id: string) => E} */
+export const byId = (id) => /** @type {any} */ (document.getElementById(id));
 
+/** @param {Element} parent @param {() => void} change */
 function keepingFocus(parent, change) {
-  const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  const key = parent.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
   change();
   if (!key || parent.contains(document.activeElement)) return;
-  parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  const same = /** @type {HTMLElement | null} */ (parent.querySelector(`[data-key="${CSS.escape(key)}"]`));
+  same?.focus({ preventScroll: true });
 }
 
-/** Replace what `parent` holds. Focus stays with the element that has the same `data-key`. */
+/**
+ * Replace what `parent` holds. Focus stays with the element that has the same `data-key`.
+ * @type {(parent: Element, ...children: Content[]) => void}
+ */
 export const fill = (parent, ...children) =>
   keepingFocus(parent, () => parent.replaceChildren(...present(children)));
 
 const drawnFrom = new WeakMap();
 
-/** `fill(parent, draw(data))`, unless `data` is as it was last time. */
+/**
+ * `fill(parent, draw(data))`, unless `data` is as it was last time.
+ * @template T
+ * @param {Element} parent
+ * @param {T} data
+ * @param {(data: T) => Content} draw
+ */
 export function redraw(parent, data, draw) {
   const text = JSON.stringify(data);
   if (drawnFrom.has(parent) && drawnFrom.get(parent) === text) return;
@@ -54,6 +79,10 @@ const drawnFor = new WeakMap();
 /**
  * Fill `parent` with one element for each item, from `draw(item)`. The element of an item that is
  * as it was stays in place, which spares the processor and loses no tap that has begun on it.
+ * @template T
+ * @param {Element} parent
+ * @param {T[]} items
+ * @param {(item: T) => Element} draw
  */
 export function redrawEach(parent, items, draw) {
   const old = new Map();
@@ -71,17 +100,23 @@ export function redrawEach(parent, items, draw) {
     for (const unwanted of [...old.values()].flat()) unwanted.remove();
     let next = parent.firstElementChild;
     for (const element of elements) {
-      if (element === next) next = next.nextElementSibling;
+      if (element === next) next = element.nextElementSibling;
       else parent.insertBefore(element, next);
     }
   });
 }
 
-/** A player's name with their seat's colour and shape. */
+/**
+ * A player's name with their seat's colour and shape.
+ * @type {(seat: string, name: string) => HTMLElement}
+ */
 export const player = (seat, name) =>
   h("span", { class: "player", "data-seat": seat }, h("bdi", null, name));
 
-/** Seconds as `m:ss`, or `m:ss.d` with one decimal. */
+/**
+ * Seconds as `m:ss`, or `m:ss.d` with one decimal.
+ * @param {number} seconds
+ */
 export function clock(seconds, decimals = 0) {
   const scale = 10 ** decimals;
   const whole = Math.floor(seconds * scale + 1e-6) / scale;

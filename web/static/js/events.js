@@ -4,14 +4,29 @@ import { me } from "./me.js";
 
 const RETRY_MS = 1500;
 
+/**
+ * @typedef {object} Follower
+ * @property {(state: Json) => unknown} [onState]
+ * @property {(view: Json) => unknown} [onView]
+ * @property {(event: Json) => unknown} [onEvent]
+ * @property {(me: Json) => unknown} [onMe]
+ * @property {(up: boolean) => unknown} [onLink]
+ * @property {(reason: string) => unknown} [onShutOut]
+ * @property {() => unknown} [stayAwake]
+ */
+
+/** @type {Follower[]} */
 const followers = [];
+/** @type {EventSource | null} */
 let source = null;
 let lastId = "";
-let retry = null;
+let retry = 0;
+/** @type {Json | null} */
 let state = null;
 let wanted = false;
 
-const tell = (name, news) => followers.forEach((follower) => follower[name]?.(news));
+/** @type {(name: keyof Follower, news: unknown) => void} */
+const tell = (name, news) => followers.forEach((follower) => follower[name]?.(/** @type {never} */ (news)));
 
 function disconnect() {
   clearTimeout(retry);
@@ -19,6 +34,7 @@ function disconnect() {
   source = null;
 }
 
+/** @param {Json} refusal */
 function shutOut({ error }) {
   wanted = false;
   disconnect();
@@ -35,9 +51,11 @@ async function failed() {
 }
 
 function connect() {
-  source = new EventSource(`/api/events?me&ping${lastId && `&after=${encodeURIComponent(lastId)}`}`);
+  const opened = new EventSource(`/api/events?me&ping${lastId && `&after=${encodeURIComponent(lastId)}`}`);
+  source = opened;
+  /** @type {(topic: string, handler: (data: Json) => unknown) => void} */
   const on = (topic, handler) =>
-    source.addEventListener(topic, (message) => {
+    opened.addEventListener(topic, (message) => {
       lastId = message.lastEventId || lastId;
       handler(JSON.parse(message.data));
     });
@@ -47,8 +65,8 @@ function connect() {
   on("me", (next) => tell("onMe", Object.assign(me, next)));
   on("ping", () => fetch("/api/me").catch(() => null));
   on("shut_out", shutOut);
-  source.addEventListener("open", () => tell("onLink", true));
-  source.addEventListener("error", failed);
+  opened.addEventListener("open", () => tell("onLink", true));
+  opened.addEventListener("error", failed);
 }
 
 // A browser allows six connections to one server, so a hidden tab gives its own up.
@@ -60,7 +78,10 @@ document.addEventListener("visibilitychange", () => {
   }
 });
 
-/** As `follow`, but only if another part of the page follows anyway. */
+/**
+ * As `follow`, but only if another part of the page follows anyway.
+ * @param {Follower} follower
+ */
 export function listen(follower) {
   followers.push(follower);
   if (state) follower.onState?.(state);
@@ -72,6 +93,7 @@ export function listen(follower) {
  * called from now on, even while the link was down; `onMe` when `me` has changed; `onLink` with
  * whether spitref can be reached; and `onShutOut` with the reason, if this device's key ends.
  * A hidden tab is told nothing unless `stayAwake()` says so.
+ * @param {Follower} follower
  */
 export function follow(follower) {
   if (!wanted) connect();

@@ -5,13 +5,17 @@ import { byId, h } from "./dom.js";
 
 const TOAST_MS = 6000;
 
-/** `tone` is "good", "warn" or "foul". */
+/**
+ * `tone` is "good", "warn" or "foul".
+ * @param {Content} text
+ */
 export function toast(text, tone = "good") {
   const note = h("p", { class: `notice ${tone}` }, text);
   byId("toasts").replaceChildren(note);
   setTimeout(() => note.remove(), TOAST_MS);
 }
 
+/** @param {string} text */
 function complain(text) {
   // An open dialog covers the toasts.
   const open = [...document.querySelectorAll("dialog[open]")].at(-1);
@@ -22,7 +26,11 @@ function complain(text) {
   note.scrollIntoView({ block: "nearest" });
 }
 
-/** Wrap a click or submit handler: it cannot run twice at once, and a refusal is shown. */
+/**
+ * Wrap a click or submit handler: it cannot run twice at once, and a refusal is shown.
+ * @param {(event: any) => unknown} work
+ * @returns {(event?: any) => Promise<void>}
+ */
 export function action(work) {
   let busy = false;
   return async (event) => {
@@ -43,7 +51,12 @@ export function action(work) {
   };
 }
 
-/** Show a modal dialog, which is removed when it closes. Returns the `<dialog>`. */
+/**
+ * Show a modal dialog, which is removed when it closes. Returns the `<dialog>`.
+ * @param {string} title
+ * @param {Content} content
+ * @returns {HTMLDialogElement}
+ */
 export function openDialog(title, content, { wide = false } = {}) {
   const close = h("button", { type: "button", class: "quiet", onclick: () => dialog.close() }, "Close");
   const dialog = h(
@@ -57,7 +70,13 @@ export function openDialog(title, content, { wide = false } = {}) {
   return dialog;
 }
 
-/** Resolves to whether the person pressed the button labelled `yes`. */
+/**
+ * Resolves to whether the person pressed the button labelled `yes`.
+ * @param {string} title
+ * @param {Content} text
+ * @param {string} yes
+ * @returns {Promise<boolean>}
+ */
 export function confirmed(title, text, yes) {
   const agree = h("button", { class: "primary", autofocus: true, onclick: () => dialog.close("yes") }, yes);
   const cancel = h("button", { onclick: () => dialog.close() }, "Cancel");

@@ -6,7 +6,13 @@ import { NOT_ANSWERING } from "./me.js";
 
 const KEEP_BLOB_MS = 60_000;
 
-/** Resolves to the answer, or to null if `signal` cancels it. `onProgress` gets 0 to 1. */
+/**
+ * Resolves to the answer, or to null if `signal` cancels it. `onProgress` gets 0 to 1.
+ * @param {string} path
+ * @param {File} file
+ * @param {{query?: Json, onProgress?: (share: number) => void, signal?: AbortSignal}} [options]
+ * @returns {Promise<any>}
+ */
 export function upload(path, file, { query = {}, onProgress, signal } = {}) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
@@ -24,11 +30,14 @@ export function upload(path, file, { query = {}, onProgress, signal } = {}) {
   });
 }
 
-/** Download a file that takes a while to make. Unlike a plain link, a refusal is thrown. */
+/**
+ * Download a file that takes a while to make. Unlike a plain link, a refusal is thrown.
+ * @param {string} path
+ */
 export async function save(path) {
   const response = await fetch(path).catch(() => Promise.reject(new ApiError(NOT_ANSWERING)));
   if (!response.ok) throw new ApiError((await response.json()).error);
-  const [, download] = response.headers.get("Content-Disposition").match(/filename="?([^";]+)/);
+  const download = response.headers.get("Content-Disposition")?.match(/filename="?([^";]+)/)?.[1] ?? "";
   const href = URL.createObjectURL(await response.blob());
   h("a", { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEEP_BLOB_MS);

@@ -3,7 +3,7 @@
 const root = document.documentElement;
 
 /** As `/api/me` gives it. It is kept up to date while the page follows the table. */
-export const me = JSON.parse(root.dataset.me);
+export const me = JSON.parse(root.dataset.me ?? "");
 export const isHost = me.role === "host";
 
 /** Whether the game on this page may be corrected. */

@@ -12,7 +12,11 @@ export async function askForReview() {
   toast("Asked. It shows on the host’s screen.");
 }
 
-/** The moments before they asked, however long ago that is by now. */
+/**
+ * The moments before they asked, however long ago that is by now.
+ * @param {Json} request
+ * @param {boolean} filmed
+ */
 async function look({ name, game_id: gameId, t }, filmed) {
   const replay = `/library/${encodeURIComponent(gameId)}?t=${Math.max(0, t - BEFORE_S)}`;
   await remove("/api/reviews");
@@ -24,6 +28,7 @@ async function look({ name, game_id: gameId, t }, filmed) {
 
 export function showReviewRequests() {
   let filmed = false;
+  /** @param {Json[]} reviews */
   const notice = (reviews) =>
     reviews.length > 0 &&
     h("div", { class: "notice query row spread" },

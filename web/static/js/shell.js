@@ -1,5 +1,6 @@
 // What every page does: the masthead's buttons, keeping to its role, and taking the key out of the address bar.
 
+import { byId } from "./dom.js";
 import { action } from "./feedback.js";
 import { isHost, me } from "./me.js";
 import { askForReview, showReviewRequests } from "./reviews.js";
@@ -7,7 +8,7 @@ import { openShare } from "./share.js";
 import { followVisit } from "./visit.js";
 
 const root = document.documentElement;
-const button = document.getElementById("theme");
+const button = byId("theme");
 const otherTheme = () => (root.dataset.theme === "dark" ? "light" : "dark");
 const label = () => (button.textContent = otherTheme() === "dark" ? "Dark" : "Light");
 
@@ -24,7 +25,7 @@ if (isHost) showReviewRequests();
 if (!me.local && me.role !== "camera") followVisit();
 
 // It is in a cookie by now.
-const address = new URL(location);
+const address = new URL(location.href);
 if (address.searchParams.has("key")) {
   address.searchParams.delete("key");
   history.replaceState(null, "", address);

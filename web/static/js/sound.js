@@ -4,7 +4,9 @@ const BUZZ_S = 0.35;
 const COUNT_STEP_MS = 700;
 
 export class Sound {
+  /** @type {AudioContext | null} */
   #audio = null;
+  /** @type {number[]} */
   #counting = [];
   on = false;
 
@@ -13,7 +15,10 @@ export class Sound {
     return this.#audio?.state !== "running";
   }
 
-  /** Try to gain the right to make sound; `changed` is called if `blocked` changes. */
+  /**
+   * Try to gain the right to make sound; `changed` is called if `blocked` changes.
+   * @param {() => void} changed
+   */
   unlock(changed) {
     this.#audio ??= new AudioContext();
     this.#audio.onstatechange = changed;
@@ -29,6 +34,7 @@ export class Sound {
     this.#tone("sine", 990, 0.3, 0.15);
   }
 
+  /** @param {string} text */
   say(text) {
     if (!this.on || !window.speechSynthesis) return;
     // Chrome's default voices send the words, and so the players' names, to a server.
@@ -39,7 +45,10 @@ export class Sound {
     speechSynthesis.speak(utterance);
   }
 
-  /** "One, two, three" after `delayMs`, with a pip on each beat for computers with no voice. */
+  /**
+   * "One, two, three" after `delayMs`, with a pip on each beat for computers with no voice.
+   * @param {number} delayMs
+   */
   countIn(delayMs) {
     this.stopCounting();
     this.#counting = ["One", "Two", "Three"].map((word, beat) =>
@@ -54,8 +63,9 @@ export class Sound {
     this.#counting.forEach(clearTimeout);
   }
 
+  /** @param {OscillatorType} type @param {number} frequency @param {number} lengthS */
   #tone(type, frequency, lengthS, delayS = 0) {
-    if (!this.on || this.blocked) return;
+    if (!this.on || !this.#audio || this.blocked) return;
     const start = this.#audio.currentTime + delayS;
     const oscillator = new OscillatorNode(this.#audio, { type, frequency });
     const volume = new GainNode(this.#audio, { gain: 0.25 });

@@ -3,6 +3,7 @@
 import { h, redraw } from "./dom.js";
 import { NOT_ANSWERING } from "./me.js";
 
+/** @type {Record<string, [title: string, tone: string]>} */
 const KINDS = {
   loading: ["Getting ready", ""],
   camera_lost: ["Camera lost", "foul"],
@@ -21,6 +22,7 @@ export const UNREACHABLE = {
   message: `${NOT_ANSWERING} This page keeps trying.`,
 };
 
+/** @param {Element} container @param {{kind: string, message: string}[]} troubles */
 export function showTroubles(container, troubles) {
   redraw(container, troubles, () =>
     troubles.map(({ kind, message }) => {

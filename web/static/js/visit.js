@@ -7,10 +7,11 @@ import { UNREACHABLE, showTroubles } from "./troubles.js";
 
 const rights = () => JSON.stringify([me.role, me.seat, me.may_correct]);
 
+/** @param {string} reason */
 function showShutOut(reason) {
-  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   for (const video of document.querySelectorAll("video")) video.pause();
-  for (const part of document.querySelectorAll("main, .skip, .masthead > *, #toasts")) part.hidden = true;
+  for (const part of document.querySelectorAll("main, .skip, .masthead > *, #toasts")) part.setAttribute("hidden", "");
   fill(byId("visit"), h("div", { class: "empty" },
     h("h1", null, "You are no longer at this table"),
     h("p", null, reason),

@@ -20,7 +20,7 @@ function eventRow(event, state, open) {
   return h("li", null, opens ? h("button", button, parts) : h("div", { class: "event" }, parts));
 }
 
-function roundRow(result, missed, state) {
+function roundRow(result, missed) {
   const cell = (seat) => {
     const pile = result.takes?.[seat];
     const size = result.piles?.[pile];
@@ -81,5 +81,5 @@ export function showLists(state, open) {
   const missedIn = ({ round }) => missed.filter((event) => event.round === round).map(({ player }) => player);
   redraw(byId("rounds"), [results.length > 0, state.players, state.id], () =>
     results.length ? roundTable(state) : hint("Pile sizes and missed plays are shown when the round ends."));
-  showRows("rounds", results.map((result) => [result, missedIn(result)]), (round) => roundRow(...round, state));
+  showRows("rounds", results.map((result) => [result, missedIn(result)]), (round) => roundRow(...round));
 }
