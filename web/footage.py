@@ -24,10 +24,10 @@ class GameFootage:
         self._id = game_id
 
     def frames(self, start: float, end: float) -> Iterable[Frame]:
-        return app().frames(self._id, start, end)
+        return app().playback(self._id).frames(start, end)
 
     def sound(self, start: float, end: float) -> Sound | None:
-        return app().sound(self._id, start, end)
+        return app().playback(self._id).sound(start, end)
 
     def verdict(self, verdict_id: str) -> tuple[dict[str, Any], Mapping[str, str]]:
         header, entries = app().log(self._id)

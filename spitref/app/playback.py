@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from spitref.app.live.clock import Clock
+from spitref.app.live.session import LiveSession
 from spitref.library.library import Library
 from spitref.media.frames.buffer import FrameBuffer
 from spitref.media.frames.frame import Frame, Sound
@@ -17,10 +18,11 @@ _NEAR_S = 0.5
 class Playback:
     """Times are the game's. A frame's `number` is its source's or its video file's."""
 
-    def __init__(
-        self, library: Library, game_id: str, recent: tuple[FrameBuffer, Clock] | None = None
-    ) -> None:
-        self._library, self._game_id, self._recent = library, game_id, recent
+    def __init__(self, library: Library, game_id: str, session: LiveSession | None = None) -> None:
+        self._library, self._game_id, self._session = library, game_id, session
+        self._recent: tuple[FrameBuffer, Clock] | None = None
+        if session and (clock := session.clocks.get(game_id)):
+            self._recent = (session.session_recorder.buffer, clock)
 
     def frames(self, start: float, end: float) -> Iterator[Frame]:
         """Every frame that was kept from between two times, both included."""
@@ -33,6 +35,9 @@ class Playback:
 
     def frame(self, t: float) -> Frame:
         """The frame showing at this time, or the nearest that was kept."""
+        if self._session:
+            # Once a camera is lost, its last moments are in the buffer but not yet on the disk.
+            t = min(t, self._session.latest_t(self._game_id))
         buffered = self._buffered(t - _NEAR_S, t + SAME_S)
         return buffered[-1] if buffered else clips.frame_at(self._segments(), t)
 

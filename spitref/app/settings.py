@@ -1,6 +1,7 @@
 """What the app remembers from one evening to the next."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import (
@@ -15,6 +16,7 @@ from pydantic import (
 
 from spitref.app.games.watcher import Outline
 from spitref.errors import SpitrefError
+from spitref.library.errors import LibraryError
 from spitref.library.library import Library
 from spitref.referee.games import GAMES
 from spitref.referee.log import Header
@@ -121,8 +123,19 @@ def recalled(library: Library) -> Settings:
     return settings
 
 
-def remember(library: Library, settings: Settings) -> None:
-    library.set_setting(_STORED_AS, settings.model_dump(mode="json"))
+class SettingsStore:
+    """The settings as they stand, kept in the library."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self.current = recalled(library)
+
+    def change(self, changes: Mapping[str, Any]) -> Settings:
+        self.current = self.current.changed(changes)
+        # A full disk must not stop the evening; the settings hold until it ends.
+        with suppress(LibraryError):
+            self._library.set_setting(_STORED_AS, self.current.model_dump(mode="json"))
+        return self.current
 
 
 def checked_names(players: object) -> dict[str, str]:

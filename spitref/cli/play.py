@@ -38,7 +38,7 @@ def command(
         raise click.UsageError("a game that is continued keeps its own rules and cards")
 
     def begin(app: "App", flask_app: "Flask") -> None:
-        from spitref.app.app import is_phone
+        from spitref.app.live.source_control import is_phone
         from spitref.web.routes.phone import invite
 
         if game_id:

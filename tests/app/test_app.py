@@ -100,7 +100,7 @@ def test_a_pause_is_a_gap_that_is_neither_watched_nor_recorded(app, library):
     assert not [t for t in seen if isinstance(t, float) and 0.81 < t < 2.05]
     assert [item.reason for item in seen if isinstance(item, Gap)] == ["paused"]
     app.stop()
-    assert not list(app.frames(app.snapshot().header.id, 0.85, 2.05))
+    assert not list(app.playback(app.snapshot().header.id).frames(0.85, 2.05))
 
 
 def test_a_correction_changes_the_ruling_and_reaches_the_watcher(app):
@@ -161,7 +161,7 @@ def test_after_a_win_the_next_deal_opens_a_new_game(library):
         assert second.header.players == first.players
         assert second.record["start_cards"] == {"top": 26, "bottom": 26}
         assert app.watchers[1].seen[0] == 0
-        assert app.frame(second.header.id, 3.61).number == pytest.approx(9.2 * FPS, abs=3)
+        assert app.playback(second.header.id).frame(3.61).number == pytest.approx(9.2 * FPS, abs=3)
 
 
 def test_a_win_that_is_overruled_goes_on_as_the_same_game(library):
@@ -245,11 +245,11 @@ def test_frames_run_on_from_the_recording_into_the_buffer(app, library):
         play_to(app, camera, t)
         wait_for(lambda t=t: any(s.end_t > t - 2 for s in library.segments(game_id)))
 
-    times = [frame.t for frame in app.frames(game_id, 1.0, 5.5)]
+    times = [frame.t for frame in app.playback(game_id).frames(1.0, 5.5)]
     assert times == pytest.approx([n / FPS for n in range(30, 166)], abs=0.001)
-    assert app.frame(game_id, 1.01).t == pytest.approx(1.0, abs=0.001)
-    assert app.frame(game_id, SLAP_T).number == SLAP_T * FPS
-    sound = app.sound(game_id, 1.0, 5.5)
+    assert app.playback(game_id).frame(1.01).t == pytest.approx(1.0, abs=0.001)
+    assert app.playback(game_id).frame(SLAP_T).number == SLAP_T * FPS
+    sound = app.playback(game_id).sound(1.0, 5.5)
     assert sound.t + (sound.samples > 0.3).argmax() / sound.rate_hz == pytest.approx(
         SLAP_T, abs=0.05
     )

@@ -42,7 +42,7 @@ def test_an_upload_is_refereed_kept_and_cleared_away(app, library, film, tmp_pat
     (game,) = library.games()
     assert (game.id, game.title, game.status) == (*status.game_ids, "Final", "finished")
     assert status.record == library.record(game.id)
-    assert app.frame(game.id, 2.0).number == 2 * FPS
+    assert app.playback(game.id).frame(2.0).number == 2 * FPS
     assert len(app.watchers[0].seen) == END_T * FPS
     assert not upload.exists()
 
@@ -118,7 +118,7 @@ def test_refereeing_again_keeps_the_video_of_a_game_that_is_removed_meanwhile(li
         go.set()
         for job in (running, waiting):
             (again,) = ended(job).game_ids
-            assert app.frame(again, 2.0).number == 2 * FPS
+            assert app.playback(again).frame(2.0).number == 2 * FPS
         assert not list(library.path.glob("scratch/*/*"))
 
 

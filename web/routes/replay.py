@@ -53,7 +53,7 @@ def table(game_id: str) -> dict[str, Any]:
 
 @blueprint.get("/api/games/<game_id>/frame")
 def nearest_frame(game_id: str) -> dict[str, Any]:
-    frame = app().frame(game_id, query.seconds("t"))
+    frame = app().playback(game_id).frame(query.seconds("t"))
     return {"number": frame.number, "t": frame.t}
 
 

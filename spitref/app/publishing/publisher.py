@@ -1,7 +1,7 @@
 """Makes the app's snapshots, and tells the feed whenever one differs from the last."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from spitref.app.game_sequence import GameSequence
@@ -22,16 +22,21 @@ _SIFTED_AT_ONCE = 100
 class SnapshotPublisher:
     """Takes no lock but its own, so it may be called while any other is held."""
 
-    def __init__(self, library: Library, sequence: GameSequence, bus: EventBus) -> None:
-        self.live: LiveSession | None = None
-        self._library, self._sequence, self._bus = library, sequence, bus
+    def __init__(
+        self,
+        library: Library,
+        sequence: GameSequence,
+        session: Callable[[], LiveSession | None],
+        bus: EventBus,
+    ) -> None:
+        self._library, self._sequence, self._session, self._bus = library, sequence, session, bus
         self._lock = threading.Lock()
         self._last: Snapshot | None = None
         self._old: list[Json] = []
         self._sifted: list[Json] = []
 
     def snapshot(self) -> Snapshot:
-        log, live = self._sequence.shown, self.live
+        log, live = self._sequence.shown, self._session()
         ruling = log.ruling
         health = live.health() if live else Health()
         if unsaved := self._library.warning:

@@ -6,9 +6,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from spitref.app.app import is_phone
 from spitref.app.games.watcher_factory import WatcherFactory
 from spitref.app.live.load_shedder import FrameRate
+from spitref.app.live.source_control import is_phone
 from spitref.app.settings import Settings, recalled
 from spitref.app.setup.coach import Advice, advise
 from spitref.errors import SpitrefError

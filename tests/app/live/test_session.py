@@ -64,7 +64,7 @@ def test_capture_and_recording_go_on_while_recognition_is_stuck(library):
 
 def test_frames_that_the_buffer_cannot_hold_become_a_logged_gap(library, monkeypatch):
     small = partial(FrameBuffer, raw_bytes=1 << 20, packed_bytes=200_000)
-    monkeypatch.setattr("spitref.app.app.FrameBuffer", small)
+    monkeypatch.setattr("spitref.app.live.source_control.FrameBuffer", small)
     watcher, camera = HeldWatcher(), ScriptedCamera()
     with scripted_app(library, watcher) as app:
         app.start(camera)

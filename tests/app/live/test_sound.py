@@ -14,7 +14,7 @@ def test_a_source_s_own_sound_is_heard_and_kept_only_if_it_is_on(app, library, o
     app.start(camera := ScriptedCamera(sound=True))
     play_to(app, camera, 2.0)
     game_id = app.snapshot().header.id
-    assert (app.sound(game_id, 0, 2) is not None) == on
+    assert (app.playback(game_id).sound(0, 2) is not None) == on
     app.stop()
     assert any(isinstance(seen, Sound) for seen in app.watchers[0].seen) == on
     assert {SeekableVideo(segment.path).has_sound for segment in library.segments(game_id)} == {on}
@@ -27,7 +27,7 @@ def test_switching_it_off_holds_at_once(app):
     app.change_settings({"microphone": False})
     play_to(app, camera, END_T)
     app.stop()
-    slap = app.sound(app.snapshot().header.id, SLAP_T - 0.5, SLAP_T + 0.5)
+    slap = app.playback(app.snapshot().header.id).sound(SLAP_T - 0.5, SLAP_T + 0.5)
     assert slap is None or abs(slap.samples).max() < 0.001
 
 

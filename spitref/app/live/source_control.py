@@ -1,0 +1,85 @@
+"""Starts, pauses and stops the one source that is refereed live."""
+
+from collections.abc import Callable
+
+from spitref.app.game_sequence import GameSequence
+from spitref.app.games.watcher_factory import WatcherFactory
+from spitref.app.live.preview import Preview
+from spitref.app.live.session import Hooks, LiveSession
+from spitref.app.live.session_recorder import SessionRecorder
+from spitref.app.settings import SettingsStore
+from spitref.library.library import Library
+from spitref.media.frames.buffer import FrameBuffer
+from spitref.media.frames.frame import Source
+from spitref.media.sources.cameras import find_camera
+from spitref.media.sources.opening import open_source
+from spitref.media.sources.phone import PhoneLink
+
+
+def is_phone(source: str) -> bool:
+    return source.strip().lower() == "phone"
+
+
+class SourceControl:
+    """`session` and `preview` may be read from any thread; changes come from one at a time."""
+
+    def __init__(
+        self,
+        library: Library,
+        sequence: GameSequence,
+        settings: SettingsStore,
+        watcher_factory: WatcherFactory,
+        report: Callable[[], None],
+    ) -> None:
+        self.session: LiveSession | None = None
+        self.preview, self.phone = Preview(), PhoneLink()
+        self._library, self._sequence, self._settings = library, sequence, settings
+        self._watcher_factory = watcher_factory
+        self._hooks = Hooks(
+            observer=lambda header, recall: watcher_factory.watcher(
+                header, recall, settings.current.deck
+            ),
+            prepare=lambda: watcher_factory.reader(settings.current.deck),
+            wants_video=lambda: settings.current.record_video,
+            wants_sound=lambda: settings.current.microphone,
+            report=report,
+        )
+
+    def open(self, text: str) -> Source:
+        """A mistyped source leaves the old one running, but no device can be opened twice."""
+        if is_phone(text) or text == self._settings.current.camera or find_camera(text):
+            self.stop()
+        if is_phone(text):
+            return self.phone.open()
+        return open_source(text, paced=True, microphone=self._settings.current.microphone)
+
+    def start(self, source: Source, chosen_as: str | None) -> None:
+        """A camera that was `chosen_as` some text is remembered, with its zones."""
+        recorder = SessionRecorder(self._library, FrameBuffer())
+        session = LiveSession(source, self._sequence, recorder, self.preview, self._hooks)
+        if chosen_as is not None and source.duration_s is None:
+            for game, zones in self._settings.change({"camera": chosen_as}).zones.items():
+                session.move_zones(game, zones)
+        self.session = session
+        session.start()
+        self._hooks.report()
+
+    def stop(self) -> None:
+        if session := self.session:
+            session.stop()
+            filmed = self._sequence.watched.id in session.clocks
+            if session.source.duration_s is not None and filmed:
+                self._sequence.close()  # No other source shows the rest of a film's game.
+        self.session = None
+        self.preview.show(None)
+        self._hooks.report()
+
+    def set_paused(self, paused: bool) -> None:
+        if session := self.session:
+            session.paused = paused
+        self._hooks.report()
+
+    def reload_deck(self) -> None:
+        self._watcher_factory.forget()
+        if session := self.session:
+            session.replace_watcher()
