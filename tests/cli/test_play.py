@@ -10,7 +10,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from spitref.app.settings import Settings, remember
+from spitref.app.settings import SettingsStore
 from spitref.library.library import Library
 from support.scripted import wait_for, write_film
 
@@ -74,7 +74,7 @@ def test_a_killed_game_keeps_what_was_shown_and_can_be_continued(cli, tmp_path):
 @pytest.mark.slow
 def test_the_demo_is_watched_by_the_default_rules(tmp_path):
     with Library(tmp_path) as library:
-        remember(library, Settings(rules={"spit": {"hand_size": 0}}))
+        SettingsStore(library).change({"rules": {"spit": {"hand_size": 0}}})
     with serving("demo", "--library", tmp_path) as (_, state):
         wait_for(lambda: state()["frame"])
         assert (state()["camera"]["name"], state()["rules"]["hand_size"]) == ("Simulated match", 5)
