@@ -102,6 +102,11 @@ def waived_flags(current: list[Entry]) -> set[object]:
     return {entry.data.get("flag") for entry in current if entry.type in (DISMISS, RULE)}
 
 
+def listed(events: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The events that get a line of their own: what was found after a break is part of its line."""
+    return [event for event in events if not event.get("after_gap")]
+
+
 def marked(events: list[dict[str, Any]], current: list[Entry]) -> list[dict[str, Any]]:
     """The events, with `corrected` on those that a person wrote."""
     by_people = {entry.move_id for entry in current if entry.author is Author.PERSON}

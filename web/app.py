@@ -9,6 +9,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from spitref.errors import SpitrefError
+from spitref.referee.centre import wording
 from spitref.referee.super_spit.checks.seats import SeatError
 from spitref.web.routes.visit import describe_caller
 from spitref.web.server import policy
@@ -74,6 +75,7 @@ def create_app(app: "App") -> Flask:
         )
     flask_app.register_error_handler(SpitrefError, lambda error: _refusal(str(error), 400))
     flask_app.register_error_handler(SeatError, lambda error: _refusal(str(error), 403))
+    flask_app.jinja_env.globals["wording"] = wording.as_json()
     flask_app.register_error_handler(HTTPException, _http_refusal)
     return flask_app
 

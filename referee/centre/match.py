@@ -34,6 +34,8 @@ class CentreMatch:
         stated = dict.fromkeys(STATED.get(move.act, ())) | move.as_data()
         if id(move) in self.taken_back:
             stated["taken_back"] = True
+        if move.id in self.timeline.after_gap:
+            stated["after_gap"] = True
         self.say({"t": move.t, "type": str(move.act), **stated, "id": move.id})
 
     def flag(

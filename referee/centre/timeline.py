@@ -14,6 +14,8 @@ COUNTS = "counts"
 PHOTO_FINISH_S = 1.0
 """Slaps this close together are one contest."""
 TOO_CLOSE = "too_close"
+RESUMED_S = 3.0
+"""The camera takes up to this long after a gap to find the table, or to fail again."""
 _FARTHEST_LOOK = 100
 """In steps: more than a deal and its sorting take."""
 
@@ -51,12 +53,19 @@ def race_near(steps: Sequence[Step], t: float) -> list[Move]:
     return sorted((one, other), key=lambda card: card.t) if other else []
 
 
+def _until(gap: Note) -> float:
+    return float(max(gap.t, gap.data.get("until", gap.t)))
+
+
 class Timeline:
     """Steps with a cursor. A ruling may look ahead, since it is worked out afresh each time."""
 
     def __init__(self, steps: Sequence[Step], *, complete: bool, races: bool = False) -> None:
         """With `races`, verdicts are about two cards; without, about two slaps."""
-        self.steps = list(steps)
+        self.steps: list[Step] = []
+        self.after_gap: set[str] = set()
+        """The joins that only tell what lay on the piles when a gap ended."""
+        self._add_with_whole_gaps(steps)
         self._undecided: set[str] = set()
         verdicts = [step for step in steps if isinstance(step, Note) and step.type == VERDICT]
         for verdict in sorted(verdicts, key=lambda verdict: (verdict.by_person, verdict.seq)):
@@ -95,6 +104,28 @@ class Timeline:
 
     def too_close(self, move: Move) -> bool:
         return move.id in self._undecided
+
+    def _add_with_whole_gaps(self, steps: Sequence[Step]) -> None:
+        """Gaps with no play between them are one break, however many parts reported it."""
+        gap, at = None, 0
+        for step in steps:
+            if gap and step.t > _until(gap) + RESUMED_S:
+                gap = None
+            if isinstance(step, Move):
+                if gap and step.act is Act.JOIN:
+                    self.after_gap.add(step.id)
+                else:
+                    gap = None
+            elif step.type == GAP and gap:
+                until = max(_until(gap), _until(step))
+                gap = self.steps[at] = replace(gap, data={**gap.data, "until": until})
+                self.steps[at + 1 :] = [s for s in self.steps[at + 1 :] if isinstance(s, Note)]
+                continue
+            elif step.type == GAP:
+                gap, at = step, len(self.steps)
+            elif gap and step.type == COUNTS and not step.by_person:
+                step = replace(step, data={**step.data, "after_gap": True})
+            self.steps.append(step)
 
     def _follow_race(self, verdict: Note) -> None:
         """Put the card of whoever was first before the other."""

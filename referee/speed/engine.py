@@ -117,7 +117,8 @@ def _take_back(match: Match, move: Move) -> None:
 def _join(match: Match, move: Move) -> None:
     round_ = match.round
     tops = (round_.piles[pile].top for pile in Pile if pile is not move.pile)
-    if not any(top and top.act is Act.JOIN and top.card and move.t - top.t < 1 for top in tops):
+    second = any(top and top.act is Act.JOIN and top.card and move.t - top.t < 1 for top in tops)
+    if not second and move.id not in match.timeline.after_gap:
         _lose_sight(round_, move.t, unseen_s=SHORTEST_RESTART_S)
     round_.begun = True
     if move.pile:

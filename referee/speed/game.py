@@ -1,7 +1,10 @@
 """Speed's line in `GAMES`."""
 
+from functools import partial
+
+from spitref.referee.centre.wording import describe
 from spitref.referee.games import Game
-from spitref.referee.speed import fields, record, rules, statistics, wording
+from spitref.referee.speed import fields, record, rules, statistics
 
 GAME = Game(
     name="speed",
@@ -14,7 +17,7 @@ GAME = Game(
     summary_of=statistics.summary_of,
     implied_rules=fields.implied_rules,
     check_entry=fields.check_entry,
-    describe=wording.describe,
+    describe=partial(describe, "speed"),
     races=True,
     rulings=frozenset(("flag", "game_end")),
 )

@@ -203,12 +203,16 @@ def _lose_count(match: Match, until: float) -> None:
         side.reserve = Count(side.reserve.best, 0, deck_size)
         side.closed_since = None
     for centre in match.round.piles.values():
+        centre.moves.clear()  # They may have been dealt again, so none that comes is a duplicate.
         centre.size = Count(centre.size.best, 0, deck_size)
     _lose_sight(match, until)
 
 
 def _join(match: Match, move: Move) -> None:
     round_ = match.round
+    if move.pile and move.id in match.timeline.after_gap and round_.phase is Phase.PLAYING:
+        round_.piles[move.pile].moves.append(move)  # The gap has widened the counts already.
+        return
     second_pile = any(
         top and top.act is Act.JOIN and top.card and move.t - top.t < 1
         for top in (centre.top for centre in round_.piles.values())

@@ -1,11 +1,13 @@
 """Spit's line in `GAMES`."""
 
+from functools import partial
+
+from spitref.referee.centre.wording import describe
 from spitref.referee.games import Game
 from spitref.referee.spit.fields import check_entry, check_setup
 from spitref.referee.spit.record import reckon, record_of, table_of
 from spitref.referee.spit.rules import OPTIONS
 from spitref.referee.spit.statistics import statistics_of, summary_of
-from spitref.referee.spit.wording import describe
 
 GAME = Game(
     name="spit",
@@ -18,6 +20,6 @@ GAME = Game(
     summary_of=summary_of,
     check_setup=check_setup,
     check_entry=check_entry,
-    describe=describe,
+    describe=partial(describe, "spit"),
     rulings=frozenset(("flag", "missed_play", "round_end", "game_end")),
 )

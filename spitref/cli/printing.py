@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from spitref.referee.games import GAMES
+from spitref.referee.log import listed
 
 _CALLS = ("flag", "round_end", "game_end")
 
@@ -29,7 +30,7 @@ def _lines(record: dict[str, Any]) -> Iterator[str]:
     if changed := [o.name for o in game.options if rules.get(o.name, o.default) != o.default]:
         yield "House rules: " + ", ".join(f"{name}={rules[name]}" for name in changed)
     yield ""
-    for event in record["events"]:
+    for event in listed(record["events"]):
         minutes, tenths = divmod(round(event["t"] * 10), 600)
         sentence = game.describe(event, names) if game.describe else event["type"]
         margin = ">" if event["type"] in _CALLS else " "

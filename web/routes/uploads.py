@@ -10,6 +10,7 @@ from spitref.app.jobs import Job
 from spitref.app.settings import checked_names
 from spitref.referee.fields import choice
 from spitref.referee.games import GAMES
+from spitref.referee.log import listed
 from spitref.web import transfers
 from spitref.web.context import app
 from spitref.web.judged_clips import JudgedClip, JudgedClips
@@ -106,6 +107,6 @@ def _shown(job: Job) -> dict[str, Any]:
     status = job.status().as_json()
     record = status.pop("record")
     describe = GAMES[record["game"]].describe
-    latest = record["events"][-_LATEST_EVENTS:]
+    latest = listed(record["events"])[-_LATEST_EVENTS:]
     lines = [{"t": e["t"], "text": describe(e, record["players"])} for e in latest if describe]
     return status | {"latest": lines}

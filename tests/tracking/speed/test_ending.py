@@ -9,8 +9,8 @@ import pytest
 from spitref.evaluation.scoring import of_type
 from spitref.evaluation.tracking import Tracking
 from spitref.referee.cards import RANK_LETTERS
+from spitref.referee.centre.wording import describe
 from spitref.referee.seats import Seat
-from spitref.referee.speed.wording import describe
 from spitref.simulator.speed.dealing import gather
 from spitref.tracking.scoring import Weights, fitted_weights
 from spitref.tracking.speed.tracker import SpeedTracker
@@ -62,7 +62,7 @@ def test_a_recount_is_the_cameras_and_never_said_to_be_a_persons(cards, cli, tmp
     checked = json.loads(cli("check", tmp_path / "record.json", "--json")[1])
     assert checked["winner"] == "top"
     for each in (record, checked):
-        told = " ".join(describe(e, {}) + e.get("reason", "") for e in each["events"])
+        told = " ".join(describe("speed", e, {}) + e.get("reason", "") for e in each["events"])
         assert "Cards left: Top" in told and "by hand" not in told
         assert not any(event.get("corrected") for event in each["events"])
 

@@ -129,7 +129,7 @@ def test_queries_wait_in_silence_and_every_correction_can_be_made_by_keyboard(li
         page.goto(server.url)
         flags = page.locator("#flags button")
         expect(page.locator("#flags")).to_contain_text("A query waits")
-        expect(flags).to_have_text(["0:01Foul Top: Q♥ does not go on Q♣."])
+        expect(flags).to_have_text(["0:01Foul by Top: Q♥ does not go on Q♣."])
         expect(page.locator("#rounds table")).to_have_count(0)
         unclear = page.locator("#moves li").filter(has_text="(unclear)")
         expect(unclear.get_by_label("9 of clubs")).to_be_visible()

@@ -1,74 +1,74 @@
 // The events of Spit and Speed in words. Each function gives nodes, so that names stay text and cards are drawn.
+// The sentences are the server's, from referee/centre/wording.py. Only their blanks are filled in here.
 
 import { cardChip } from "./cards.js";
-import { h, player } from "./dom.js";
+import { byId, h, player } from "./dom.js";
 
-const FLAG_TITLES = {
-  wrong_rank: "Wrong rank",
-  closed_pile: "Closed pile",
-  early_slap: "Early slap",
-  early_flip: "Early flip",
-  illegal_stack: "Illegal stack",
-  illegal_fill: "Illegal fill",
-  too_many_piles: "Too many piles",
-  early_pickup: "Early pick-up",
-  reserve_play: "Played from the reserve",
-  misdeal: "Misdeal",
-  duplicate_card: "Card seen twice",
-  no_shout: "No shout",
-  impossible_move: "Impossible move",
-};
+/** @type {{sentences: {type: string, text: string, when: Json, brief: string | null}[], flags: Json, moves: string[]}} */
+const wording = JSON.parse(byId("wording").textContent);
 
+/** @type {Record<string, string>} */
+const SEAT_NAMES = { top: "Top", bottom: "Bottom" };
+
+/** @param {string} keyword */
 const plain = (keyword) => String(keyword).replaceAll("_", " ");
-export const flagTitle = (flag) => FLAG_TITLES[flag.kind] ?? plain(flag.kind);
-export const nameOf = (record, seat) =>
-  record.players?.[seat] || { top: "Top", bottom: "Bottom" }[seat] || "Someone";
+/** @param {Json} flag @returns {string} */
+export const flagTitle = (flag) => wording.flags[flag.kind] ?? plain(flag.kind);
+/** @type {(record: Json, seat: string) => string} */
+export const nameOf = (record, seat) => record.players?.[seat] || SEAT_NAMES[seat] || "Someone";
+/** @type {(record: Json, seat?: string | null) => Content} */
 export const who = (record, seat) => (seat ? player(seat, nameOf(record, seat)) : "Someone");
 
-/** A count of cards, which may be known only roughly. */
+/**
+ * A count of cards, which may be known only roughly.
+ * @param {{low: number, high: number}} count
+ */
 export const range = ({ low, high }) => (low === high ? String(low) : `${low}–${high}`);
 
+/** @param {Json} flag */
 export const flagBadge = ({ certainty }) =>
   certainty === "sure" ? h("span", { class: "badge foul" }, "Foul") : h("span", { class: "badge query" }, "Query");
 
-const pile = (event) => (event.pile ? ` the ${event.pile} pile` : " a pile");
-const chip = (event) => [cardChip(event.card ?? null), event.card && event.rank_sure === false ? " (unclear)" : ""];
-
-const DOINGS = {
-  deal: () => " deals",
-  flip: (e) => [" flips ", chip(e), ` ${e.pile ?? ""}`],
-  play: (e) => [" plays ", chip(e), ` ${e.pile ?? ""}`],
-  take_back: (e) => [" takes back ", chip(e)],
-  withdraw: (e) => [" loses the race with ", chip(e)],
-  tidy: (e) => ` tidies${pile(e)}`,
-  slap: (e) => ` slaps${pile(e)}`,
-  turn: (e) => [" turns up ", chip(e)],
-  stack: (e) => [" stacks ", chip(e), " on ", cardChip(e.onto ?? null)],
-  fill: (e) => [" fills a space with ", chip(e)],
-  pick_up: () => " picks up the last cards",
-  missed_play: (e) => [" could have played ", chip(e)],
+/** @type {Record<string, (value: any, event: Json, record: Json, key: string) => Content>} */
+const FORMS = {
+  name: (seat, _event, record) => who(record, seat),
+  opponent: (seat, _event, record) => who(record, seat === "bottom" ? "top" : "bottom"),
+  card: (code, event, _record, key) => [cardChip(code ?? null), Boolean(code) && key === "card" && event.rank_sure === false && " (unclear)"],
+  pile: (pile) => (pile ? `the ${pile} pile` : "a pile"),
+  call: (_certainty, flag) => flagBadge(flag),
+  since: (until, event) => (until - event.t).toFixed(1),
+  margin: (ms) => (ms ? ` by ${ms.toFixed(0)} ms` : ""),
+  counts: (counts, _event, record) => Object.entries(counts).map(([seat, n], at) => [at > 0 && ", ", who(record, seat), ` ${n}`]),
 };
 
-const HAPPENINGS = {
-  flag: (e, record) => [flagBadge(e), " ", e.player && [who(record, e.player), ": "], e.reason],
-  round_end: (e, record) => [who(record, e.chooser), ` wins round ${e.round}`],
-  game_end: (e, record) => (e.winner ? [who(record, e.winner), " wins the game"] : e.undecided ? "The game is over: who won?" : "Nobody wins"),
-  result: (e, record) => ["The players say that ", e.winner ? who(record, e.winner) : "nobody", " won"],
-  verdict: (e, record) => (e.first === "too_close" ? "Too close to call" : [who(record, e.first), " was first"]),
-  stalemate: () => "Both are stuck, with no reserves",
-  gather: () => "The piles are picked up",
-  join: () => "The referee joins in mid-play",
-  gap: (e) => `Nothing was seen for ${(e.until - e.t).toFixed(1)} s`,
-  counts: (e, record) => (e.corrected || record.game !== "speed" ? "The counts were set" : "The referee counts the cards again"),
-  rule: (e) => `House rule: ${plain(e.name)} is now “${plain(e.value)}”`,
-};
-
-/** Any event of a record, as a short sentence. */
+/**
+ * Any event of a record, as a sentence.
+ * @param {Json} event
+ * @param {Json} record
+ * @returns {Content}
+ */
 export function describe(event, record) {
-  if (DOINGS[event.type]) return [who(record, event.player), DOINGS[event.type](event)];
-  return HAPPENINGS[event.type]?.(event, record) ?? plain(event.type);
+  /** @type {Json} */
+  const facts = { game: record.game, ...event };
+  /** @param {[string, unknown]} condition */
+  const holds = ([key, wanted]) => (typeof wanted === "boolean" ? Boolean(facts[key]) : facts[key]) === wanted;
+  const sentence = wording.sentences.find(({ type, when }) => type === event.type && Object.entries(when).every(holds));
+  if (!sentence) return plain(event.type);
+  return (sentence.brief ?? sentence.text).split(/\{(.+?)\}/).map((part, at) => {
+    if (at % 2 === 0) return part;
+    const [key, form] = part.split(":");
+    return form ? FORMS[form](event[key], event, record, key) : String(event[key]);
+  });
 }
 
-/** Whether `event` is something a player did, which can be changed or removed. */
-export const isMove = ({ type }) =>
-  (type in DOINGS && type !== "missed_play") || ["stalemate", "gather"].includes(type);
+/**
+ * Whether `event` is something a player did, which can be changed or removed.
+ * @param {Json} event
+ */
+export const isMove = ({ type }) => wording.moves.includes(type);
+
+/**
+ * Whether `event` has a line of its own. What the referee found after a break has none.
+ * @param {Json} event
+ */
+export const isListed = (event) => !event.after_gap;

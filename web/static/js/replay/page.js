@@ -9,6 +9,7 @@ import { openVerdict } from "../finish/open.js";
 import { openFlag } from "../flag-clip.js";
 import { shortcuts } from "../keys.js";
 import { mayCorrect } from "../me.js";
+import { isListed } from "../sentences.js";
 import { Projector } from "./projector.js";
 import { linkTo, saveStretch } from "./sharing.js";
 
@@ -97,7 +98,7 @@ function eventLine(event, index) {
   };
   return h(
     "li",
-    { class: MARKS[event.type] === "round" ? "ending" : null },
+    { class: MARKS[event.type] === "round" ? "ending" : null, hidden: !isListed(event) },
     h("button", { type: "button", class: "quiet moment", "data-key": `go ${event.id}`, onclick: () => goTo(event.t) },
       h("span", { class: "muted number" }, clock(event.t, 1)),
       h("span", null, kind.sentence(event, record, sentences[index]), event.corrected && h("span", { class: "muted small" }, " (corrected)"))),

@@ -2,7 +2,7 @@
 
 import { byId, clock, h, redraw, redrawEach } from "../dom.js";
 import { isHost, mayCorrect } from "../me.js";
-import { describe, isMove, who } from "../sentences.js";
+import { describe, isListed, isMove, who } from "../sentences.js";
 
 const SEATS = ["top", "bottom"];
 // A whole game is on its replay page.
@@ -71,7 +71,7 @@ export function showLists(state, open) {
   byId("flags").lastChild.hidden = !under;
   showRows("flags", flags, row);
 
-  const moves = state.events.filter((event) => !["flag", "missed_play"].includes(event.type)).slice(-MOVES_SHOWN);
+  const moves = state.events.filter((event) => isListed(event) && !["flag", "missed_play"].includes(event.type)).slice(-MOVES_SHOWN);
   redraw(byId("moves"), [moves.length > 0, state.players], () =>
     moves.length ? eventList() : hint(`Moves appear as they are played.${mayCorrect() ? " Tap one to correct it." : ""}`));
   showRows("moves", moves, row);
