@@ -46,6 +46,7 @@ def command(
             " v ".join(names.values()),
             winner and f"won by {names.get(winner, winner)}",
             game.starred and "starred",
+            game.superseded and "another version counts",
         )
         line = "  ".join(part for part in parts if part)
         # An imported name must not be able to steer the terminal.

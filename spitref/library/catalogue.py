@@ -12,6 +12,7 @@ from typing import Any
 from spitref.library.errors import DamagedGameError
 from spitref.library.rows import header_of, started_of
 from spitref.library.storage.database import Database
+from spitref.library.versions import SUPERSEDED
 from spitref.referee.log import Entry, Header
 
 _UNKNOWN_START = datetime(2000, 1, 1, tzinfo=UTC)
@@ -47,6 +48,10 @@ class Game:
     players: Mapping[str, str]
     starred: bool
     deleted: bool
+    version_of: str | None
+    """The id of its first version, if it has been refereed again or imported a second time."""
+    superseded: bool
+    """Another version of it counts in head to head."""
     video_bytes: int
     summary: Summary
 
@@ -121,6 +126,8 @@ def game_of(row: sqlite3.Row, status: Status, video_bytes: int, summary: Summary
         players=players,
         starred=bool(row["starred"]),
         deleted=row["deleted"] is not None,
+        version_of=row["version_of"] and one_line(str(row["version_of"])),
+        superseded=bool(row["superseded"]),
         video_bytes=video_bytes,
         summary=summary or Summary(),
     )
@@ -165,11 +172,11 @@ def store_summary(
 def rivalries(db: Database, player: str) -> list[Rivalry]:
     """Every pair of named people who have met, most games first."""
     rows = db.read(
-        """SELECT min(a.name), min(b.name), game, count(*), sum(a.won), sum(b.won),
+        f"""SELECT min(a.name), min(b.name), game, count(*), sum(a.won), sum(b.won),
                sum(a.rounds_won), sum(b.rounds_won), sum(a.plays), sum(b.plays),
                sum(a.fouls), sum(b.fouls), sum(a.slaps_won), sum(b.slaps_won)
            FROM games JOIN seats a ON a.game_id = id JOIN seats b ON b.game_id = id
-           WHERE deleted IS NULL AND a.person != '' AND a.person < b.person
+           WHERE deleted IS NULL AND a.person != '' AND a.person < b.person AND NOT {SUPERSEDED}
            GROUP BY a.person, b.person, game ORDER BY count(*) DESC, a.person, b.person"""
     )
     wanted = _loosely(player)
@@ -178,6 +185,16 @@ def rivalries(db: Database, player: str) -> list[Rivalry]:
         for row in rows
         if any(wanted in _loosely(name) for name in row[0:2])
     ]
+
+
+def recent_names(db: Database, limit: int) -> list[str]:
+    """The people who have played, the latest first."""
+    rows = db.read(
+        """SELECT name, max(started) FROM seats JOIN games ON game_id = id
+           WHERE deleted IS NULL AND person != '' GROUP BY person ORDER BY 2 DESC, 1 LIMIT ?""",
+        limit,
+    )
+    return [row[0] for row in rows]
 
 
 def one_line(text: str) -> str:

@@ -20,6 +20,7 @@ from spitref.library.rows import is_id
 from spitref.library.storage import files
 from spitref.library.storage.backups import EVERY_S, Backups
 from spitref.library.storage.scratch import Scratch
+from spitref.library.versions import SUPERSEDED, Versions
 from spitref.library.videos import DiskUse, Videos, link
 from spitref.referee.log import Entry, Header
 
@@ -33,7 +34,8 @@ STORAGE_LIMIT = "storage_limit_bytes"
 """The setting that bounds the video kept. While it is unset, no video is ever removed."""
 
 _LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
-_ROWS = """SELECT *,
+_ROWS = f"""SELECT *, {SUPERSEDED} AS superseded,
+    (SELECT original FROM versions WHERE game_id = id) AS version_of,
     (SELECT coalesce(sum(bytes), 0) FROM segments WHERE game_id = id) AS video_bytes,
     EXISTS (SELECT 1 FROM segments WHERE game_id = id AND bytes IS NULL) AS unmeasured
     FROM games"""
@@ -47,6 +49,7 @@ class Library(GameStore):
         self._videos = Videos(self._db, self.path / files.VIDEOS)
         self._observations = Observations(self.path / files.OBSERVATIONS)
         self.decks = Decks(self._db)
+        self.versions = Versions(self._db)
         self.settings = Settings(self._db)
         self.setting, self.set_setting = self.settings.get, self.settings.set
         self._backups = Backups(self.path)
@@ -67,6 +70,7 @@ class Library(GameStore):
     def resume(self, game_id: str) -> float:
         self.scratch.sweep()
         logged_t = super().resume(game_id)
+        self.versions.choose(game_id)
         return max([logged_t, *(s.end_t for s in self._videos.segments(game_id, live=False))])
 
     def adopt(
@@ -80,6 +84,7 @@ class Library(GameStore):
         started: datetime,
         starred: bool,
         finished: bool,
+        version_of: str | None = None,
     ) -> None:
         """Add a whole game and move its video files in: all of it, or none."""
         self.scratch.sweep()
@@ -91,6 +96,8 @@ class Library(GameStore):
                 "UPDATE games SET starred = ?, finished = ? WHERE id = ?",
                 *(starred, finished, header.id),
             )
+            if version_of:
+                self.versions.add(header.id, version_of)
             try:
                 self._observations.add(header.id, observations)
                 self._videos.adopt(header.id, video)
@@ -134,9 +141,12 @@ class Library(GameStore):
         return int(self._db.read(f"SELECT count(*) FROM games WHERE {where}", *values)[0][0])
 
     def head_to_head(self, player: str = "") -> list[Rivalry]:
-        for row in self._db.read("SELECT id FROM games WHERE summary IS NULL AND deleted IS NULL"):
-            self._summarise(row["id"])
+        self._summarise_changed()
         return catalogue.rivalries(self._db, player)
+
+    def recent_names(self, limit: int = 50) -> list[str]:
+        self._summarise_changed()
+        return catalogue.recent_names(self._db, limit)
 
     def rename(self, game_id: str, title: str) -> None:
         title = one_line(title)
@@ -249,6 +259,10 @@ class Library(GameStore):
         if not (deleted or for_room or self._locks.mine(game_id)):
             raise LibraryError(f"game {game_id} must be deleted before it is removed for good")
         self._remove(game_id)
+
+    def _summarise_changed(self) -> None:
+        for row in self._db.read("SELECT id FROM games WHERE summary IS NULL AND deleted IS NULL"):
+            self._summarise(row["id"])
 
     def _purge(self) -> None:
         expired = stamp(datetime.now(UTC) - timedelta(days=UNDO_DAYS))

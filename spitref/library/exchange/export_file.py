@@ -43,6 +43,7 @@ def export_game(library: Library, game_id: str, path: Path, with_video: bool = T
             "started": game.started,
             "starred": game.starred,
             "finished": game.status is Status.FINISHED,
+            "version_of": game.version_of if game.version_of != game_id else None,
             "entries": entries,
             "video": [{"file": name, "start_t": s.start_t} for name, s in video.items()],
         }
@@ -68,7 +69,8 @@ def export_game(library: Library, game_id: str, path: Path, with_video: bool = T
 def import_game(library: Library, path: Path, name: str | None = None) -> str:
     """Add an exported game, and give its id. Nothing changes unless all of the file is sound.
 
-    A game that is already here is left as it is; another under the same id gets a new id.
+    A game that is already here is left as it is. One that differs becomes another version of it,
+    which counts only if its log goes on from the log of the version that counted.
     `name` is what to call the file in errors.
     """
     try:
@@ -98,8 +100,11 @@ def _import(library: Library, archive: Archive) -> str:
             file = folder / f"{n}.mp4"
             archive.unpack(part.file, file)
             video.append(Segment(n, file, part.start_t, _duration_s(file, part.file)))
-        if _already_here(library, header, entries, len(video)):
-            return header.id
+        original = _original(library, manifest)
+        versions = library.versions.of(original) if original else []
+        for version in versions:
+            if _is_same(library, replace(header, id=version), entries, len(video)):
+                return version
         if not is_id(header.id) or library.has(header.id) or header.id in library.unlisted_videos():
             header = replace(header, id=library.new_id())
         library.adopt(
@@ -111,8 +116,32 @@ def _import(library: Library, archive: Archive) -> str:
             started=manifest.started,
             starred=manifest.starred,
             finished=manifest.finished,
+            version_of=original,
         )
+    if versions and _goes_on_from(library, versions[0], entries):
+        library.versions.choose(header.id)
     return header.id
+
+
+def _original(library: Library, manifest: Manifest) -> str | None:
+    """The first version of this game, if it has others here or where it came from."""
+    if is_id(manifest.version_of):
+        return manifest.version_of
+    game_id = manifest.header.id
+    if not library.has(game_id):
+        return game_id if library.versions.of(game_id) else None
+    known = (*library.games(), *library.games(deleted=True))
+    # Another game may have the same id, but it did not start in the same microsecond.
+    same = any((game.id, game.started) == (game_id, manifest.started) for game in known)
+    return game_id if same else None
+
+
+def _goes_on_from(library: Library, game_id: str, entries: list[Entry]) -> bool:
+    try:
+        earlier = library.entries(game_id)
+    except SpitrefError:
+        return True
+    return len(earlier) < len(entries) and earlier == entries[: len(earlier)]
 
 
 def _check_is_zip(path: Path) -> None:
@@ -151,7 +180,7 @@ def _duration_s(file: Path, name: str) -> float:
     raise BadExportError(f"is damaged: {name[:80]!r} is not H.264 video in an MP4 file")
 
 
-def _already_here(library: Library, header: Header, entries: list[Entry], videos: int) -> bool:
+def _is_same(library: Library, header: Header, entries: list[Entry], videos: int) -> bool:
     try:
         return (
             library.header(header.id) == header

@@ -60,6 +60,8 @@ class Manifest(_Part):
     ]
     starred: bool
     finished: bool
+    version_of: _Text | None = None
+    """The id of the game's first version, if that is another."""
     entries: Annotated[list[EntryPart], Field(max_length=MAX_ENTRIES, fail_fast=True)]
     video: Annotated[list[VideoPart], Field(max_length=MAX_SEGMENTS, fail_fast=True)]
 

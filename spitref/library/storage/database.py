@@ -7,13 +7,14 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from spitref.library.errors import DamagedLibraryError, DiskFullError, LibraryError
 from spitref.library.storage.files import LATEST_BACKUP, size_of, video_folders
+from spitref.library.storage.migrations import add_versions
 
-FORMAT = 1
+FORMAT = 2
 _APPLICATION_ID = int.from_bytes(b"Spit", "big")
 _BUSY_S = 10.0
 """How long to wait for another process; its transactions take milliseconds."""
@@ -71,6 +72,7 @@ CREATE TABLE segments (
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE decks (name TEXT PRIMARY KEY, version INTEGER NOT NULL, profile BLOB NOT NULL)
 """
+"""Format 1. A new library goes on from here by the same steps as an old one."""
 
 
 class Database:
@@ -169,7 +171,25 @@ class Database:
                     for statement in _SCHEMA.split(";"):
                         self._db.execute(statement)
                     self._db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-                    self._db.execute(f"PRAGMA user_version = {FORMAT}")
+                    self._migrate()
+        elif self._format() < FORMAT:
+            self._upgrade()
+
+    def _upgrade(self) -> None:
+        """A library that is read-only, or on a full disk, must still open."""
+        if not (self.read_only or self._alone):
+            with suppress(DiskFullError), self.transaction():
+                self._migrate()
+        if self._format() < FORMAT:
+            add_versions(self._db, in_memory=True)
+
+    def _migrate(self) -> None:
+        if self._format() < FORMAT:  # Another process may have been quicker.
+            add_versions(self._db)
+            self._db.execute(f"PRAGMA user_version = {FORMAT}")
+
+    def _format(self) -> int:
+        return int(self._db.execute("PRAGMA user_version").fetchone()[0])
 
     def _is_fresh(self) -> bool:
         application, version, tables = self._db.execute(

@@ -11,6 +11,7 @@ VIDEOS = "videos"
 OBSERVATIONS = "observations"
 BACKUPS = "backups"
 LATEST_BACKUP = f"{BACKUPS}/latest.sqlite"
+JOBS = "jobs"
 LOCKS = "live"
 SCRATCH = "scratch"
 
@@ -44,5 +45,5 @@ def is_part_of(library: Path, file: Path) -> bool:
     """Whether writing this file would damage the library."""
     root, resolved = library.resolve(), file.resolve()
     first = resolved.relative_to(root).parts[0].lower() if root in resolved.parents else ""
-    own = (RESERVE, VIDEOS, OBSERVATIONS, BACKUPS, LOCKS, SCRATCH)
+    own = (RESERVE, VIDEOS, OBSERVATIONS, BACKUPS, JOBS, LOCKS, SCRATCH)
     return first in own or first.startswith(DATABASE)

@@ -124,6 +124,9 @@ def _restore(database: Database, copy: sqlite3.Connection, game_id: str) -> bool
             database.write("DELETE FROM games WHERE id = ?", game_id)
             for table, found in rows.items():
                 _insert(database, table, found)
+            # Apart from the rest, since a copy in format 1 has no such table.
+            links = [row for row in _readable(copy, "versions") if row["game_id"] == game_id]
+            _insert(database, "versions", links)
             database.write("UPDATE games SET summary = NULL WHERE id = ?", game_id)
     except _UNREADABLE:
         return False
