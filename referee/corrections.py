@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from spitref.errors import SpitrefError
 from spitref.referee.centre.timeline import race_near, step_of
+from spitref.referee.effects import without_effect
 from spitref.referee.fields import choice, keyed, seconds, shown, text, whole
 from spitref.referee.games import GAMES, Game, Json
 from spitref.referee.log import (
@@ -20,6 +22,7 @@ from spitref.referee.log import (
     Draft,
     Entry,
     Header,
+    numbered,
     rules_now,
     standing,
 )
@@ -29,6 +32,7 @@ JUST_AFTER_S = 0.001
 SAME_CONTEST_S = 1.0
 """A verdict this close to a slap is about it."""
 _DOUBTS = ("doubt", "rank_sure", "suit_sure")
+_NOT_DATA = ("action", "move", "type", "t", "confirm")
 
 
 class CorrectionError(SpitrefError):
@@ -54,7 +58,14 @@ class _Request:
         return otherwise if self.fields.get("t") is None else seconds("t", self.fields["t"])
 
     def data(self) -> Json:
-        return {k: v for k, v in self.fields.items() if k not in ("action", "move", "type", "t")}
+        return {name: value for name, value in self.fields.items() if name not in _NOT_DATA}
+
+    @cached_property
+    def events(self) -> list[Json]:
+        return list(self.game.record_of(self.header, self.entries)["events"])
+
+    def log_with(self, draft: Draft) -> list[Entry]:
+        return [*self.entries, *numbered(self.entries, [draft])]
 
     def checked(self, type_: str, data: Mapping[str, Any]) -> Json:
         if self.game.check_entry is None:
@@ -70,7 +81,7 @@ class _Request:
 
     def flag(self) -> Json:
         wanted = self.fields.get("flag")
-        for event in self.game.record_of(self.header, self.entries)["events"]:
+        for event in self.events:
             if event["type"] == "flag" and event.get("id") == wanted:
                 return dict(event)
         raise CorrectionError(f"this game has no flag {shown(wanted)}")
@@ -89,13 +100,19 @@ class _Request:
 def correction(
     header: Header, entries: Sequence[Entry], request: object, now: float | None = None
 ) -> Draft:
-    """The entry that carries out `request`; `now` is the time on a live game's clock."""
+    """The entry that carries out `request`, or an error if the rulings would not bear it out.
+
+    `now` is the time on a live game's clock.
+    """
     fields = keyed("a correction", request)
     last_t = max((entry.t for entry in entries), default=0.0)
     build = _ACTIONS[choice("action", fields.get("action"), _ACTIONS)]
-    draft = build(_Request(header, entries, fields, max(now or 0.0, last_t + JUST_AFTER_S)))
-    if check := GAMES[header.game].check_correction:
+    asked = _Request(header, entries, fields, max(now or 0.0, last_t + JUST_AFTER_S))
+    draft = build(asked)
+    if check := asked.game.check_correction:
         check(header, entries, draft)
+    if why := without_effect(header, asked.log_with(draft), fields.get("flag")):
+        raise CorrectionError(why)
     return draft
 
 
@@ -135,8 +152,7 @@ def _change(request: _Request) -> Draft:
 
 def _stated(request: _Request, entry: Entry) -> list[str]:
     """The fields of a move that the record gives as null: the camera did not see them."""
-    events = request.game.record_of(request.header, request.entries)["events"]
-    event: Json = next((event for event in events if event.get("id") == entry.move_id), {})
+    event: Json = next((e for e in request.events if e.get("id") == entry.move_id), {})
     return [name for name, value in event.items() if value is None]
 
 
@@ -156,9 +172,15 @@ def _allow(request: _Request) -> Draft:
     if not flag.get("allow"):
         raise CorrectionError("no house rule allows that: dismiss the flag instead")
     data = rule_change(request.game, flag["allow"]["name"], flag["allow"]["value"])
-    if any(option.steers_play for option in request.game.options if option.name == data["name"]):
+    if not any(o.steers_play for o in request.game.options if o.name == data["name"]):
+        return request.draft(RULE, 0.0, data)
+    round_ = [event for event in request.events if event["round"] == flag["round"]]
+    if any(e["type"] == "play" and e["t"] > flag["t"] + SAME_CONTEST_S for e in round_):
         return request.draft(RULE, flag["t"] + JUST_AFTER_S, data | {"flag": flag["id"]})
-    return request.draft(RULE, 0.0, data)
+    # Play stopped at this slap, so it counts. A verdict may have put it before an earlier one.
+    slaps = (e["t"] for e in round_ if e["type"] == "slap")
+    first = min((t for t in slaps if flag["t"] - t <= SAME_CONTEST_S), default=flag["t"])
+    return request.draft(RULE, max(0.0, first - JUST_AFTER_S), data)
 
 
 def _rule(request: _Request) -> Draft:
@@ -170,8 +192,7 @@ def _counts(request: _Request) -> Draft:
     """Kept as the record states it, with the round that it is for: it may move that round's end."""
     t = request.time(request.now)
     draft = request.draft("counts", t, request.checked("counts", request.data()))
-    log = [*request.entries, Entry(seq=request.next_seq, **vars(draft))]
-    events = request.game.record_of(request.header, log)["events"]
+    events = request.game.record_of(request.header, request.log_with(draft))["events"]
     stated = next((event for event in events if event.get("id") == draft.move_id), draft.data)
     return request.draft("counts", t, request.checked("counts", stated))
 
@@ -217,8 +238,8 @@ def _winner(request: _Request) -> Draft:
     """Ends the game now, unless it has ended already."""
     data = request.checked(RESULT, request.data())
     said = [entry for entry in standing(request.entries) if entry.type == RESULT]
-    events = request.game.record_of(request.header, request.entries)["events"]
-    t = next((e["t"] + JUST_AFTER_S for e in events if e["type"] == "game_end"), request.now)
+    ends = (event["t"] + JUST_AFTER_S for event in request.events if event["type"] == "game_end")
+    t = next(ends, request.now)
     return request.draft(RESULT, said[-1].t if said else t, data, said[-1] if said else None)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from spitref.errors import SpitrefError
-from spitref.referee.log import Draft, Entry, Header
+from spitref.referee.log import Author, Draft, Entry, Header
 from spitref.referee.options import Option, Value, keyword, parse_rules
 
 Json = dict[str, Any]
@@ -45,6 +45,10 @@ def _everything(_header: Header, entries: Sequence[Entry]) -> list[Entry]:
     return list(entries)
 
 
+def _author_of(event: Json) -> Author:
+    return Author.PERSON if event.get("corrected") is True else Author.CAMERA
+
+
 @dataclass(frozen=True, kw_only=True)
 class Game:
     """A game's rules. Each `Reading` takes the whole log, superseded entries included."""
@@ -69,14 +73,22 @@ class Game:
     """The `data` of an entry of some type that a person wrote under these rules, checked."""
     check_correction: Callable[[Header, Sequence[Entry], Draft], None] | None = None
     """Raises if this correction must not be added to this log."""
+    check_players: Callable[[Header, Sequence[Entry], Mapping[str, str]], None] | None = None
+    """Raises if the players of this log must not be given these names."""
+    consequences: Callable[[Header, Sequence[Entry], Sequence[Entry]], list[str]] | None = None
+    """What people must agree to before these entries are added to this log, in sentences."""
     describe: Callable[[Json, Mapping[str, str]], str] | None = None
     """An event of the record as a sentence, given the names by seat."""
     disclosed: Callable[[Header, Sequence[Entry]], list[Entry]] = _everything
     """The log without what is still secret."""
     races: bool = False
     """Its photo finishes are between two cards, not two slaps."""
-    rulings: frozenset[str] | None = None
-    """The types of event that are worked out; None if a record cannot be refereed afresh."""
+    rulings: frozenset[str] = frozenset()
+    """The types of event that are worked out."""
+    setup_of: Callable[[Json], _Given] = lambda record: record
+    """The part of a record that `check_setup` reads."""
+    author_of: Callable[[Json], Author | None] = _author_of
+    """Who wrote an event of a record; None if it leaves out too much to be ruled on again."""
 
     def reckon(self, header: Header, entries: Sequence[Entry], last: Rulings | None) -> Rulings:
         if self.reckon_on:

@@ -1,7 +1,7 @@
 """A game as an append-only log. Nothing here assumes a game or a number of players."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -60,6 +60,12 @@ class Entry(Draft):
 
     seq: int
     supersedes: int | None = None
+
+
+def numbered(entries: Sequence[Entry], drafts: Iterable[Draft]) -> list[Entry]:
+    """The drafts as they would follow these entries."""
+    first = max((entry.seq for entry in entries), default=0) + 1
+    return [Entry(**vars(draft), seq=seq) for seq, draft in enumerate(drafts, first)]
 
 
 def standing(entries: Iterable[Entry]) -> list[Entry]:

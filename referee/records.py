@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,7 +10,7 @@ from spitref.errors import SpitrefError
 from spitref.referee.corrections import rule_change
 from spitref.referee.fields import FieldError, keyed, seconds, shown, text, whole
 from spitref.referee.games import GAMES, RECORD_FORMAT, Game, Json
-from spitref.referee.log import DISMISS, RULE, Author, Entry, Header
+from spitref.referee.log import DISMISS, RULE, Entry, Header
 from spitref.referee.options import keyword
 
 MAX_BYTES = 16 * 2**20
@@ -17,6 +18,7 @@ MAX_EVENTS = 20_000
 """An hour of frantic play makes under 10,000."""
 MAX_DEPTH = 20
 
+_SEAT_FIELDS = ("player", "first", "winner")
 _STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|[\[\]{}]', re.DOTALL)
 
 
@@ -34,8 +36,6 @@ def read_record(
     if "game" not in record:
         raise RecordError('the record does not say which game it is: add "game": "spit"')
     game = GAMES[text("game", record["game"])]
-    if game.rulings is None:
-        raise RecordError(f"a record of {game.title} leaves out too much to be refereed afresh")
     imposed = keyed("rules", rules or {})
     agreed = keyed("rules", record.get("start_rules") or record.get("rules") or {})
     names = keyed("players", record.get("players") or {})
@@ -46,9 +46,9 @@ def read_record(
         game=game.name,
         rules=game.rules(own | imposed),
         players={text("a seat", seat): text("a name", name) for seat, name in names.items()},
-        setup=game.check_setup(record, own) | {"complete": True},
+        setup=game.check_setup(game.setup_of(record), own) | {"complete": True},
     )
-    entries = _entries(game, record, own)
+    entries = _entries(game, record, own, header.players)
     return header, [e for e in entries if e.type != RULE or e.data["name"] not in imposed]
 
 
@@ -104,14 +104,15 @@ def _listed(record: Json, name: str) -> list[object]:
     return items
 
 
-def _entries(game: Game, record: Json, rules: Json) -> list[Entry]:
+def _entries(game: Game, record: Json, rules: Json, names: Mapping[str, str]) -> list[Entry]:
     entries: dict[str, Entry] = {}
     for number, item in enumerate(_listed(record, "events"), start=1):
         try:
             event = keyed("an event", item)
             type_ = keyword(text("type", event.get("type")))
-            if type_ in (game.rulings or ()):
+            if type_ in game.rulings or (author := game.author_of(event)) is None:
                 continue
+            event |= {f: _seat(event[f], names) for f in _SEAT_FIELDS if f in event}
             t, data = seconds("t", event.get("t")), _data(game, type_, event, rules)
             move_id = text("id", str(event.get("id") or f"e{number}"))
         except SpitrefError as error:
@@ -119,7 +120,6 @@ def _entries(game: Game, record: Json, rules: Json) -> list[Entry]:
         # A line copied in an editor is another move, though it has the same id.
         while move_id in entries:
             move_id = f"{move_id}+{number}"
-        author = Author.PERSON if event.get("corrected") is True else Author.CAMERA
         entries[move_id] = Entry(
             seq=len(entries) + 1, move_id=move_id, type=type_, t=t, data=data, author=author
         )
@@ -128,6 +128,18 @@ def _entries(game: Game, record: Json, rules: Json) -> list[Entry]:
         seq, data = len(log) + 1, {"flag": text("id", keyed("a dismissed flag", flag).get("id"))}
         log.append(Entry(seq=seq, move_id=f"dismissed:{seq}", type=DISMISS, t=0.0, data=data))
     return log
+
+
+def _seat(given: object, names: Mapping[str, str]) -> object:
+    """The seat of the one player with this name. Anything else is left to be checked as a seat."""
+    if not isinstance(given, str) or keyword(given) in names:
+        return given
+    seats = [seat for seat, name in names.items() if name and _plain(name) == _plain(given)]
+    return seats[0] if len(seats) == 1 else given
+
+
+def _plain(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def _data(game: Game, type_: str, event: Json, rules: Json) -> Json:

@@ -12,6 +12,13 @@ from spitref.referee.log import GAP
 from spitref.referee.seats import Pile, Seat
 
 _UNKNOWN_CARD = ("", "?", "??")
+_COUNTS = {
+    "cards": "the two players' cards",
+    "left": "the cards still to play",
+    "reserve": "the cards in a reserve",
+    "piles": "the cards in a pile",
+}
+NO_COUNT = "fill in at least one count"
 
 
 def _card(name: str, value: object) -> str | None:
@@ -55,8 +62,13 @@ def check_seen(type_: str, data: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
+def in_words(count: str) -> str:
+    """A count's field as the players know it."""
+    return _COUNTS.get(count, count)
+
+
 def numbers_by(name: str, given: object, keys: type[StrEnum], most: int) -> dict[str, int]:
     return {
-        choice(f"each key of {name}", key, keys): whole(f"{name} for {key}", number, 0, most)
+        choice(f"each key of {name}", key, keys): whole(in_words(name), number, 0, most)
         for key, number in keyed(name, given).items()
     }

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from spitref.referee.cards import DECK_SIZE
-from spitref.referee.centre.fields import check_seen, numbers_by
+from spitref.referee.centre.fields import NO_COUNT, check_seen, numbers_by
 from spitref.referee.centre.moves import Act
 from spitref.referee.centre.timeline import COUNTS
 from spitref.referee.fields import FieldError, choice, shown, text
@@ -23,7 +23,7 @@ def check_entry(type_: str, data: Mapping[str, Any], _rules: object) -> dict[str
         return check_seen(type_, data) | _raced(data.get("moves"))
     if type_ == COUNTS:
         if not data.get("left"):
-            raise FieldError("counts need left: the cards that a player has still to play")
+            raise FieldError(f"{NO_COUNT} of the cards left to play")
         return {"left": numbers_by("left", data["left"], Seat, max(DEALS))}
     if type_ == RESULT:
         if "winner" not in data:

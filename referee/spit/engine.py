@@ -14,8 +14,7 @@ from spitref.referee.centre.counts import (
 from spitref.referee.centre.moves import Act, Move
 from spitref.referee.centre.timeline import COUNTS, Note, Step, Timeline
 from spitref.referee.log import GAP, RULE
-from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit import flips, layout, plays, slaps
+from spitref.referee.spit import flips, layout, plays, recounts, slaps
 from spitref.referee.spit.match import Bookmark, Match
 from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.table import Phase, Round
@@ -50,14 +49,14 @@ def referee(steps: Sequence[Step], start: Bookmark, *, complete: bool = False) -
     """`complete` says that no more steps will come, so nothing is waited for."""
     match = _run(steps, start, complete)
     # Which round a count of the cards is for is known only once the game is worked out.
-    rounds = {e["id"]: e["for_round"] for e in match.events if e["type"] == COUNTS}
+    rounds = {e["id"]: e["for_round"] for e in match.events if "for_round" in e}
     pinned = [
         replace(step, data={**step.data, "for_round": rounds[step.id]})
-        if isinstance(step, Note) and step.type == COUNTS and "cards" in step.data
+        if isinstance(step, Note) and step.id in rounds and "cards" in step.data
         else step
         for step in steps
     ]
-    return match if pinned == list(steps) else _run(pinned, start, complete)
+    return match if pinned == list(steps) else referee(pinned, start, complete=complete)
 
 
 def settled_point(match: Match, steps: Sequence[Step]) -> tuple[Bookmark, int, float] | None:
@@ -79,12 +78,7 @@ def settled_point(match: Match, steps: Sequence[Step]) -> tuple[Bookmark, int, f
 def _run(steps: Sequence[Step], start: Bookmark, complete: bool) -> Match:
     if start.flip_id is None:
         start = _with_last_deck_size(start, steps)
-    counts = (step.data for step in steps if isinstance(step, Note) and step.type == COUNTS)
-    told = {
-        data["for_round"]: start.rules.shares(data["cards"])
-        for data in counts
-        if "for_round" in data and "cards" in data
-    }
+    told = recounts.round_starts(steps, start.rules)
     if 1 in told and all(told[1].values()):
         start = opening(start.rules, told[1])
     match = Match(start, Timeline(steps, complete=complete), told)
@@ -147,15 +141,34 @@ def _just_ended(match: Match, t: float) -> bool:
 def _note(match: Match, note: Note) -> None:
     event = {**note.data, "t": note.t, "type": note.type, "id": note.id}
     if note.type == GAP:
-        _gap(match, note.t, max(note.t, note.data.get("until", note.t)))
+        if _gap(match, note.t, max(note.t, note.data.get("until", note.t))):
+            match.round.break_began_at = note.t
+            recounts.keep_counts_since(match, note.t)
     elif note.type == RULE:
         _change_rule(match, note.data["name"], note.data["value"])
     elif note.type == COUNTS:
-        event.setdefault("for_round", match.round.number)
+        if number := _round_counted(match):
+            event.setdefault("for_round", number)
         if "cards" in event:
             event["cards"] = {str(s): n for s, n in match.rules.shares(event["cards"]).items()}
-        _set_counts(match, note)
+        recounts.recount(match, note)
     match.say(event)
+
+
+def _round_counted(match: Match) -> int | None:
+    """The round whose deal a count of the cards reaches back to, or None if it holds from now.
+
+    After a long break, the deal that people mean may be one that the camera never saw.
+    """
+    round_ = match.round
+    if round_.count_lost_at is None:
+        return round_.number
+    first = next(match.timeline.ahead(Act.GATHER, Act.DEAL, Act.FLIP, Act.PLAY, Act.SLAP), None)
+    if first is None or round_.phase is Phase.DEALING:
+        return None
+    ends = first.act is Act.GATHER or _opens_next_round(match, first)
+    played_on = recounts.laid_since(round_, round_.count_lost_at)
+    return round_.number + 1 if ends and not played_on else None
 
 
 def _change_rule(match: Match, name: str, value: object) -> None:
@@ -168,23 +181,25 @@ def _change_rule(match: Match, name: str, value: object) -> None:
         round_.deal_again({seat: side.start for seat, side in round_.sides.items()})
 
 
-def _gap(match: Match, t: float, until: float) -> None:
+def _gap(match: Match, t: float, until: float) -> bool:
+    """Whether it may have hidden a move."""
     round_, unseen_s = match.round, until - t
     if round_.phase is Phase.OVER or _just_ended(match, until):
-        return
+        return False
     first = next(match.timeline.ahead(Act.DEAL, Act.FLIP, Act.PLAY, Act.SLAP), None)
     undealt = round_.phase is Phase.DEALING and (first is None or first.act is Act.DEAL)
     if unseen_s >= (SHORTEST_ROUND_S if undealt else SHORTEST_RESTART_S):
         _lose_count(match, until)
-        return
+        return True
     flips_next = round_.phase is Phase.DEALING and first is not None and first.act is Act.FLIP
     if undealt or (flips_next and unseen_s < SHORTEST_DEAL_S):
-        return
+        return False
     round_.unsettle(
         plays=min(round_.layout_size, math.ceil(unseen_s * FASTEST_PLAYS_PER_S)),
         flips=min(match.rules.deck_size, math.ceil(unseen_s * FASTEST_FLIPS_PER_S)),
     )
     _lose_sight(match, until)
+    return True
 
 
 def _lose_sight(match: Match, until: float) -> None:
@@ -205,6 +220,7 @@ def _lose_count(match: Match, until: float) -> None:
     for centre in match.round.piles.values():
         centre.moves.clear()  # They may have been dealt again, so none that comes is a duplicate.
         centre.size = Count(centre.size.best, 0, deck_size)
+    match.round.count_lost_at = until
     _lose_sight(match, until)
 
 
@@ -217,19 +233,11 @@ def _join(match: Match, move: Move) -> None:
         top and top.act is Act.JOIN and top.card and move.t - top.t < 1
         for top in (centre.top for centre in round_.piles.values())
     )
-    if not second_pile:
-        _lose_count(match, move.t)
     round_.phase = Phase.PLAYING
+    if not second_pile:
+        ends_break = move.t - (round_.unseen_until or -math.inf) <= SHORTEST_RESTART_S
+        began_at = round_.break_began_at if ends_break else None
+        _lose_count(match, move.t)
+        recounts.keep_counts_since(match, move.t if began_at is None else began_at)
     if move.pile:
         round_.piles[move.pile].moves.append(move)
-
-
-def _set_counts(match: Match, note: Note) -> None:
-    round_ = match.round
-    for name in ("left", "reserve"):
-        for seat, number in note.data.get(name, {}).items():
-            setattr(round_.sides[Seat(seat)], name, Count.exactly(number))
-    for pile, number in note.data.get("piles", {}).items():
-        round_.piles[Pile(pile)].size = Count.exactly(number)
-    if len(note.data.get("left", ())) == len(Seat):
-        round_.unseen_until = None

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from spitref.referee.cards import DECK_SIZE
-from spitref.referee.centre.fields import check_seen, numbers_by
+from spitref.referee.centre.fields import NO_COUNT, check_seen, in_words, numbers_by
 from spitref.referee.centre.moves import ACTS, Act
 from spitref.referee.centre.timeline import COUNTS
 from spitref.referee.fields import FieldError, shown, whole
@@ -43,7 +43,10 @@ def _counts(data: Mapping[str, Any], deck_size: int) -> dict[str, Any]:
         if data.get("for_round") is not None:
             counts["for_round"] = whole("for_round", data["for_round"], 1, _MOST_ROUNDS)
     if not counts:
-        raise FieldError("counts need cards, left, reserve or piles")
+        raise FieldError(NO_COUNT)
+    for seat, cards in counts.get("cards", {}).items():
+        if (held := sum(counts.get(name, {}).get(seat, 0) for name in ("left", "reserve"))) > cards:
+            raise FieldError(f"a player who began the round with {cards} cards cannot hold {held}")
     return counts
 
 
@@ -51,11 +54,13 @@ def _shares(name: str, given: object, deck_size: int, fewest: int) -> dict[str, 
     """How the deck is split; one player's share tells the other's."""
     numbers = numbers_by(name, given, Seat, DECK_SIZE)
     top = numbers.get(Seat.TOP, deck_size - numbers.get(Seat.BOTTOM, (deck_size + 1) // 2))
-    bottom = numbers.get(Seat.BOTTOM, deck_size - top)
+    bottom, name = numbers.get(Seat.BOTTOM, deck_size - top), in_words(name)
     if min(top, bottom) < 0:
         raise FieldError(f"{name} cannot be more than the deck's {deck_size}")
     if (total := top + bottom) != deck_size:
         hint = f": for a deck of {total}, set the rule deck_size={total}"
+        if not fewest:
+            hint = f": for a deck of {total}, change the house rule “Cards in the deck”"
         raise FieldError(
             f"{name} must add up to {deck_size}, but {top} and {bottom} do not"
             + (hint if SMALLEST_DECK <= total <= DECK_SIZE else "")

@@ -30,7 +30,8 @@ def reckon(header: Header, entries: Sequence[Entry], last: Rulings | None) -> Ru
 
 def _record(worked: Replay) -> Json:
     header, match = worked.header, worked.match
-    told = [e["cards"] for e in worked.landmarks if e.get("for_round") == 1 and "cards" in e]
+    landmarks = sorted(worked.landmarks, key=lambda event: "corrected" in event)
+    told = [e["cards"] for e in landmarks if e.get("for_round") == 1 and "cards" in e]
     first_cards = match.rules.shares(
         told[-1] if told and all(told[-1].values()) else start_cards(header.setup)
     )

@@ -73,6 +73,12 @@ class Round(CentreRound):
     early_slap: Move | None = None
     """The slap that ends the round after all if the piles are gathered next."""
     turned_over_at: float | None = None
+    break_began_at: float | None = None
+    """When the last gap in this round began."""
+    count_lost_at: float | None = None
+    """When a break ended that may have hidden the end of a round."""
+    counted: Mapping[tuple[str, str], tuple[float, int]] = field(default_factory=dict)
+    """When people last counted each thing, such as ("left", "top"), and what they made it."""
     missed: list[tuple[float, Seat, Card, Pile]] = field(default_factory=list)
 
     @classmethod

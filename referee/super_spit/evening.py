@@ -39,7 +39,7 @@ class Evening:
 
     def __init__(self, header: Header, entries: Sequence[Entry]) -> None:
         self.header = header
-        self.setup = Setup.parse(header.setup)
+        self.setup = Setup.parse({k: v for k, v in header.setup.items() if k != "complete"})
         self.entries = entries
         self.standing = standing(entries)
         self.dismissed = {str(e.data.get("flag")) for e in self.standing if e.type == DISMISS}

@@ -42,11 +42,14 @@ def record_of(header: Header, entries: Sequence[Entry]) -> Json:
     ]
     events += _ending(evening)
     events.sort(key=lambda event: event["t"])
+    agreed, rules = evening.rules_at(-math.inf), evening.rules_at(math.inf)
+    changed = any(entry.type == RULE for entry in evening.standing)
     return {
         "format": RECORD_FORMAT,
         "id": header.id,
         "game": NAME,
-        "rules": asdict(evening.rules_at(math.inf)),
+        "rules": asdict(rules),
+        **({"start_rules": asdict(agreed)} if changed else {}),
         "setup": asdict(evening.setup),
         "players": evening.names,
         "events": [event for event in events if event["id"] not in evening.dismissed],
@@ -122,6 +125,8 @@ def _rulings_among_moves(hand: Hand) -> Iterator[Json]:
         event = _event(move.id, move, move.act) | move.as_data()
         if move.act is Act.DECLARE and (move in refused or not hand.declarations):
             event["declaration"] = None
+        if move.by_camera:
+            event["seen"] = True
         if move.id in hand.wagers:
             event["wager"] = hand.wagers[move.id]
         yield event

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, Self
 
 from spitref.app.game_sequence import GameSequence, successor
@@ -22,7 +23,8 @@ from spitref.library.library import Library
 from spitref.media.frames.frame import Frame, Source
 from spitref.referee.corrections import JUST_AFTER_S, correction
 from spitref.referee.games import Json
-from spitref.referee.log import Entry, Header
+from spitref.referee.log import Draft, Entry, Header
+from spitref.referee.outcomes import ask_first, outcome
 
 if TYPE_CHECKING:
     from spitref.vision.cards.reader import CardReader
@@ -134,10 +136,19 @@ class App:
             self._policy.move_zones(zones)
 
     def correct(self, game_id: str, request: Mapping[str, Any]) -> Json:
-        """Put a live or saved game right, as `referee.corrections` reads `request`."""
-        return self.append(
-            game_id, lambda header, log, t: [correction(header, log, request, t + JUST_AFTER_S)]
-        )
+        """Put a live or saved game right, as `referee.corrections` reads `request`.
+
+        Gives the record, with the correction's `outcome`.
+        """
+        told: Json = {}
+
+        def write(header: Header, log: Sequence[Entry], t: float) -> list[Draft]:
+            draft = correction(header, log, request, t + JUST_AFTER_S)
+            ask_first(header, log, [draft], request.get("confirm"))
+            told["outcome"] = asdict(outcome(header, log, draft))
+            return [draft]
+
+        return self.append(game_id, write) | told
 
     def append(self, game_id: str, writer: Writer) -> Json:
         """Add what a person did to a live or saved game, and give its record.

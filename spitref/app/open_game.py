@@ -11,7 +11,7 @@ from spitref.library.errors import LibraryError
 from spitref.library.library import Library
 from spitref.referee.corrections import undoable
 from spitref.referee.games import GAMES, Json, Rulings
-from spitref.referee.log import CALL, RULE, Author, Draft, Entry, Header
+from spitref.referee.log import CALL, RULE, Author, Draft, Entry, Header, numbered
 
 Writer = Callable[[Header, Sequence[Entry], float], Iterable[Draft]]
 """Given the game and the time on its clock, says what a person adds to it."""
@@ -121,8 +121,7 @@ class OpenGame:
             last_t = max((entry.t for entry in self._entries), default=0.0)
             given = writer(self.header, self._entries.copy(), max(self.now(), last_t))
             if drafts := [replace(draft, author=Author.PERSON) for draft in given]:
-                first = self._entries[-1].seq + 1 if self._entries else 1
-                trial = [Entry(**vars(draft), seq=seq) for seq, draft in enumerate(drafts, first)]
+                trial = numbered(self._entries, drafts)
                 _ruling(self.header, [*self._entries, *trial], self.ruling)
                 self._commit(drafts)
                 self.edits += 1
@@ -134,6 +133,8 @@ class OpenGame:
         with self._lock:
             if self.saved and not self.open:
                 self._reload()
+            if "players" in fields and (check := GAMES[self.header.game].check_players):
+                check(self.header, self._entries, fields["players"])
             ruling = _ruling(replace(self.header, **fields), self._entries)  # type: ignore[arg-type]
             if self.saved:
                 self._library.set_header(ruling.header)
@@ -201,10 +202,8 @@ class OpenGame:
         changed = (event for event in self._due.values() if before.get(event["id"]) != event)
         calls = {key: event for event in changed if (key := _substance(event)) not in self._called}
         if calls and self.saved:
-            numbered = enumerate(calls.values(), len(self._entries) + 1)
-            self._commit(
-                [Draft(move_id=f"call-{n}", type=CALL, t=c["t"], data=c) for n, c in numbered]
-            )
+            new = enumerate(calls.values(), len(self._entries) + 1)
+            self._commit([Draft(move_id=f"call-{n}", type=CALL, t=c["t"], data=c) for n, c in new])
             self._called.update(calls)
         self.ruling = ruling
         self.on_change(self, list(calls.values()))

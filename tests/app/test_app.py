@@ -124,6 +124,7 @@ def test_a_saved_game_is_corrected_the_same_way(app, library):
 
     record = app.correct(game_id, {"action": "remove", "move": "play-2"})
     assert "flag" not in [event["type"] for event in record["events"]]
+    assert record.pop("outcome")["said"].startswith("Removed")
     assert library.record(game_id) == record
 
 

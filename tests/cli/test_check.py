@@ -3,6 +3,7 @@ import json
 import pytest
 
 from spitref.referee.records import MAX_BYTES, MAX_EVENTS
+from support.poker import CARDS, CHECKS, SWINGS, TAP, Table, wish
 from support.spit_games import FLIPS, played, unseen_plays
 
 MOVES = [
@@ -53,6 +54,34 @@ def test_a_corrected_record_reads_back_as_it_is(check):
     assert again == game.record
 
 
+def test_a_players_name_stands_for_their_seat(check):
+    def named(top, bottom):
+        events = json.dumps(MOVES).replace('"top"', f'"{top}"').replace('"bottom"', f'"{bottom}"')
+        players = {"top": "Zoë Lee", "bottom": "Top"}
+        return check(json.dumps({"game": "spit", "players": players, "events": json.loads(events)}))
+
+    assert named("zoe\u0308  LEE", "bottom") == named("top", "bottom")
+    assert named("top", "bottom")[0] == 0
+
+
+def test_an_evening_of_super_spit_reads_back_as_it_is(check):
+    table = Table(setup=TAP, all_swings_fail="carry")
+    table.sees("Ann up KD, Bob up QS, Cy up AH, common KH, common 6D").enters("Ann bet 2")
+    table.corrects(action="dismiss", flag=table.hand["flags"][0]["id"]).enters("Bob fold, Cy fold")
+    table.corrects(action="rule", name="ante", value=2).asks(wish("Bob buy_in 5", hand=2))
+    table.log("gap", {"until": table.now + 2, "reason": "paused"}, table.now + 1)
+    table.deal().enters(*[CHECKS] * 4, CARDS, SWINGS).corrects(action="add", type="game_end")
+    saved = json.dumps(table.record)
+    assert json.loads(check(saved, "--json")[1]) == json.loads(saved)
+    assert "Hand 1: Ann takes 3 unopposed." in check(saved)[1]
+
+
+def test_a_declaration_that_was_secret_in_the_record_is_still_awaited(check):
+    record = Table().enters(CARDS, "pots 9, Ann declare low").record
+    (hand,) = json.loads(check(json.dumps(record), "--json")[1])["hands"]
+    assert hand["waiting_for"] == ["a declaration from Ann, Bob and Cy"]
+
+
 def test_a_beaten_card_at_the_very_end_of_a_record_has_stayed(check):
     race = [MOVES[2] | {"card": "9S"}, MOVES[2] | {"t": 2.6, "player": "top", "card": "9D"}]
     assert "Foul by Top" in check(json.dumps({"game": "spit", "events": MOVES[:2] + race}))[1]
@@ -87,7 +116,7 @@ def test_a_record_reads_the_same_however_it_was_saved(check, content):
         ("[]", "must be an object"),
         ('{"events": []}', "which game"),
         ('{"game": "spit"}', 'needs "events"'),
-        ('{"game": "super_spit", "events": []}', "leaves out too much"),
+        ('{"game": "super_spit", "setup": {"chips": "gold"}, "events": []}', "'gold'"),
         ('{"format": 2, "game": "spit", "events": []}', "newer spitref"),
         ('{"game": "spit", "game": "snap"}', "twice"),
         ('{"game": "spit", "start_cards": {"top": 9, "bottom": 9}}', "add up to 52"),

@@ -1,7 +1,7 @@
 import pytest
 
 from spitref.errors import SpitrefError
-from support.spit_games import FLIPS, played, unseen_plays
+from support.spit_games import FLIPS, played, played_speed, unseen_plays
 
 ONE_TO_GO = (*FLIPS, *unseen_plays("bottom", 14))
 
@@ -48,6 +48,26 @@ def test_allowing_a_slap_does_not_end_a_round_that_was_played_on():
     game.correct("allow", flag=game.flag["id"])
     assert (game.flags, game.result) == ([], ("bottom", "right", (41, 11)))
     assert game.record["rules"]["who_may_slap"] == "either"
+
+
+@pytest.mark.parametrize("slaps", [("top", "bottom"), ("bottom", "top")])
+def test_allowing_the_slap_that_was_first_gives_its_player_the_round(slaps):
+    game = played(*ONE_TO_GO, "bottom plays ? left")
+    game.then(f"{slaps[0]} slaps right", f"+0.05 {slaps[1]} slaps right")
+    game.correct("overrule", first="top").correct("allow", flag=game.flag["id"])
+    assert (game.flags, game.events("round_end")[0]["chooser"]) == ([], "top")
+    assert game.correct("undo").events("round_end")[0]["chooser"] == "bottom"
+
+
+def test_counts_are_refused_by_a_game_that_would_ignore_them():
+    with pytest.raises(SpitrefError, match="counts no cards"):
+        played_speed(*FLIPS, cards_each="any").correct("counts", left={"top": 3})
+
+
+def test_a_result_that_a_later_one_would_hide_is_refused():
+    game = played_speed(*FLIPS).correct("winner", winner="top")
+    with pytest.raises(SpitrefError, match="a later result stands"):
+        game.correct("add", type="result", winner="bottom", t=0)
 
 
 def test_a_rule_changed_mid_game_leaves_earlier_play_alone():

@@ -112,3 +112,15 @@ class Table:
     @property
     def stacks(self):
         return self.by_name(self.record["stacks"])
+
+
+def two_hands():
+    """In the second, Ann bets chips that she won by going low in the first."""
+    table = Table(setup=TAP).enters(
+        "Ann bet 9, Bob bet 9, Cy bet 9", *[CHECKS] * 3, DECLARED, CARDS
+    )
+    return (
+        table.deal()
+        .enters("Ann bet 20, Bob bet 20, Cy fold", *["Ann bet 0, Bob bet 0"] * 3)
+        .enters("Ann declare low, Bob declare high", CARDS.rsplit(", ", 1)[0])
+    )

@@ -10,6 +10,7 @@ from spitref.app.settings import MAX_NAME
 from spitref.media.frames.pictures import open_picture
 from spitref.referee.games import Json
 from spitref.referee.log import Draft, Entry, Header
+from spitref.referee.outcomes import ask_first
 from spitref.referee.super_spit.checks.admission import admit
 from spitref.referee.super_spit.record import NAME
 from spitref.referee.super_spit.rules import MAX_PLAYERS, MIN_PLAYERS, OPTIONS, SEATS, SETUP_OPTIONS
@@ -58,11 +59,13 @@ def name_players(game_id: str) -> Json:
 
 @blueprint.post("/api/super-spit/<game_id>/moves")
 def enter_moves(game_id: str) -> Json:
-    wishes = body().get("moves")
+    sent = body()
 
     def write(header: Header, entries: Sequence[Entry], now: float) -> list[Draft]:
         _check_game(header)
-        return admit(header, entries, now, wishes)
+        drafts = admit(header, entries, now, sent.get("moves"))
+        ask_first(header, entries, drafts, sent.get("confirm"))
+        return drafts
 
     return app().append(game_id, write)
 

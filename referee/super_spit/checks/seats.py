@@ -1,19 +1,33 @@
-"""What a player may enter from their own phone, and what the dealer may then not enter for them."""
+"""A seat is its player's own: its name, and what is entered from the phone that holds it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from spitref.errors import SpitrefError
-from spitref.referee.log import Draft, Entry, Header
+from spitref.referee.log import Draft, Entry, Header, standing
 from spitref.referee.super_spit.evening import Evening
 from spitref.referee.super_spit.hand import Stage
 from spitref.referee.super_spit.moves import Act
 from spitref.referee.super_spit.reveals import reveals
+from spitref.referee.super_spit.settlement import SuperSpitError
 
 _PLAYERS_ACTS = frozenset({Act.BET, Act.FOLD, Act.REPLACE, Act.KEEP, Act.DECLARE})
 
 
 class SeatError(SpitrefError):
     """A move that is somebody else's to enter."""
+
+
+def check_players(header: Header, entries: Sequence[Entry], names: Mapping[str, str]) -> None:
+    """Chips and debts go with the seat. Its name may be respelt, but not dropped or moved."""
+    current = standing(entries)
+    used = {s for e in current for s in (e.data.get("player"), *(e.data.get("players") or ()))}
+    seats = {name: seat for seat, name in names.items()}
+    for seat, name in header.players.items():
+        if seat in used and name and (seat not in names or seats.get(name, seat) != seat):
+            raise SuperSpitError(
+                f"{name} has played, and keeps seat {seat} with its chips and debts. "
+                "A player who goes home stays on the list, and leaves the table"
+            )
 
 
 def is_a_players_move(draft: Draft, entries: Sequence[Entry]) -> bool:

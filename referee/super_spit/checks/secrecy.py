@@ -5,7 +5,7 @@ No refusal here depends on what was declared, or trying would tell.
 
 from collections.abc import Sequence
 
-from spitref.referee.log import UNDO, Draft, Entry, Header
+from spitref.referee.log import UNDO, Draft, Entry, Header, numbered
 from spitref.referee.super_spit.evening import Evening
 from spitref.referee.super_spit.hand import Hand
 from spitref.referee.super_spit.moves import Act
@@ -14,8 +14,8 @@ from spitref.referee.super_spit.settlement import SuperSpitError
 
 
 def check_correction(header: Header, entries: Sequence[Entry], draft: Draft) -> None:
-    entry = Entry(**vars(draft), seq=max((entry.seq for entry in entries), default=0) + 1)
-    check_secrecy(Evening(header, entries), Evening(header, [*entries, entry]))
+    after = Evening(header, [*entries, *numbered(entries, [draft])])
+    check_secrecy(Evening(header, entries), after)
 
 
 def check_secrecy(before: Evening, after: Evening) -> None:

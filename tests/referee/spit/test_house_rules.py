@@ -83,7 +83,7 @@ def test_a_card_found_missing_in_the_second_round_was_missing_all_along():
 def test_counts_are_held_to_the_deck_that_is_in_use():
     game = dealt_evenly(*FLIPS, deck_size=50).correct("counts", cards={"top": 30})
     assert held(game) == (30, 20)
-    with pytest.raises(SpitrefError, match=r"add up to 50.*deck_size=52"):
+    with pytest.raises(SpitrefError, match=r"add up to 50.*deck of 52, change the house rule"):
         game.correct("counts", cards={"top": 26, "bottom": 26})
 
 

@@ -72,6 +72,12 @@ def test_chips_carried_into_a_hand_that_was_counted_without_them_stay_in_the_mid
     assert (table.stacks["Cy"], table.record["carried"]) == (4, 9)
 
 
+def test_a_card_for_a_hand_that_cannot_be_played_is_refused_as_a_correction():
+    table = Table(players=2, setup=TAP).enters("Ann bet 19, Bob bet 19, Ann fold")
+    with pytest.raises(SpitrefError, match="no effect"):
+        table.corrects(action="add", **wish("Bob up AS", hand=2))
+
+
 def test_a_player_who_leaves_keeps_their_chips_and_debts_and_may_come_back():
     table = Table(setup=TAP).enters("Ann fold, Bob fold")
     table.asks(wish("Bob leave", hand=2))

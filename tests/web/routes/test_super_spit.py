@@ -147,6 +147,13 @@ def test_a_newcomer_is_dealt_into_the_next_hand(client, game, enter):
     assert [len(hand["seats"]) for hand in answer.json["hands"]] == [3, 4]
 
 
+@pytest.mark.parametrize("names", [["Ann", "Cy"], ["Ann", "Bob"], ["Bob", "Ann", "Cy"]])
+def test_no_list_of_names_hands_a_players_chips_to_another(client, game, enter, names):
+    answer = client.put(f"/api/super-spit/{game}/players", json={"players": names})
+    assert "has played, and keeps seat" in answer.json["error"]
+    assert list(client.get("/api/state").json["players"].values()) == ["Ann", "Bob", "Cy"]
+
+
 def test_a_game_of_spit_takes_no_poker_moves(client):
     spit = client.get("/api/state").json["id"]
     answer = client.post(f"/api/super-spit/{spit}/moves", json={"moves": [wish("deal")]})
