@@ -1,11 +1,11 @@
 """The games that can be refereed, and what each offers to the game-neutral parts."""
 
-import importlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from spitref.errors import SpitrefError
+from spitref.lazy import LazyTable
 from spitref.referee.log import Author, Draft, Entry, Header
 from spitref.referee.options import Option, Value, keyword, parse_rules
 
@@ -14,13 +14,6 @@ _Given = Mapping[str, Any]
 Reading = Callable[[Header, Sequence[Entry]], Json]
 
 RECORD_FORMAT = 1
-
-# Each module holds a `GAME`, and is imported only when that game is asked for.
-_MODULES = {
-    "spit": "spitref.referee.spit.game",
-    "speed": "spitref.referee.speed.game",
-    "super_spit": "spitref.referee.super_spit.game",
-}
 
 
 class UnknownGameError(SpitrefError, KeyError):
@@ -100,18 +93,19 @@ class Game:
         return parse_rules(self.options, given)
 
 
-class _Games(Mapping[str, Game]):
+class _Games(LazyTable[Game]):
+    """A game may be named however it was typed."""
+
     def __getitem__(self, name: str) -> Game:
-        if (module := _MODULES.get(keyword(name))) is None:
+        if keyword(name) not in list(self):
             raise UnknownGameError(f"there is no game {str(name)[:30]!r}: choose {', '.join(self)}")
-        game: Game = importlib.import_module(module).GAME
-        return game
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(_MODULES)
-
-    def __len__(self) -> int:
-        return len(_MODULES)
+        return super().__getitem__(keyword(name))
 
 
-GAMES: Mapping[str, Game] = _Games()
+GAMES = _Games(
+    {
+        "spit": "spitref.referee.spit.game:GAME",
+        "speed": "spitref.referee.speed.game:GAME",
+        "super_spit": "spitref.referee.super_spit.game:GAME",
+    }
+)

@@ -1,8 +1,6 @@
 """The `spitref` command. Each subcommand is a module here that holds a `command`."""
 
-import importlib
 import os
-import pkgutil
 import sys
 
 import click
@@ -10,23 +8,37 @@ import click
 from spitref.cli.output import guarded_output
 from spitref.cli.signals import signals_as_interrupts
 from spitref.errors import SpitrefError
+from spitref.lazy import LazyTable
 
 _BAD_INPUT = 2
 _DEFAULT_COMMAND = "serve"
+_COMMANDS = LazyTable[click.Command](
+    {
+        "analyze": "spitref.cli.analyze:command",
+        "check": "spitref.cli.check:command",
+        "demo": "spitref.cli.demo:command",
+        "dispute": "spitref.cli.dispute:command",
+        "doctor": "spitref.cli.doctor:command",
+        "export": "spitref.cli.export:command",
+        "games": "spitref.cli.games:command",
+        "import": "spitref.cli.import_:command",
+        "play": "spitref.cli.play:command",
+        "read": "spitref.cli.read:command",
+        "recover": "spitref.cli.recover:command",
+        "rescore": "spitref.cli.rescore:command",
+        "serve": "spitref.cli.serve:command",
+        "show": "spitref.cli.show:command",
+        "showdown": "spitref.cli.showdown:command",
+    }
+)
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        names = (module.name.rstrip("_") for module in pkgutil.iter_modules(__path__))
-        return [name for name in names if self.get_command(ctx, name)]
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        for module in pkgutil.iter_modules(__path__):
-            if module.name.rstrip("_") == cmd_name:
-                return getattr(
-                    importlib.import_module(f"{__name__}.{module.name}"), "command", None
-                )
-        return None
+        return _COMMANDS.get(cmd_name)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version")):
