@@ -1,7 +1,7 @@
 """Turns each fresh inference into the few log entries that differ from what was committed."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import pairwise
 
@@ -14,8 +14,15 @@ _WORTH_RETIMING_S = 0.25
 _LANDINGS = (Act.FLIP, Act.PLAY)
 
 
+def differences(logged: Iterable[Draft], inferred: Iterable[Draft]) -> list[Draft]:
+    """What makes a log that holds `logged` hold `inferred`. Entries are matched by `move_id`."""
+    old = {draft.move_id: draft for draft in logged}
+    news = [draft for draft in inferred if old.pop(draft.move_id, None) != draft]
+    return [*(Draft(move_id=gone.move_id, type=RETRACT, t=gone.t) for gone in old.values()), *news]
+
+
 class MoveDiffer:
-    """The camera's moves of one round, as the log has them."""
+    """The camera's moves of one round as the log has them, for moves inferred without an id."""
 
     def __init__(self) -> None:
         self.moves: list[Move] = []
@@ -35,14 +42,16 @@ class MoveDiffer:
         if any(held > then or (held == then and t < then_t) for (held, t), (then, then_t) in times):
             # The order decides rulings, so a small change of time now matters.
             kept = [replace(held, t=move.t) for held, move in zip(kept, moves, strict=True)]
-        drafts = [Draft(move_id=old.id, type=RETRACT, t=old.t) for old in free]
-        drafts += [
-            Draft(move_id=move.id, type=move.act, t=move.t, data=move.as_data())
-            for at, move in enumerate(kept)
-            if move != pairs.get(at)
-        ]
+        # Most moves are as they were, and need not be spelt out to be compared.
+        changed = [at for at, move in enumerate(kept) if move != pairs.get(at)]
+        was = [*free, *(pairs[at] for at in changed if at in pairs)]
+        drafts = differences(map(_draft, was), (_draft(kept[at]) for at in changed))
         self.moves = kept + [move for move in self.moves if move.id in overruled]
         return drafts
+
+
+def _draft(move: Move) -> Draft:
+    return Draft(move_id=move.id, type=move.act, t=move.t, data=move.as_data())
 
 
 def _kept(old: Move | None, move: Move) -> Move:

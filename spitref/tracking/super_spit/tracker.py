@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from spitref.referee.cards import Card
-from spitref.referee.log import RETRACT, Author, Draft, Entry, Header, standing
+from spitref.referee.log import Author, Draft, Entry, Header, standing
 from spitref.referee.super_spit.evening import Evening
 from spitref.referee.super_spit.hand import Stage
 from spitref.referee.super_spit.moves import Act
+from spitref.tracking.report import differences
 from spitref.tracking.super_spit.hand import FollowedHand
 from spitref.tracking.super_spit.looks import Arrivals, Look, Point, Resting
 from spitref.tracking.super_spit.seating import COMMON, Seating
@@ -24,7 +25,7 @@ class Tracker:
         self._last: FollowedHand | None = None
         self._cleared_at = 0.0
         self._arrivals, self._seating = Arrivals(), Seating()
-        self._logged: dict[str, Draft] = {}
+        self._logged: list[Draft] = []
         self._places: dict[str, Point] = {}
         self._next_number = 1
         self._tapped: dict[int, dict[str, list[Card]]] = {}
@@ -88,7 +89,7 @@ class Tracker:
         if self._last and self._last.is_back(cards):
             self.hand = self._last
         elif deal := self._seating.find_deal(look, cards):
-            self.hand, self._logged = FollowedHand(self._next_number, deal), {}
+            self.hand, self._logged = FollowedHand(self._next_number, deal), []
             self._next_number += 1
 
     def _seat(self, hand: FollowedHand, size_wh: Point) -> None:
@@ -101,16 +102,10 @@ class Tracker:
             self._places[seat] = round(x / size_wh[0], 3), round(y / size_wh[1], 3)
 
     def _news(self, hand: FollowedHand) -> list[Draft]:
-        now = {}
+        now = []
         for move in sorted(hand.moves(), key=lambda move: move.t):
             # With the places in the log, the seats keep their numbers after an interruption.
             data = move.as_data() | ({"places": self._places} if move.act is Act.DEAL else {})
-            now[move.id] = Draft(move_id=move.id, type=move.act, t=round(move.t, 3), data=data)
-        drafts = [draft for move_id, draft in now.items() if self._logged.get(move_id) != draft]
-        drafts += [
-            Draft(move_id=move_id, type=RETRACT, t=draft.t)
-            for move_id, draft in self._logged.items()
-            if move_id not in now
-        ]
-        self._logged = now
-        return drafts
+            now.append(Draft(move_id=move.id, type=move.act, t=round(move.t, 3), data=data))
+        logged, self._logged = self._logged, now
+        return differences(logged, now)
