@@ -93,7 +93,6 @@ class _Request:
             t=t,
             data=data,
             author=Author.PERSON,
-            frame=revising.frame if revising and revising.t == t else None,
         )
 
 

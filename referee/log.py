@@ -51,7 +51,6 @@ class Draft:
     t: float
     data: Mapping[str, Any] = field(default_factory=dict)
     author: Author = Author.CAMERA
-    frame: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -56,8 +56,9 @@ class EntryStore:
         with self._db.transaction():
             for e in entries:
                 self._db.write(
-                    "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    *(game_id, e.seq, e.move_id, e.type, e.t, e.frame, e.author, e.supersedes),
+                    "INSERT INTO entries (game_id, seq, move_id, type, t, author, supersedes, data)"
+                    " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                    *(game_id, e.seq, e.move_id, e.type, e.t, e.author, e.supersedes),
                     json.dumps(dict(e.data)),
                 )
             self._db.write("UPDATE games SET summary = NULL WHERE id = ?", game_id)
@@ -105,7 +106,6 @@ def _numbered(drafts: Iterable[Draft], heads: dict[str, int]) -> list[Entry]:
                 move_id=draft.move_id,
                 type=str(draft.type),
                 t=float(draft.t),
-                frame=None if draft.frame is None else int(draft.frame),
                 author=draft.author,
                 data=data,
             )

@@ -48,7 +48,6 @@ def entry_of(row: sqlite3.Row) -> Entry:
             move_id=row["move_id"],
             type=row["type"],
             t=float(row["t"]),
-            frame=row["frame"],
             author=Author(row["author"]),
             supersedes=row["supersedes"],
             data=_object(row["data"]),

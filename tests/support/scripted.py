@@ -45,7 +45,7 @@ def box(x, y, half_width=0.08, half_height=0.16):
 def move(t, act, player, card=None, pile=None, **more):
     data = {"player": player, "card": card, "pile": pile}
     data = {name: value for name, value in data.items() if value} | more
-    return Draft(move_id=f"{act}-{t:g}", type=act, t=t, data=data, frame=round(t * FPS))
+    return Draft(move_id=f"{act}-{t:g}", type=act, t=t, data=data)
 
 
 def _contact(player, t, y):
@@ -182,7 +182,7 @@ class ScriptedCamera:
             if self._sound:
                 samples = np.zeros(RATE_HZ // FPS, np.float32)
                 samples[::8] = 0.8 * any(
-                    d.type == "slap" and d.frame == number for d in self._script
+                    d.type == "slap" and round(d.t * FPS) == number for d in self._script
                 )
                 yield Sound(t, samples, RATE_HZ)
             number += 1

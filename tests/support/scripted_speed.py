@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from spitref.referee.cards import RANK_LETTERS
 from spitref.referee.log import VERDICT, Draft
-from support.scripted import ROUND, ScriptedWatcher, move
+from support.scripted import FPS, ROUND, ScriptedWatcher, move
 
 FOUL_T = 1.0
 LAST_CARDS_T = 4.0
@@ -21,7 +21,7 @@ def _run(seat, pile, suits, first, number, start_t):
 def _photo_finish(first, second):
     slaps = ROUND[-1].data
     contacts = [
-        contact | {"t": card.t, "frame": card.frame, "with_card": True}
+        contact | {"t": card.t, "frame": round(card.t * FPS), "with_card": True}
         for contact, card in zip(slaps["contacts"], (first, second), strict=True)
     ]
     cards = {"kind": "cards", "contacts": contacts, "moves": [first.move_id, second.move_id]}

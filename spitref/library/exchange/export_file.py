@@ -24,8 +24,6 @@ from spitref.media.sources.containers import open_video
 from spitref.referee.games import GAMES
 from spitref.referee.log import Entry, Header
 
-SUFFIX = ".spitref"
-
 
 def export_game(library: Library, game_id: str, path: Path, with_video: bool = True) -> None:
     """Write the file whole or not at all. A live game is exported as far as it has got."""
@@ -86,7 +84,7 @@ def import_game(library: Library, path: Path, name: str | None = None) -> str:
 def _import(library: Library, archive: Archive) -> str:
     manifest = read_manifest(archive.manifest())
     header = Header(**dict(manifest.header))
-    entries = [Entry(**dict(entry)) for entry in manifest.entries]
+    entries = [Entry(**entry.model_dump(exclude={"frame"})) for entry in manifest.entries]
     _check_rules(header, entries)
     observations = archive.observations()
     size = archive.unpacked_bytes([part.file for part in manifest.video])

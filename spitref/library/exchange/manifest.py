@@ -38,7 +38,8 @@ class EntryPart(_Part):
     move_id: _Text
     type: _Text
     t: _Seconds
-    frame: _Count | None
+    frame: _Count | None = None
+    """Never filled. Format 1 has it, and the first release refuses an export without it."""
     author: Author
     supersedes: _Count | None
     data: dict[str, Any]

@@ -3,6 +3,10 @@
 A referee holds a lock on a file. The system drops the lock however the process ends, so a crash
 can never leave a game looking live, as a stored process id or heartbeat could. The file is an
 empty SQLite database, because SQLite locks alike on Windows, macOS and Linux, and between threads.
+
+`filelock` cannot do this. Its `FileLock` has no shared mode, so two processes that only look would
+each take the other for a referee; and its `ReadWriteLock` must be released by the thread that took
+it, while a game is started by the camera's thread and ended by a request's.
 """
 
 import sqlite3

@@ -43,9 +43,6 @@ class Colour:
         return cv2.LUT(bgr, _tone_curve(self.transfer)) if self.hdr else bgr
 
 
-JPEG_COLOUR = Colour(BT601, full_range=True)
-
-
 @cache
 def _matrix(matrix: int, full_range: bool) -> np.ndarray:
     red, blue = _RED_AND_BLUE_WEIGHTS.get(matrix, _BT601_WEIGHTS)

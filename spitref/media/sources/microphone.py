@@ -14,15 +14,6 @@ _SLIP_S = 0.1
 """Samples are timed by counting them, until the count is this far from the machine's clock."""
 
 
-def list_microphones() -> list[str]:
-    """Their names; none where the sound system is missing."""
-    try:
-        devices = _sounddevice().query_devices()
-    except SourceError:
-        return []
-    return list(dict.fromkeys(d["name"] for d in devices if d["max_input_channels"]))
-
-
 class Microphone:
     """Hands `heard` pieces of sound timed by `time.monotonic`, from the sound system's thread."""
 
