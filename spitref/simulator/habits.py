@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from spitref.errors import SpitrefError
 from spitref.referee.seats import Pile, Seat
+from spitref.simulator.handling import Dropping, Marker, Shuffling, WrongSpot
 from spitref.simulator.luck import Luck
 from spitref.simulator.manner import Manner
-from spitref.simulator.sensing.noise import MaskErrors, ReadingNoise
+from spitref.simulator.sensing.noise import HeadErrors, MaskErrors, ReadingNoise
 
 SHARES = {
     "shoving": 0.4,
@@ -27,8 +28,14 @@ SHARES = {
     "crooked": 0.3,
     "swept_claim": 0.3,
     "gentle_claim": 0.25,
+    "shuffling": 0.4,
+    "dropping": 0.3,
+    "wrong_spot": 0.3,
+    "marked_spot": 0.5,
 }
 """The habits that can be switched by name, and the share of seeds that has each."""
+_OWN_LUCK = ("shuffling", "dropping", "wrong_spot", "marked_spot")
+"""Each is drawn from a stream of its own. List a new habit here, or every seed's game changes."""
 
 
 @dataclass(frozen=True)
@@ -132,8 +139,13 @@ class Habits:
     """That the opponent slaps too."""
     flips_apart_s: float = 0.1
     """The most between two flips that are meant to be together."""
+    shuffling: Shuffling = field(default_factory=Shuffling)
+    dropping: Dropping = field(default_factory=Dropping)
+    wrong_spot: WrongSpot = field(default_factory=WrongSpot)
+    marker: Marker | None = None
     noise: ReadingNoise = field(default_factory=ReadingNoise)
     mask_errors: MaskErrors = field(default_factory=MaskErrors)
+    head_errors: HeadErrors = field(default_factory=HeadErrors)
 
     def of(self, seat: Seat) -> Manner:
         return self.top if seat is Seat.TOP else self.bottom
@@ -149,9 +161,10 @@ class Habits:
             if name in without and name in always:
                 raise SpitrefError(f"the habit {name} cannot be both left out and always there")
         luck = Luck(seed, "habits")
-        chosen = {name for name, share in SHARES.items() if luck.happens(share)}
+        own = {name: Luck(seed, name) for name in _OWN_LUCK}
+        chosen = {name for name, share in SHARES.items() if own.get(name, luck).happens(share)}
         named = frozenset(chosen.union(always).difference(without))
-        mask_errors = MaskErrors.drawn(luck)
+        mask_errors, head_errors = MaskErrors.drawn(luck), HeadErrors.drawn(Luck(seed, "heads"))
         return cls(
             named=named,
             pace=Pace.drawn(luck),
@@ -164,8 +177,13 @@ class Habits:
             overlooking=luck.uniform(0, 0.25),
             contests=luck.uniform(0.2, 0.9),
             flips_apart_s=luck.spread(0.05, 0.5),
+            shuffling=Shuffling.drawn(own["shuffling"]) if "shuffling" in named else Shuffling(),
+            dropping=Dropping.drawn(own["dropping"]) if "dropping" in named else Dropping(),
+            wrong_spot=WrongSpot.drawn(own["wrong_spot"]) if "wrong_spot" in named else WrongSpot(),
+            marker=own["marked_spot"].choice(list(Marker)) if "marked_spot" in named else None,
             noise=ReadingNoise.drawn(luck),
             mask_errors=mask_errors if "mask_errors" in named else MaskErrors(),
+            head_errors=head_errors if named >= {"mask_errors", "heads"} else HeadErrors(),
         )
 
 

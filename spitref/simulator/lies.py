@@ -60,6 +60,9 @@ class Lies:
             for card in cards:
                 lie = self._lay(card, STOCK[seat], seat, self._spots[STOCK[seat]], _NEAT)
                 self._history[card] = [(-math.inf, lie)]
+        for card, place in script.spares.items():
+            lie = self._lay(card, place, Seat(place.of), self._spots[place], _NEAT)
+            self._history[card] = [(-math.inf, lie)]
         self.trips = [self._move(gesture) for gesture in script.gestures]
         """For each gesture."""
         self._times = {card: [t for t, _ in states] for card, states in self._history.items()}

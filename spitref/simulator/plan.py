@@ -24,6 +24,8 @@ class GamePlan:
     """Each is committed once for each deal, if the chance comes."""
     deck: tuple[Card, ...] = ()
     """For the first deal, in the order dealt."""
+    heads_found: bool = True
+    """Whether the hand mask knows a head. If not, `Sighted` shows bare table in its place."""
     # Any of these that is given replaces the habit of that name.
     pace: Pace | None = None
     races: float | None = None

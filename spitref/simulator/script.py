@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from spitref.referee.cards import Card
+from spitref.referee.cards import Card, Suit
 from spitref.referee.centre.moves import Act, Move
 from spitref.referee.log import Entry, Header
 from spitref.referee.seats import Pile, Seat
@@ -19,6 +19,8 @@ from spitref.simulator.plan import GamePlan
 LEFT_HAND, RIGHT_HAND = 0, 1
 SIDE = {Seat.TOP: -1, Seat.BOTTOM: 1}
 """Times a point as the bottom player has it, the same point for this seat."""
+JOKER = Card(0, Suit.SPADES)
+"""No card of the deck. Face down, it stands for any spare card."""
 
 _AFTERWARDS_S = 2.0
 _COVERING_S = 0.1
@@ -37,6 +39,8 @@ class Area(StrEnum):
     """The cards being dealt."""
     AIR = "air"
     """Held just short of a centre pile."""
+    LOOSE = "loose"
+    """On the table and in no pile. Each such place is used once."""
 
 
 class Place(NamedTuple):
@@ -95,6 +99,8 @@ class Script:
     seating: Seating
     stocks: dict[Seat, tuple[Card, ...]] = field(default_factory=dict)
     """The cards that each seat has to deal at first."""
+    spares: dict[Card, Place] = field(default_factory=dict)
+    """Where any card that is not in the game lies at first."""
     start_cards: dict[str, int] = field(default_factory=dict)
     setup: dict[str, Any] = field(default_factory=dict)
     """What the players tell the referee."""

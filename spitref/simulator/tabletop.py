@@ -116,11 +116,11 @@ class Tabletop:
         moves.append(Move(t=t, act=act, player=seat, id=f"m{len(moves) + 1}", **fields))
         return moves[-1]
 
-    def land(self, gesture: Gesture, *, linger: bool = True) -> Move:
-        """Make a gesture that plays one card on a centre pile."""
+    def land(self, gesture: Gesture, *, linger: bool = True, origin: Origin | None = None) -> Move:
+        """Make a gesture that plays one card on a centre pile. A loose card needs its `origin`."""
         self.make(self._lingering(gesture) if linger else gesture)
         pile, area = Pile(gesture.target.of), gesture.source.area
-        origin = Origin.HAND if area is Area.AIR else Origin(area)
+        origin = origin or (Origin.HAND if area is Area.AIR else Origin(area))
         self.last_player[pile] = gesture.seat
         return self.log(Act.PLAY, gesture.seat, card=gesture.cards[0], pile=pile, origin=origin)
 

@@ -24,6 +24,8 @@ def scripts():
     for seed in range(12):
         plan = {"seed": seed, "fouls": FOULS, "hidden": 0.3, "races": 1}
         games += [speed.play(SpeedPlan(games=2, **plan)), spit.play(Plan(rounds=2, **plan))]
+        habits = Habits.drawn(seed, always=["shuffling", "dropping", "wrong_spot", "marked_spot"])
+        games.append(spit.play(Plan(rounds=2, habits=habits, top_cards=12 + seed, **plan)))
     return games
 
 

@@ -13,7 +13,7 @@ from spitref.media.frames.frame import Box
 from spitref.referee.cards import Card
 from spitref.referee.seats import Seat
 from spitref.simulator.arms import Flight, Reach
-from spitref.simulator.art.cards import CARD_WH, draw_back, draw_face
+from spitref.simulator.art.cards import CARD_WH, draw_back, draw_face, draw_joker
 from spitref.simulator.art.hands import Arm, Look, Pose, draw_arm
 from spitref.simulator.art.heads import draw_head
 from spitref.simulator.art.tables import draw_table
@@ -23,7 +23,7 @@ from spitref.simulator.filming.sprites import Shade, around, bounds, draw, overl
 from spitref.simulator.heads import Head
 from spitref.simulator.lies import Lie
 from spitref.simulator.motion import Motion
-from spitref.simulator.script import LEFT_HAND, SIDE, Area, Script
+from spitref.simulator.script import JOKER, LEFT_HAND, SIDE, Area, Script
 from spitref.simulator.sensing.readings import as_point
 
 _CLOTH_WH = (12, 8)
@@ -106,7 +106,7 @@ class Painter:
         shown, above = [], Counter[object]()
         for lie in reversed(resting):
             above[lie.place] += 1
-            neat = lie.place.area in (Area.RESERVE, Area.STOCK, Area.DRAW)
+            neat = lie.place.area in (Area.RESERVE, Area.STOCK, Area.DRAW, Area.LOOSE)
             if not neat or above[lie.place] <= _SHOWN_OF_A_NEAT_STACK:
                 shown.append(lie)
         before, self._painted = self._painted, {}
@@ -193,7 +193,10 @@ class Painter:
     def _make_sprite(self, card: Card | None) -> np.ndarray:
         """A little larger than it is shown, so that thin strokes survive being turned."""
         deck = self._camera.deck
-        picture = prepared(draw_face(card, deck).image if card else draw_back(deck))
+        if card == JOKER:
+            picture = prepared(draw_joker(deck))
+        else:
+            picture = prepared(draw_face(card, deck).image if card else draw_back(deck))
         scale = min(1.0, 1.3 * self._px_per_card / CARD_WH[1])
         return cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
 

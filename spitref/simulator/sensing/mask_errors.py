@@ -10,13 +10,15 @@ import numpy as np
 from spitref.referee.seats import Seat
 from spitref.simulator.luck import Luck
 from spitref.simulator.motion import Hand
-from spitref.simulator.sensing.noise import MaskErrors
+from spitref.simulator.sensing.noise import HeadErrors, MaskErrors
 from spitref.simulator.sensing.occlusion import CELLS_PER_CARD, COVER_WH
 from spitref.vision.observations import ARM, Surface
 
 MISSED = 255
 """In place of a `Surface`: the mask shows whatever lies beneath."""
 _BLUR_RISK = 10
+_HEAD_SPELL_S = 0.5
+"""For how long a head is taken for one thing, on average."""
 
 
 class Mistake(Enum):
@@ -92,3 +94,18 @@ class Mask:
 
     def _ending(self, t: float) -> float:
         return t + self._luck.expovariate(1 / self._errors.lasting_s)
+
+
+class HeadMask:
+    def __init__(self, errors: HeadErrors, luck: Luck) -> None:
+        self._errors, self._luck = errors, luck
+        self._spells: dict[Seat, tuple[float, Surface]] = {}
+
+    def head(self, seat: Seat, t: float) -> Surface:
+        """What this player's head is taken for."""
+        if seat not in self._spells or self._spells[seat][0] <= t:
+            errors, roll = self._errors, self._luck.random()
+            mistaken = Surface.TABLE if roll < errors.as_table else ARM[seat]
+            surface = mistaken if roll < errors.as_table + errors.as_arm else Surface.OTHER
+            self._spells[seat] = (t + self._luck.expovariate(1 / _HEAD_SPELL_S), surface)
+        return self._spells[seat][1]

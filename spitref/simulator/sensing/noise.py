@@ -93,3 +93,19 @@ class MaskErrors:
             false_blobs=luck.spread(0.05, 1.0),
             lasting_s=luck.uniform(0.08, 0.35),
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeadErrors:
+    """The share of the time for which the hand mask takes a head for something else."""
+
+    as_table: float = 0.0
+    as_arm: float = 0.0
+
+    @classmethod
+    def drawn(cls, luck: Luck) -> "HeadErrors":
+        """Some hair is nearly always mistaken."""
+        rarely, mostly = luck.spread(0.02, 0.15), luck.uniform(0.6, 0.85)
+        usual = cls(as_table=luck.spread(0.02, 0.15), as_arm=rarely)
+        poor = cls(as_table=mostly, as_arm=rarely), cls(as_table=rarely, as_arm=mostly)
+        return luck.choices([usual, *poor], weights=(4, 1, 1))[0]

@@ -10,6 +10,7 @@ from spitref.referee.cards import SUITS, Card, Suit
 from spitref.simulator.arms import Flight
 from spitref.simulator.lies import Lie
 from spitref.simulator.luck import Luck
+from spitref.simulator.script import JOKER
 from spitref.simulator.sensing.noise import ReadingNoise
 from spitref.simulator.sensing.occlusion import placed
 from spitref.vision.observations import Detection, Point
@@ -23,6 +24,7 @@ _FAINT_RISK = 4
 _COVERED_BIAS = 1.6
 """A card's centre is harder to tell when other cards hide its edges."""
 _CLUTTER_SEEMS_COVERED = 0.8
+_JOKER_AS_JACK = 0.7
 
 
 class Reader:
@@ -59,7 +61,7 @@ class Reader:
         is_index = mark < noise.corners
         rank, suit, presence, rank_belief, suit_belief = (
             self._index(thing.card, errors, self._habit((*key, shown)) if shown < WHOLE else None)
-            if is_index
+            if is_index and thing.card.rank != JOKER.rank
             else self._clutter(thing.card, errors)
         )
         glyph, upright = self._marks_of(thing.card)[mark]
@@ -112,7 +114,14 @@ class Reader:
 
     def _clutter(self, card: Card, errors: list[float]) -> tuple[int, int, float, float, float]:
         presence, belief = 0.05 + 0.7 * errors[0] ** 3, 0.45 + 0.45 * errors[2]
-        return 1 + int(13 * errors[1]), SUITS.index(card.suit), presence, belief, 0.7
+        jack = card == JOKER and errors[3] < _JOKER_AS_JACK
+        return (
+            11 if jack else 1 + int(13 * errors[1]),
+            SUITS.index(card.suit),
+            presence,
+            belief,
+            0.7,
+        )
 
     def _marks_of(self, card: Card) -> list[tuple[complex, int]]:
         """Each mark's glyph on the upright card, and 1 if it reads upright there or else -1."""

@@ -12,10 +12,10 @@ from spitref.simulator.arms import Flight
 from spitref.simulator.lies import Lie
 from spitref.simulator.luck import Luck
 from spitref.simulator.motion import Motion
-from spitref.simulator.script import CENTRE, Script
+from spitref.simulator.script import CENTRE, Area, Script
 from spitref.simulator.sensing import occlusion
-from spitref.simulator.sensing.mask_errors import MISSED, Mask
-from spitref.simulator.sensing.noise import ReadingNoise
+from spitref.simulator.sensing.mask_errors import MISSED, HeadMask, Mask
+from spitref.simulator.sensing.noise import HeadErrors, ReadingNoise
 from spitref.simulator.sensing.occlusion import CELLS_PER_CARD, COVER_WH
 from spitref.simulator.sensing.readings import WHOLE, Reader, as_point
 from spitref.vision.observations import (
@@ -40,21 +40,29 @@ _INSTANT_S = 0.02
 
 
 class Sighted:
-    """Iterates over `Look`s; the same ones every time."""
+    """Iterates over `Look`s; the same ones every time.
 
-    def __init__(self, script: Script, noise: ReadingNoise | None = None) -> None:
+    Those from the start of a `blackout` until its end are left out, and no other changes.
+    """
+
+    def __init__(
+        self,
+        script: Script,
+        noise: ReadingNoise | None = None,
+        *,
+        blackout: tuple[float, float] | None = None,
+    ) -> None:
         self._script, self._noise = script, noise or script.habits.noise
-        self._motion = Motion(script)
+        self._motion, self._blackout = Motion(script), blackout or (0.0, 0.0)
         luck, seating = Luck(script.plan.seed, "table"), script.seating
         spots = {pile: seating.spots[CENTRE[pile]].xy + luck.offset(_SPOT_ERROR) for pile in Pile}
         self.table = TableFound(0.0, seating.row_y, {p: as_point(xy) for p, xy in spots.items()})
 
     def __iter__(self) -> Iterator[Look]:
-        camera_view, per_s = (
-            _SimulatedObserver(self._script, self._motion, self._noise),
-            self._noise.looks_per_s,
-        )
-        return (camera_view.look(tick / per_s) for tick in range(int(self._script.end_t * per_s)))
+        observer = _SimulatedObserver(self._script, self._motion, self._noise)
+        per_s, (dark_from, dark_until) = self._noise.looks_per_s, self._blackout
+        looks = (observer.look(tick / per_s) for tick in range(int(self._script.end_t * per_s)))
+        return (look for look in looks if not dark_from <= look.t < dark_until)
 
     def uncovered_t(self, card: Card, landed_t: float) -> float | None:
         """When no hand was over the card any more; None if it was lifted or buried first."""
@@ -92,6 +100,8 @@ class _SimulatedObserver:
         self._motion, self._noise, self._habits = motion, noise, script.habits
         self._reader, self._luck = Reader(noise, seed), Luck(seed, "looks")
         self._mask = Mask(script.habits.mask_errors, noise.looks_per_s, Luck(seed, "mask"))
+        errors = script.habits.head_errors if script.plan.heads_found else HeadErrors(as_table=1)
+        self._head_mask = HeadMask(errors, Luck(seed, "head mask"))
         self._piles = [seating.spots[CENTRE[pile]].xy for pile in Pile]
         self._half_view_y = seating.row_y + noise.view_beyond_row
         self._within_y = min(seating.read_within_y, self._half_view_y)
@@ -130,7 +140,7 @@ class _SimulatedObserver:
                 palms[seat].append(as_point(palm + self._luck.offset(0.02)))
         for head in self._motion.heads(t):
             occlusion.draw_head(owners, head, len(surfaces))
-            surfaces.append(Surface.TABLE)
+            surfaces.append(self._head_mask.head(head.seat, t))
             for found in palms.values():
                 found[:] = [xy for xy in found if abs(complex(*xy) - head.xy) > head.radius]
         detections = [*self._carried(owners, sharp), *self._resting(owners, stirred, t)]
@@ -151,6 +161,7 @@ class _SimulatedObserver:
             occlusion.fill(self._still, self._outline(lie), number)
         known = {(mark.lie, mark.mark): mark for mark in self._marks}
         tops = {lie.place: lie for lie in lies}
+        loose = any(place.area is Area.LOOSE for place in tops)
         self._marks, cells, numbers = [], [], []
         for number, lie in enumerate(lies, 1):
             if not lie.face_up or lie.speed >= self._noise.sharp_below:
@@ -159,7 +170,9 @@ class _SimulatedObserver:
             for n in np.flatnonzero((self._still.take(points) == number).sum(axis=1) > 1).tolist():
                 if abs(glyphs[n].imag) < self._within_y:
                     mark = known.get((lie, n)) or _Mark(lie, n, glyphs[n], covered=False)
-                    mark.covered = tops[lie.place] is not lie
+                    mark.covered = tops[lie.place] is not lie or (
+                        loose and any(_overlaps_loosely(lie, above) for above in lies[number:])
+                    )
                     self._marks.append(mark)
                     cells.append(points[n])
                     numbers.append(number)
@@ -207,6 +220,10 @@ class _SimulatedObserver:
         if rows := self._rows_unseen:
             cells[:rows] = cells[-rows:] = Surface.OUT_OF_VIEW.value
         return OcclusionMap(cells, CELLS_PER_CARD)
+
+
+def _overlaps_loosely(a: Lie, b: Lie) -> bool:
+    return Area.LOOSE in (a.place.area, b.place.area) and abs(a.xy - b.xy) < CARD_WIDTH
 
 
 def _surface(card: Lie | Flight) -> int:

@@ -18,6 +18,7 @@ class SpeedPlan(GamePlan):
     """
 
     game = "speed"
+    heads_found: bool = False
     games: int = 1
     """Played one after another, with a gathering and a deal between."""
     already_dealt: bool = True

@@ -12,7 +12,7 @@ from spitref.simulator.spit.playing import play
 
 @click.command(context_settings={"show_default": True})
 @click.option("--rounds", type=click.IntRange(1), default=1)
-@click.option("--top-cards", type=click.IntRange(1, 51), default=26)
+@click.option("--top-cards", type=click.IntRange(1, 51), help="Half of the deck, if not given.")
 @click.option("--already-dealt", is_flag=True)
 @film_options(Kind)
 def main(**options: Any) -> None:

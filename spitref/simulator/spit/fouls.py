@@ -71,13 +71,14 @@ def _illegal_fill(player: Player) -> Move | None:
 
 
 def _too_many_piles(player: Player) -> Move | None:
-    table, sixth = player.table, LAYOUT[player.seat][5]
-    if len(table.piles_of(player.seat)) != 5 or table.stacks[sixth]:
+    table, most = player.table, player.table.rules.layout_piles
+    extra = LAYOUT[player.seat][most]
+    if len(table.piles_of(player.seat)) != most or table.stacks[extra]:
         return None
-    if (gesture := player.filler("face_up", sixth)) is None:
+    if (gesture := player.filler("face_up", extra)) is None:
         return None
     move = player.fill(gesture)
-    # With another pile's last card already in the air, six would never lie there together.
+    # With another pile's last card already in the air, they would never lie there together.
     for place in table.piles_of(player.seat):
         table.changed[place] = max(table.changed[place], gesture.until)
     return move

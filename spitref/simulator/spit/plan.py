@@ -10,7 +10,8 @@ class Plan(GamePlan):
     """A stacked `deck` holds the top player's cards, then the bottom's."""
 
     game = "spit"
-    top_cards: int = 26
+    top_cards: int | None = None
+    """If None, half of the deck, rounded down."""
     rounds: int = 60
     """The players stop after this many if nobody has won."""
     already_dealt: bool = False

@@ -8,6 +8,7 @@ from spitref.referee.centre.moves import Act, Move
 from spitref.referee.seats import Seat
 from spitref.simulator.script import CENTRE, HAND, Gesture, Place
 from spitref.simulator.spit.seating import LAYOUT
+from spitref.simulator.spit.slips import recovery, slipped
 from spitref.simulator.spit.tabletop import SpitTabletop
 from spitref.simulator.tabletop import Intent
 
@@ -26,6 +27,8 @@ class Player:
 
     def intent(self) -> Intent | None:
         """Their soonest play or layout move."""
+        if self.seat in self.table.dropped:
+            return recovery(self.table, self.seat)
         options = [self._play() if self.table.started else None, self._chore()]
         return min(filter(None, options), key=lambda option: option.gesture.t, default=None)
 
@@ -61,7 +64,7 @@ class Player:
         return None
 
     def space(self) -> Place | None:
-        if len(self.table.piles_of(self.seat)) >= 5:
+        if len(self.table.piles_of(self.seat)) >= self.table.rules.layout_piles:
             return None
         return next(place for place in LAYOUT[self.seat] if not self.table.stacks[place])
 
@@ -79,6 +82,8 @@ class Player:
 
     def _land(self, gesture: Gesture) -> None:
         table = self.table
+        if slipped(table, gesture):
+            return
         two_hands = table.habits.hidden and not table.one_handed(self.seat)
         covers = [
             (card, place)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from spitref.errors import SpitrefError
 from spitref.referee.cards import DECK
 from spitref.referee.centre.flags import Kind
 from spitref.referee.centre.moves import Act
@@ -18,14 +19,19 @@ from spitref.simulator.tabletop import Intent
 
 _MOST_TURNS_TO_A_FOUL = 20
 _BEFORE_A_SWEEP_S = (0.03, 0.3)
+_GRABS_AT = {"either": 1, "once_out": 0}
+"""By `who_may_slap`: both may slap once either has this many cards left."""
 _GOOD_EYE = 0.85
 """How often a player slaps the smaller pile."""
 
 
 def play(plan: Plan) -> Script:
     table = SpitTabletop(plan)
-    deck = list(plan.deck) or table.rng.sample(DECK, len(DECK))
-    for seat, cards in zip(Seat, (deck[: plan.top_cards], deck[plan.top_cards :]), strict=True):
+    deck = list(plan.deck) or table.rng.sample(DECK, table.rules.deck_size)
+    top = plan.top_cards or len(deck) // 2
+    if top >= len(deck):
+        raise SpitrefError(f"the top player cannot have {top} cards of a deck of {len(deck)}")
+    for seat, cards in zip(Seat, (deck[:top], deck[top:]), strict=True):
         table.give(seat, cards)
     players = {seat: Player(table, seat) for seat in Seat}
     for number in range(plan.rounds):
@@ -67,13 +73,14 @@ class _Round:
         return 0 in cards.values()
 
     def _commit_a_foul(self) -> bool:
-        if not self.table.started or not self.due or not all(map(self.table.left, Seat)):
+        table = self.table
+        if not table.started or table.dropped or not self.due or not all(map(table.left, Seat)):
             return False
         for kind, turn in self.due.items():
             if kind in IN_PLAY and turn <= self.turns:
                 for seat in self.rng.sample(list(Seat), 2):
                     if move := IN_PLAY[kind](self.players[seat]):
-                        self.table.foul(kind, move)
+                        table.foul(kind, move)
                         del self.due[kind]
                         return True
         return False
@@ -93,8 +100,9 @@ class _Round:
 
     def _slap(self, seat: Seat) -> Intent | None:
         table = self.table
-        grabs = table.rules.who_may_slap == "either" and seat is self.grabber
-        if not table.started or (min(map(table.left, Seat)) > 1 if grabs else table.left(seat)):
+        few = _GRABS_AT.get(table.rules.who_may_slap) if seat is self.grabber else None
+        allowed = not table.left(seat) if few is None else min(map(table.left, Seat)) <= few
+        if not table.started or not allowed:
             return None
         played_t = max(table.changed[place] for place in CENTRE.values())
         at = played_t + 0.7 * table.pace.reaction_s * self.players[seat].mood

@@ -3,6 +3,7 @@
 from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.rules import Rules
+from spitref.simulator.luck import Luck
 from spitref.simulator.manner import Reserve
 from spitref.simulator.script import (
     CENTRE,
@@ -14,6 +15,7 @@ from spitref.simulator.script import (
     Gesture,
     Place,
     Script,
+    Spot,
 )
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.seating import LAYOUT, seating
@@ -28,15 +30,27 @@ _ON_THE_RIGHT = {Seat.TOP: Pile.LEFT, Seat.BOTTOM: Pile.RIGHT}
 class SpitTabletop(Tabletop):
     def __init__(self, plan: Plan) -> None:
         self.plan, self.rules, habits = plan, Rules.parse(plan.rules), plan.chosen_habits()
-        script = Script(plan, habits, seating(habits, plan.seed))
+        script = Script(plan, habits, seating(habits, plan.seed, self.rules.layout_piles))
         super().__init__(script, same_rank=self.rules.same_rank == "yes")
         self.closed: set[Seat] = set()
+        self.handling = Luck(plan.seed, "handling")
+        self.marking: Gesture | None = None
+        """What put a marker on the empty spot, while it lies there."""
+        self.dropped: dict[Seat, tuple[Gesture, float, bool]] = {}
+        """A card's fall, when it will be lifted, and whether it then goes home even if it fits."""
 
     def give(self, seat: Seat, cards: list[Card]) -> None:
         """The cards that a player starts the game with, in the order that they will be dealt."""
         self.stacks[STOCK[seat]], self.script.stocks[seat] = cards[::-1], tuple(cards)
         self.script.start_cards[str(seat)] = len(cards)
         self.script.setup["start_cards"] = self.script.start_cards
+
+    def loose(self, seat: Seat, xy: complex, angle_deg: float) -> Place:
+        """A new place on the table, for this player's cards."""
+        spots = self.script.seating.spots
+        place = Place(Area.LOOSE, seat, len(spots))
+        spots[place] = Spot(xy, angle_deg)
+        return place
 
     def one_handed(self, seat: Seat) -> bool:
         return bool(self.stacks[HAND[seat]]) or self.habits.of(seat).reserve is Reserve.IN_HAND
@@ -45,7 +59,8 @@ class SpitTabletop(Tabletop):
         return [place for place in LAYOUT[seat] if self.stacks[place]]
 
     def left(self, seat: Seat) -> int:
-        return sum(len(self.stacks[place]) for place in (*LAYOUT[seat], HAND[seat]))
+        placed = sum(len(self.stacks[place]) for place in (*LAYOUT[seat], HAND[seat]))
+        return placed + (seat in self.dropped)
 
     def playable(self, seat: Seat) -> list[tuple[Card, Place]]:
         if held := self.stacks[HAND[seat]]:

@@ -4,6 +4,7 @@ import json
 import random
 from collections import Counter
 from dataclasses import replace
+from itertools import count
 
 import pytest
 
@@ -13,6 +14,7 @@ from spitref.referee.centre.moves import Act
 from spitref.referee.corrections import correction, undoable
 from spitref.referee.log import Entry
 from spitref.referee.records import read_record
+from spitref.referee.spit.rules import layout_size
 from spitref.referee.spit.state import state_of
 from spitref.simulator.habits import PACES, TIDY
 from spitref.simulator.spit.plan import Plan
@@ -21,30 +23,39 @@ from support.spit_games import SPIT
 
 COMPARED = ("t", "type", "player", "kind", "card", "out", "takes", "cards", "winner")
 
-SIMULATED = [o for o in SPIT.options if o.name not in ("layout_piles", "deck_size")]
-
 
 def any_plan(seed, **fixed):
     rng = random.Random(seed)
+    rules = {o.name: rng.choice(o.choices).value for o in SPIT.options if o.choices}
+    deck_size = rng.choice([52, 51, rng.randint(40, 52)])
+    layout = layout_size(rules["layout_piles"])
     plan = Plan(
         seed=seed,
-        rules={option.name: rng.choice(option.choices).value for option in SIMULATED},
-        # Near 15 cards, reserves run out.
-        top_cards=rng.choice([26, rng.randint(1, 51), rng.randint(14, 19)]),
+        rules=rules | {"deck_size": deck_size},
+        # With little more than a layout, reserves run out.
+        top_cards=rng.choice([None, rng.randint(1, deck_size - 1), layout + rng.randint(-1, 4)]),
         rounds=60 if seed % 50 == 0 else rng.choice([1, 1, 2]),
         pace=rng.choice(list(PACES.values())),
         hidden=rng.choice([0, 0.3]),
         fouls=tuple(rng.sample(list(Kind), rng.choice([0, 0, 3, 6]))),
     )
     if seed % 10 == 8:
-        # Layouts of odd ranks and reserves of even ones make few runs, and so stalemates.
-        cards = sorted(rng.sample(DECK, 52), key=lambda card: card.rank % 2 == 0)
+        # Layouts of odd ranks and short reserves of even ones make stalemates.
+        cards = sorted(rng.sample(DECK, 52), key=lambda card: card.rank % 2 == 0)[:40]
         deck = (*cards[0:30:2], *cards[30::2], *cards[1:30:2], *cards[31::2])
-        plan = replace(plan, habits=TIDY, top_cards=26, deck=deck)
+        rules = plan.rules | {"layout_piles": 5, "deck_size": 40}
+        plan = replace(plan, rules=rules, habits=TIDY, top_cards=20, deck=deck)
     if seed % 10 == 9:
         rules = plan.rules | {"spent_pile": "closed"}
-        plan = replace(plan, rules=rules, top_cards=16, fouls=(Kind.CLOSED_PILE,))
+        plan = replace(plan, rules=rules, top_cards=layout + 1, fouls=(Kind.CLOSED_PILE,))
     return replace(plan, **fixed)
+
+
+def long_game(seed, **fixed):
+    """The first game from `seed` on that lasts for all of its `rounds`."""
+    scripts = (play(any_plan(each, top_cards=None, **fixed)) for each in count(seed))
+    ends = ((s, sum(r["type"] == "round_end" for r in s.rulings)) for s in scripts)
+    return next(script for script, rounds in ends if rounds == fixed["rounds"])
 
 
 def rulings(events):
@@ -63,10 +74,11 @@ def test_exactly_the_planted_fouls_are_flagged_and_every_card_is_accounted_for(s
         assert rulings(events) == rulings(script.rulings), f"seed {seed}"
         for event in events:
             if event["type"] == "round_end":
-                assert event["exact"] and sum(event["cards"].values()) == 52, f"seed {seed}"
+                total, deck_size = sum(event["cards"].values()), script.plan.rules["deck_size"]
+                assert event["exact"] and total == deck_size, f"seed {seed}"
             seen[event.get("kind", event["type"]), event.get("certainty")] += 1
     assert all(seen[kind, "query" if kind in ALWAYS_QUERIES else "sure"] for kind in Kind)
-    assert all(seen[act, None] for act in Act if act is not Act.JOIN)
+    assert [act for act in Act if not seen[act, None]] == [Act.JOIN]
 
 
 def test_a_record_of_centre_moves_alone_gives_the_same_results():
@@ -103,16 +115,20 @@ def any_correction(rng, header, log):
     requests = [
         {"action": "change", "move": move, "card": str(rng.choice(DECK))},
         {"action": "remove", "move": move},
-        {"action": "add", "type": "counts", "cards": {"top": 25, "bottom": 27}},
+        {
+            "action": "add",
+            "type": "counts",
+            "cards": {"top": 25, "bottom": header.rules["deck_size"] - 25},
+        },
         *({"action": "dismiss", "flag": e["id"]} for e in events[-200:] if e["type"] == "flag"),
         *[{"action": "undo"}] * bool(undoable(log)),
     ]
     return vars(correction(header, log, rng.choice(requests)))
 
 
-@pytest.mark.parametrize("seed", [5, 6, 7])
+@pytest.mark.parametrize("seed", [5, 15, 25])
 def test_going_on_from_a_settled_round_gives_the_same_as_starting_afresh(seed):
-    script = play(any_plan(seed, top_cards=26, rounds=7, fouls=(Kind.WRONG_RANK,)))
+    script = long_game(seed, rounds=7, fouls=(Kind.WRONG_RANK,))
     rng, log, ruled, most_unchanged = random.Random(seed), [], None, 0
     for n, entry in enumerate(script.entries()):
         log.append(replace(entry, seq=len(log) + 1))
@@ -131,7 +147,7 @@ def test_going_on_from_a_settled_round_gives_the_same_as_starting_afresh(seed):
 
 
 def test_revising_the_first_flip_of_a_round_does_not_referee_the_whole_game_again():
-    script = play(any_plan(5, top_cards=26, rounds=6, fouls=()))
+    script = long_game(5, rounds=6, fouls=())
     log, ruled = [], None
     for entry in script.entries():
         log.append(entry)
@@ -147,7 +163,7 @@ def test_revising_the_first_flip_of_a_round_does_not_referee_the_whole_game_agai
 
 
 def test_the_state_can_be_carried_from_round_to_round():
-    script = play(any_plan(5, top_cards=26, rounds=6))
+    script = long_game(5, rounds=6)
     rules, state = script.header.rules, state_of([], script.header.rules)
     for at in range(0, len(script.moves), 20):
         moves = state.unsettled + script.moves[at : at + 20]
@@ -181,11 +197,14 @@ def test_any_jumble_of_moves_is_refereed_and_reads_back_the_same():
             }
             events.append({"t": t, "until": t + 1, "type": type_, **event})
         given = {"game": "spit", "start_cards": {"top": rng.choice([2, 16, 26])}, "events": events}
-        header, entries = read_record(json.dumps(given).encode(), any_plan(seed).rules)
+        rules = any_plan(seed).rules
+        header, entries = read_record(json.dumps(given).encode(), rules)
         record = SPIT.record_of(header, entries)
         json.dumps([read(header, entries) for read in (SPIT.table_of, SPIT.statistics_of)])
         assert all(SPIT.describe(event, {}) for event in record["events"])
         for event in record["events"]:
-            assert event["type"] != "round_end" or sum(event["cards"].values()) == 52
+            assert (
+                event["type"] != "round_end" or sum(event["cards"].values()) == rules["deck_size"]
+            )
         again = SPIT.record_of(*read_record(json.dumps(record).encode()))
         assert rulings(again["events"]) == rulings(record["events"]), f"seed {seed}"

@@ -1,6 +1,6 @@
 import math
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
 import pytest
 
@@ -8,11 +8,11 @@ from spitref.referee.seats import Pile
 from spitref.simulator.habits import TIDY, Habits
 from spitref.simulator.manner import Manner
 from spitref.simulator.motion import Motion
-from spitref.simulator.sensing.noise import ReadingNoise
+from spitref.simulator.sensing.noise import HeadErrors, ReadingNoise
 from spitref.simulator.sensing.sighted import Sighted
 from spitref.simulator.speed.plan import SpeedPlan
 from spitref.simulator.speed.playing import play
-from spitref.vision.observations import Surface, likeliest
+from spitref.vision.observations import ARM, Surface, likeliest
 
 PERFECT = ReadingNoise(dropouts=0, wrong_ranks=0, wrong_suits=0, half_hidden_misreads=0)
 
@@ -55,17 +55,34 @@ def test_a_card_at_rest_repeats_one_sighting_for_each_index(corners):
     assert all(a is b for a, b in zip(before.detections, last.detections, strict=True))
 
 
-def test_a_head_hides_the_cards_and_passes_for_bare_table():
+@pytest.mark.parametrize(
+    ("found", "errors", "surfaces"),
+    [
+        (False, HeadErrors(), {Surface.TABLE}),
+        (True, HeadErrors(), {Surface.OTHER}),
+        (True, HeadErrors(as_table=0.3, as_arm=0.3), {Surface.OTHER, Surface.TABLE, ARM["top"]}),
+    ],
+)
+def test_a_head_hides_the_cards_whatever_the_mask_takes_it_for(found, errors, surfaces):
     nosy = Manner(leans_per_s=1, peers=1, head_radius=1.3)
-    script = play(SpeedPlan(seed=1, habits=replace(TIDY, top=nosy)))
-    motion, hidden = Motion(script), 0
+    habits = replace(TIDY, top=nosy, head_errors=errors)
+    script = play(SpeedPlan(seed=1, habits=habits, heads_found=found))
+    motion, seen = Motion(script), set()
     for look in islice(Sighted(script), 300):
         for head in motion.heads(look.t):
             assert all(abs(complex(*s.xy) - head.xy) > 1.1 for s in look.detections)
             for on_a_pile in (xy for xy in (-0.7 - 0.3j, 0.7 - 0.3j) if abs(head.xy - xy) < 1.1):
-                hidden += 1
-                assert look.occlusion.shares((on_a_pile.real, -0.3), 0.05)[Surface.TABLE] == 1
-    assert hidden
+                seen.update(look.occlusion.window((on_a_pile.real, -0.3), 0.05, 0.05).flat)
+    assert seen == surfaces
+
+
+def test_a_blackout_leaves_out_its_looks_and_changes_no_other():
+    script = play(SpeedPlan(seed=1))
+    whole, broken = (
+        [(look.t, [s.xy for s in look.detections]) for look in takewhile(lambda x: x.t < 9, looks)]
+        for looks in (Sighted(script), Sighted(script, blackout=(4, 7)))
+    )
+    assert broken == whole[:60] + whole[105:]
 
 
 def test_mask_errors_change_the_cover_for_a_few_looks_at_a_time():
