@@ -1,35 +1,55 @@
 """Measure the card networks on renders of deck families that were never trained on.
 
-python benchmarks/cards.py ../shared/material [--weights RUN_FOLDER]
+python benchmarks/cards.py DATA/material [--weights RUN_FOLDER]
 """
 
 import time
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
 import cv2
 import numpy as np
 
-from spitref.models.training.decks import Deck
-from spitref.models.training.distractors import distractor
-from spitref.models.training.material import Material
-from spitref.models.training.scenes import SCENE_PX, Scene, Table, pile, render_scene
+from spitref.models.training.cards.decks import Deck, Kind
+from spitref.models.training.cards.distractors import distractor
+from spitref.models.training.cards.material import Material
+from spitref.models.training.cards.scenes import SCENE_PX, Scene, Table, pile
 from spitref.referee.cards import DECK, SUITS, Card
+from spitref.simulator.art.cards import ENGLISH
+from spitref.vision.cards.colour import greyed
 from spitref.vision.cards.indices import keypoints_of
 from spitref.vision.cards.photos import read_photo
 from spitref.vision.cards.reader import CardReader
-from spitref.vision.cards.whole_cards import top_card, whole_cards
 
-CONFIDENCE_BANDS = (0.5, 0.8, 0.95, 0.99, 1.001)
+CONFIDENCE_BANDS = (0.5, 0.8, 0.95, 0.99)
 
 
-def dealt(material: Material, rng: np.random.Generator, piled: bool) -> Scene:
+@dataclass(frozen=True)
+class Condition:
+    kind: Kind = Kind.USUAL
+    grey: bool = False
+    coarse_px: float | None = None
+    """A card's length in the camera. The picture is enlarged from that, as in play."""
+
+
+CONDITIONS = {
+    "usual": Condition(),
+    "no colour": Condition(grey=True),
+    "80 px": Condition(coarse_px=80),
+    "60 px": Condition(coarse_px=60),
+    "black faces": Condition(Kind.BLACK),
+    "suit beside": Condition(Kind.BESIDE),
+}
+
+
+def dealt(material: Material, rng: np.random.Generator, piled: bool, how: Condition) -> Scene:
     """A messy pile at the size it has in play, or four cards that barely overlap."""
     card_px = rng.uniform(110, 150) if piled else rng.uniform(90, 170)
-    table, deck = Table(material, rng, card_px), Deck(material, rng, invented=0)
+    table, deck = Table(material, rng, card_px), Deck(material, rng, 0, how.kind)
+    deck.style = replace(deck.style, letters=ENGLISH)
     if piled:
         poses = pile(rng, card_px * 0.6, np.full(2, SCENE_PX / 2))
     else:
@@ -37,7 +57,8 @@ def dealt(material: Material, rng: np.random.Generator, piled: bool) -> Scene:
         poses = [(place, rng.uniform(0, 360)) for place in places]
     for pose, number in zip(poses, rng.permutation(len(DECK)), strict=False):
         table.deal(deck, DECK[number], pose)
-    return table.finish()
+    scene = table.finish(how.coarse_px)
+    return replace(scene, image=greyed(scene.image[None])[0]) if how.grey else scene
 
 
 def close_up(material: Material, rng: np.random.Generator) -> Scene:
@@ -57,35 +78,34 @@ def close_up(material: Material, rng: np.random.Generator) -> Scene:
 def tables(scenes: list[Scene], reader: CardReader) -> str:
     tally: Counter[str] = Counter()
     for scene in scenes:
-        plain = scene.labels[(scene.labels["seen"] > 0.95).all(axis=1)]
-        shown = {Card(int(label["glyph"]) + 1, SUITS[label["suit"]]) for label in plain}
+        shown = {*map(card_of, scene.labels[(scene.labels["seen"] > 0.95).all(axis=1)])}
         read = {found.card for found in read_photo(scene.image, reader).cards}
         tally.update(cards=len(shown), found=len(shown & read), invented=len(read - {*scene.cards}))
     return f"{tally['found']} of {tally['cards']} cards found, {tally['invented']} invented"
 
 
 def piles(scenes: list[Scene], reader: CardReader) -> str:
-    tops = [top_card(whole_cards(reader.find(scene.image))) for scene in scenes]
-    pairs = [(top.card, scene.cards[-1]) for top, scene in zip(tops, scenes, strict=True) if top]
-    cards, ranks = sum(a == b for a, b in pairs), sum(a.rank == b.rank for a, b in pairs)
-    return f"top card right in {cards} of {len(scenes)}, its rank in {ranks}"
-
-
-def calibration(scenes: list[Scene], reader: CardReader) -> str:
-    said, right = [], []
+    """The index that looks most on top, and whether each reading is as sure as it says."""
+    tops, said, right = 0, [], []
     for scene in scenes:
-        for index in reader.find(scene.image):
+        indices = reader.find(scene.image)
+        top = max(indices, key=lambda index: index.on_top * index.confidence, default=None)
+        tops += top is not None and top.card == scene.cards[-1]
+        for index in indices:
             gaps = np.linalg.norm(scene.labels["keypoints"] - keypoints_of([index]), axis=2)
             there = scene.labels[gaps.max(axis=1) < index.span_px * 0.6]
             said.append(index.confidence)
-            cards = [Card(int(label["glyph"]) + 1, SUITS[label["suit"]]) for label in there]
-            right.append(index.card in cards)
+            right.append(index.card in map(card_of, there))
     bands = np.digitize(said, CONFIDENCE_BANDS)
-    return "; ".join(
+    return f"top card in {tops} of {len(scenes)}; " + "; ".join(
         f"said {np.mean(np.compress(bands == band, said)):.3f}, "
-        f"right {np.mean(np.compress(bands == band, right)):.3f} of {(bands == band).sum()}"
-        for band in range(1, len(CONFIDENCE_BANDS))
+        f"right {np.compress(bands == band, right).sum()} of {(bands == band).sum()}"
+        for band in np.unique(bands[bands > 0])
     )
+
+
+def card_of(label: np.void) -> Card:
+    return Card(int(label["glyph"]) + 1, SUITS[label["suit"]])
 
 
 def no_cards(material: Material, rng: np.random.Generator, count: int, reader: CardReader) -> str:
@@ -93,7 +113,8 @@ def no_cards(material: Material, rng: np.random.Generator, count: int, reader: C
     for _ in range(count):
         table = Table(material, rng, rng.uniform(100, 220))
         back = material.backs[rng.integers(len(material.backs))]
-        for thing in (distractor(material, rng), back, Deck(material, rng, invented=1).joker()):
+        deck = Deck(material, rng, invented=1)
+        for thing in (distractor(material, rng), back, deck.joker(), deck.lettered_joker().image):
             table.lay(thing, (rng.uniform(40, SCENE_PX - 40, 2), rng.uniform(0, 360)))
         invented += len(read_photo(table.finish().image, reader).cards)
     return f"{invented} invented in {count} pictures of backs, jokers, chips and print"
@@ -110,17 +131,20 @@ def cpu_ms(work: Callable[[], object], repeats: int = 100) -> float:
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--weights", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--scenes", "count", default=300, show_default=True)
-def main(folder: Path, weights: Path | None, count: int) -> None:
+@click.option("--only", "names", multiple=True, type=click.Choice(list(CONDITIONS)))
+def main(folder: Path, weights: Path | None, count: int, names: tuple[str, ...]) -> None:
     cv2.setNumThreads(1)
     material, reader = Material(folder, held_out=True), CardReader(folder=weights)
-    rng = np.random.default_rng(1)
-    click.echo(f"tables: {tables([dealt(material, rng, False) for _ in range(count)], reader)}")
-    piled = [dealt(material, rng, True) for _ in range(count)]
-    click.echo(f"piles: {piles(piled, reader)}")
-    crowded = [render_scene(material, rng, invented=0) for _ in range(count)]
-    click.echo(f"calibration: {calibration(crowded, reader)}")
+    for name in names or CONDITIONS:
+        rng, how = np.random.default_rng(1), CONDITIONS[name]
+        piled = [dealt(material, rng, True, how) for _ in range(count)]
+        click.echo(f"{name}, piles: {piles(piled, reader)}")
+        spread = [dealt(material, rng, False, how) for _ in range(count // 4)]
+        click.echo(f"{name}, photos: {tables(spread, reader)}")
+    rng = np.random.default_rng(2)
     click.echo(f"no cards: {no_cards(material, rng, count // 3, reader)}")
-    click.echo(f"close-ups: {tables([close_up(material, rng) for _ in range(count)], reader)}")
+    close_ups = [close_up(material, rng) for _ in range(count // 4)]
+    click.echo(f"close-ups: {tables(close_ups, reader)}")
     zone = np.ascontiguousarray(piled[0].image[48:272, 48:272])
     spots = (reader.locate(zone) * 8)[:8]
     locating, reading = (

@@ -4,6 +4,7 @@ DATA holds `material/` and `photos/`. The weights land in RUN_FOLDER. A run that
 on where it was when the same command is given again.
 """
 
+import hashlib
 import json
 import logging
 import subprocess
@@ -15,7 +16,7 @@ import cv2
 import torch
 
 from spitref.errors import SpitrefError
-from spitref.models.training.plan import Plan, train_cards
+from spitref.models.training.cards.plan import Plan, train_cards
 
 _HAND_STEPS = 16500
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -33,16 +34,22 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
     help="Scales the scenes and the steps; 0.1 is enough to try an idea.",
 )
 @click.option("--hands/--no-hands", default=True, help="Also train the hand mask, alongside.")
-def main(data: Path, run: Path, seed: int, effort: float, hands: bool) -> None:
+@click.option(
+    "--start-from",
+    "start",
+    type=_FOLDER,
+    help="Carry on from the card networks in this folder, such as models/, in half the time.",
+)
+def main(data: Path, run: Path, seed: int, effort: float, hands: bool, start: Path | None) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("spitref").setLevel(logging.INFO)
-    _claim(run, {"seed": seed, "effort": effort})
+    _claim(run, {"seed": seed, "effort": effort, **(_digests(start) if start else {})})
     cv2.setNumThreads(1)
     # These networks are too small to fill two cores, so the hand mask gets the second.
     torch.set_num_threads(max(torch.get_num_threads() - hands, 1))
     alongside = _start_hands(data, run, seed, effort) if hands else None
     try:
-        train_cards(Plan(data, run, seed, effort))
+        train_cards(Plan(data, run, seed, effort, start))
         if alongside:
             if alongside.wait():
                 raise SpitrefError("the hand mask failed to train")
@@ -57,7 +64,14 @@ def main(data: Path, run: Path, seed: int, effort: float, hands: bool) -> None:
     )
 
 
-def _claim(run: Path, options: dict[str, float]) -> None:
+def _digests(start: Path) -> dict[str, str]:
+    paths = [start / f"{name}.onnx" for name in ("locator", "reader", "faces")]
+    if missing := [path.name for path in paths if not path.is_file()]:
+        raise click.UsageError(f"{start} has no {' or '.join(missing)} to start from")
+    return {path.stem: hashlib.sha256(path.read_bytes()).hexdigest()[:12] for path in paths}
+
+
+def _claim(run: Path, options: dict[str, float | str]) -> None:
     """Resuming with other options would mix two runs."""
     run.mkdir(parents=True, exist_ok=True)
     note = run / "options.json"

@@ -17,7 +17,7 @@ def test_the_shipped_weights_stay_small():
 @pytest.mark.slow
 def test_crops_are_recoloured_alike_where_training_uses_bfloat16():
     torch = pytest.importorskip("torch", reason="needs the train extra")
-    from spitref.models.training.layers import recoloured
+    from spitref.models.training.cards.layers import recoloured
     from spitref.models.training.loop import as_tensor
 
     crops = as_tensor(np.random.default_rng(0).uniform(0, 255, (4, 3, 16, 12)))

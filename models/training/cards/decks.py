@@ -1,14 +1,17 @@
 """Deals cards from a real deck's art, or from a deck invented on the spot."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from enum import StrEnum
 from typing import TypeVar
 
 import cv2
 import numpy as np
 
-from spitref.models.training.material import Material, text_mask
+from spitref.models.training.cards.material import Material, text_mask
+from spitref.models.training.cards.unusual import Beside, blackened, print_beside, star_mask
 from spitref.referee.cards import SUITS, Card
-from spitref.simulator.art import cards as art
+from spitref.simulator.art import cards as card_art
 from spitref.simulator.art.cards import ENGLISH, Colour, DeckStyle, Face, Plates
 from spitref.simulator.art.courts import draw_court
 from spitref.simulator.art.lettering import Pen, letter_mask
@@ -27,12 +30,24 @@ def any_colour(rng: np.random.Generator, low: int = 0, high: int = 256) -> Colou
     return blue, green, red
 
 
+class Kind(StrEnum):
+    USUAL = "usual"
+    BLACK = "black"
+    BESIDE = "beside"
+    """The suit stands beside the rank."""
+
+
 class Deck:
     """One scene's deck. `invented` is the chance that it is not one of the material's."""
 
-    def __init__(self, material: Material, rng: np.random.Generator, invented: float) -> None:
-        self._rng = rng
-        self._printed = None if rng.random() < invented else pick(rng, material.decks)
+    def __init__(
+        self, material: Material, rng: np.random.Generator, invented: float, kind: Kind = Kind.USUAL
+    ) -> None:
+        self._rng, self.kind, self._objects = rng, kind, material.objects
+        self._beside = Beside.random(rng) if kind is Kind.BESIDE else None
+        self._black = _black_colours(rng) if kind is Kind.BLACK else None
+        is_invented = rng.random() < invented or self._beside
+        self._printed = None if is_invented else pick(rng, material.decks)
         self.style = DeckStyle() if self._printed else _invent_style(rng)
         self._font = pick(rng, material.fonts) if material.fonts and rng.random() < 0.6 else None
         self._boldening = pick(rng, [0, 0, 0, 3, 5])
@@ -52,7 +67,7 @@ class Deck:
 
     def face(self, card: Card) -> Face:
         if self._printed:
-            return self._printed.faces[card]
+            return self._finished(self._printed.faces[card])
         pip, picture = self._large_pips[card.suit], None
         if card in self._pictures and (card.rank > 1 or self._rng.random() < 0.4):
             picture = cv2.transform(self._pictures[card], np.diag(self.style.paper) / 255)
@@ -62,15 +77,40 @@ class Deck:
             )
         letter = self._letter(self.style.letters[card.rank - 1])
         plates = Plates(letter, self._small_pips[card.suit], pip, picture)
-        return art.print_face(card, self.style, plates)
+        if self._beside:
+            return print_beside(card, self.style, self._beside, plates, self._rng)
+        return self._finished(card_art.print_face(card, self.style, plates))
+
+    def lettered_joker(self) -> Face:
+        """J over a star, round a figure of any kind."""
+        rng, star = self._rng, star_mask(self._rng)
+        suit, chance = pick(rng, SUITS), rng.random()
+        picture = None
+        if chance < 0.3 and self._pictures:
+            picture = pick(rng, list(self._pictures.values()))
+        # An ace has no frame round its picture.
+        card = Card(11 if chance < 0.1 and picture is not None else 1, suit)
+        style = replace(self.style, letters=("J",) * 13, panel=None)
+        face = card_art.print_face(card, style, Plates(self._letter("J"), star, star, picture))
+        if chance > 0.45:
+            width, length = int(rng.integers(90, 150)), int(rng.integers(110, 260))
+            face.image[110:-110, 65:-65, :3] = style.paper
+            figure = cv2.resize(pick(rng, self._objects), (width, length))
+            left, top = (np.subtract(card_art.CARD_WH, (width, length)) // 2).tolist()
+            area = face.image[top : top + length, left : left + width, :3]
+            np.copyto(area, figure[..., :3], where=figure[..., 3:] > 127)
+        return self._finished(face)
 
     def joker(self) -> np.ndarray:
-        image = art.draw_joker(self.style, self._rng.uniform(0.04, 0.1))
+        image = card_art.draw_joker(self.style, self._rng.uniform(0.04, 0.1))
         if self._pictures:
             image[60:-60, 55:-55, :3] = cv2.resize(
                 pick(self._rng, list(self._pictures.values()))[70:-70], (140, 230)
             )
         return image
+
+    def _finished(self, face: Face) -> Face:
+        return replace(face, image=blackened(face.image, *self._black)) if self._black else face
 
     def _letter(self, letter: str) -> np.ndarray:
         # Many makers who use a typeface still draw the 1 of the 10 as a bare bar.
@@ -80,6 +120,15 @@ class Deck:
         if self._boldening:
             return cv2.dilate(np.pad(mask, 2), np.ones((3, self._boldening), np.uint8))
         return mask
+
+
+def _black_colours(rng: np.random.Generator) -> tuple[Colour, Colour, bool]:
+    """The paper, the ink, and whether that ink, silver or gold, is the only one."""
+    level, one_ink = int(rng.integers(4, 50)), rng.random() < 0.12
+    gold = (int(rng.integers(60, 140)), 190, 230)
+    silver = int(rng.integers(170, 244))
+    ink = gold if one_ink and rng.random() < 0.5 else any_colour(rng, silver, silver + 12)
+    return any_colour(rng, level, level + 8), ink, one_ink
 
 
 def _invent_style(rng: np.random.Generator) -> DeckStyle:

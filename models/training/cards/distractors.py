@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from spitref.models.training.decks import any_colour, pick
-from spitref.models.training.material import Material, text_mask
+from spitref.models.training.cards.decks import any_colour, pick
+from spitref.models.training.cards.material import Material, text_mask
 from spitref.simulator.art.cards import stamp
 from spitref.simulator.art.tables import Surface, draw_table
 

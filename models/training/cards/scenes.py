@@ -6,19 +6,21 @@ from functools import cache
 import cv2
 import numpy as np
 
-from spitref.models.training.camera import photograph
-from spitref.models.training.decks import Deck, pick
-from spitref.models.training.distractors import backdrop, distractor
-from spitref.models.training.material import Material
+from spitref.models.training.cards.camera import photograph
+from spitref.models.training.cards.decks import Deck, Kind, pick
+from spitref.models.training.cards.distractors import backdrop, distractor
+from spitref.models.training.cards.material import Material
 from spitref.referee.cards import DECK, SUITS, Card
 from spitref.simulator.art.cards import CARD_WH, Face, draw_back
 from spitref.simulator.filming.canvas import Shadow, paste, placement
-from spitref.vision.cards.crops import GLYPHS
+from spitref.vision.cards.crops import GLYPHS, NO_GLYPH
 
 SCENE_PX = 320
+UNKNOWN_SUIT = -1
 # One index. `outline` is its card's centre, half-width and half-length, the last two as vectors
 # that point right and down as the index is read. `seen` is the visible share of each glyph.
-# `on_top` is 1 if no other card overlaps this one. What is not known is NaN.
+# `on_top` is 1 if no other card overlaps this one, `black` if its face is black, and `beside` if
+# the suit stands beside the rank. What is not known is NaN.
 LABEL = np.dtype(
     [
         ("scene", "i4"),
@@ -28,10 +30,13 @@ LABEL = np.dtype(
         ("outline", "f4", (3, 2)),
         ("seen", "f4", (2,)),
         ("on_top", "f4"),
+        ("black", "f4"),
+        ("beside", "?"),
     ]
 )
 _PROBES = np.stack(np.meshgrid(*[np.linspace(-0.42, 0.42, 5)] * 2), axis=-1).reshape(-1, 2)
 _CARD_CORNERS = np.array([(0, 0, 1), (1, 0, 1), (1, 1, 1), (0, 1, 1)]) * (*CARD_WH, 1)
+_KINDS = {Kind.USUAL: 0.7, Kind.BLACK: 0.12, Kind.BESIDE: 0.18}
 Pose = tuple[np.ndarray, float]
 
 
@@ -60,7 +65,7 @@ class Table:
         self._layers = np.zeros((SCENE_PX, SCENE_PX), np.uint8)
         self._count = 0
         self._outlines: dict[int, np.ndarray] = {}
-        self._dealt: list[tuple[int, Card, str, Face, np.ndarray]] = []
+        self._dealt: list[tuple[int, Card | None, Deck, Face, np.ndarray]] = []
         self._narrowing = rng.uniform(0.86, 1.02)
         squash = rng.uniform(least_squash, 1) if rng.random() < 0.45 else rng.uniform(0.93, 1)
         turn = cv2.getRotationMatrix2D((SCENE_PX / 2,) * 2, rng.uniform(0, 180), 1)
@@ -86,17 +91,22 @@ class Table:
             self._layers[landed.area][landed.occlusion > 0.5] = self._count
         return np.asarray(matrix)
 
-    def deal(self, deck: Deck, card: Card, pose: Pose) -> None:
-        face = deck.face(card)
+    def deal(self, deck: Deck, card: Card | None, pose: Pose) -> None:
+        """With no `card`, a joker that has an index."""
+        face = deck.face(card) if card else deck.lettered_joker()
         # No two cards catch the light quite alike.
         dimming = int(self._rng.integers(14))
         matrix = self.lay(cv2.subtract(face.image, _dimmer(dimming)), pose)
-        self._dealt.append((self._count, card, deck.style.letters[card.rank - 1], face, matrix))
+        self._dealt.append((self._count, card, deck, face, matrix))
 
-    def finish(self) -> Scene:
+    def finish(self, coarse_px: float | None = None) -> Scene:
+        """`coarse_px` is a card's length in the camera, if the picture was enlarged from that."""
         labels = []
         half = np.divide(CARD_WH, 2)
-        for layer, card, letter, face, matrix in self._dealt:
+        for layer, card, deck, face, matrix in self._dealt:
+            glyph = GLYPHS.index(deck.style.letters[card.rank - 1]) if card else NO_GLYPH
+            suit = SUITS.index(card.suit) if card else UNKNOWN_SUIT
+            kind = deck.kind is Kind.BLACK, deck.kind is Kind.BESIDE
             linear, shift = matrix[:, :2].T, matrix[:, 2]
             on_top = all(
                 cv2.intersectConvexConvex(self._outlines[layer], outline)[0] < self._card_px**2 / 50
@@ -113,23 +123,31 @@ class Table:
                 seen = ((self._layers[y, x] == layer) & within).mean(axis=1)
                 upright = 1 if boxes[0, 1] < half[1] else -1
                 outline = np.vstack([half @ linear + shift, np.diag(half * upright) @ linear])
-                suit = SUITS.index(card.suit)
-                labels.append((0, GLYPHS.index(letter), suit, keypoints, outline, seen, on_top))
-        image = photograph(self._image, self._rng, self._card_px)
-        return Scene(image, np.array(labels, LABEL), [dealt[1] for dealt in self._dealt])
+                labels.append((0, glyph, suit, keypoints, outline, seen, on_top, *kind))
+        image = photograph(self._image, self._rng, self._card_px, coarse_px)
+        return Scene(image, np.array(labels, LABEL), [each[1] for each in self._dealt if each[1]])
 
 
 def render_scene(material: Material, rng: np.random.Generator, invented: float = 0.75) -> Scene:
     """Piles, fans and loose cards among other things, under hands."""
+    kind = list(_KINDS)[rng.choice(len(_KINDS), p=list(_KINDS.values()))]
     card_px = rng.uniform(190, 330) if rng.random() < 0.15 else 78 * 2.6 ** rng.random()
+    coarse_px = None
+    if kind is Kind.BESIDE:
+        card_px = 65 * 2.7 ** rng.random()
+    elif rng.random() < 0.15:
+        # In play, small cards are enlarged to the size that the networks know.
+        card_px, coarse_px = rng.uniform(105, 165), rng.uniform(55, 95)
     # A bent card, or one at the edge of a wide lens, is seen more steeply than the table.
     least_squash = 0.45 if card_px > 130 and rng.random() < 0.4 else 0.62
-    table, deck = Table(material, rng, card_px, least_squash), Deck(material, rng, invented)
+    table, deck = Table(material, rng, card_px, least_squash), Deck(material, rng, invented, kind)
     for _ in range(rng.poisson(0.6)):
         table.lay(distractor(material, rng), _anywhere(rng), rng.uniform(0.5, 1.4))
     poses: list[Pose] = []
     for _ in range(1 + rng.poisson((150 / card_px) * 0.9)):
-        poses += pick(rng, [pile, pile, _fan, _fan, _loose])(rng, card_px)
+        # A fan would hide every suit that stands beside its rank.
+        spread = _loose if kind is Kind.BESIDE else _fan
+        poses += pick(rng, [pile, pile, spread, spread, _loose])(rng, card_px)
     # Other countries' letters are on four ranks only, so those decks deal more of them.
     foreign = deck.style.letters[10] != "J"
     odds = np.array([4 if foreign and not 1 < card.rank < 11 else 1 for card in DECK])
@@ -139,8 +157,10 @@ def render_scene(material: Material, rng: np.random.Generator, invented: float =
         if chance < 0.06:
             back = pick(rng, material.backs) if chance > 0.005 else draw_back()
             table.lay(back, pose)
-        elif chance < 0.085:
+        elif chance < 0.075:
             table.lay(deck.joker(), pose)
+        elif chance < 0.105 and kind is not Kind.BESIDE:
+            table.deal(deck, None, pose)
         else:
             table.deal(deck, DECK[number], pose)
     if rng.random() < 0.12:
@@ -152,7 +172,7 @@ def render_scene(material: Material, rng: np.random.Generator, invented: float =
         )
         hand = cv2.transform(pick(rng, material.hands), np.diag(tone))
         table.lay(hand, _anywhere(rng), rng.uniform(1.3, 2.2), shadow)
-    return table.finish()
+    return table.finish(coarse_px)
 
 
 def pile(rng: np.random.Generator, card_px: float, centre: np.ndarray | None = None) -> list[Pose]:

@@ -7,16 +7,18 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, cast
 
+import cv2
 import numpy as np
 import onnx
 import torch
 from onnxruntime import quantization
 from torch import nn
 
-from spitref.models.training.decks import pick
+from spitref.models.training.cards.decks import pick
+from spitref.models.training.cards.scenes import SCENE_PX
+from spitref.models.training.cards.store import Shard
 from spitref.models.training.loop import DEVICE, Course, as_batch, export, fit, half_precision
-from spitref.models.training.scenes import SCENE_PX
-from spitref.models.training.store import Shard
+from spitref.models.training.restore import restore
 
 _TILE_PX = 128
 _TILES_A_STEP = 12
@@ -25,6 +27,9 @@ _LEAST_SEEN = (0.5, 0.2)
 _CALIBRATION_SCENES = 48
 _BOX_SPANS = 1.5
 _LEAST_BOX_PX = 14
+_GREY_SHARE = 0.12
+# A mirror is told by reading the same spots both ways, so they must be found either way.
+_MIRRORED_SHARE = 0.12
 
 
 def new_locator() -> Any:
@@ -43,6 +48,21 @@ def new_locator() -> Any:
     head.cv4[0] = nn.Sequential(conv(64, 32, 3), nn.Conv2d(32, 4, 1))
     nn.init.constant_(head.cv3[0][-1].bias, -4.5)
     return model
+
+
+def restore_locator(model: Any, path: Path, shards: list[Shard], course: Course) -> None:
+    """The file has no box branch, by which Ultralytics picks the cells to teach.
+
+    `course` trains a new one, while the rest stands still.
+    """
+    rng = np.random.default_rng(0)
+    restore(_Shipped(model), path, np.concatenate([_draw_batch(shards, rng)[0] for _ in range(8)]))
+    learning = [weight for weight in model.parameters() if weight.requires_grad]
+    model.requires_grad_(False)
+    model.model[-1].cv2.requires_grad_(True)
+    train_locator(model, shards, course)
+    for weight in learning:
+        weight.requires_grad_(True)
 
 
 def train_locator(model: Any, shards: list[Shard], course: Course) -> None:
@@ -125,6 +145,10 @@ def _draw_batch(
         keypoints = keypoints - (left, top)
         for _ in range(rng.integers(4)):
             tile, keypoints = np.rot90(tile), keypoints[..., ::-1] * (1, -1) + (0, _TILE_PX - 1)
+        if rng.random() < _MIRRORED_SHARE:
+            tile, keypoints = tile[:, ::-1], keypoints * (-1, 1) + (_TILE_PX - 1, 0)
+        if rng.random() < _GREY_SHARE:
+            tile = cv2.cvtColor(cv2.cvtColor(tile, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
         keypoints = keypoints[((keypoints > 0) & (keypoints < _TILE_PX)).all(axis=(1, 2))]
         tiles.append(tile)
         owners += [number] * len(keypoints)

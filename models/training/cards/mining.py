@@ -7,9 +7,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from spitref.models.training.samples import UNKNOWN_SUIT, Source
-from spitref.models.training.scenes import LABEL
-from spitref.models.training.store import Shard, save_shard
+from spitref.models.training.cards.samples import Source
+from spitref.models.training.cards.scenes import LABEL, UNKNOWN_SUIT
+from spitref.models.training.cards.store import Shard, save_shard
 from spitref.referee.cards import RANK_LETTERS, SUITS
 from spitref.vision.cards.crops import NO_GLYPH
 from spitref.vision.cards.faces import outline_of
@@ -118,4 +118,5 @@ def _answer(index: Index, boxes: np.ndarray, cards: list[str]) -> tuple[int, int
 
 def _label(keypoints: np.ndarray, glyph: int, suit: int, scene: int = 0) -> np.ndarray:
     unknown = np.full((3, 2), np.nan)
-    return np.array([(scene, glyph, suit, keypoints, unknown, (1, 1), np.nan)], LABEL)
+    black = np.nan if glyph == NO_GLYPH else 0
+    return np.array([(scene, glyph, suit, keypoints, unknown, (1, 1), np.nan, black, False)], LABEL)

@@ -25,7 +25,7 @@ _LETTER_FONTS = """
     LiberationSansNarrow-Bold LiberationSerif-Bold LiberationSerif-Regular LiberationSans-Regular
     NimbusSansNarrow-Bold NimbusRoman-Bold NimbusMonoPS-Bold P052-Bold URWGothic-Demi
     texgyreheroscn-bold OpenSans-CondBold PTN77F PTF75F cmunssdc DejaVuSansCondensed-Bold
-    routed-gothic-narrow NotoSerif-Bold
+    routed-gothic-narrow NotoSerif-Bold LiberationSans-Bold Roboto-Bold Roboto-Black OpenSans-Bold
 """.split()  # noqa: SIM905
 # Not FreeSerifBold, which has the spade and the club swapped.
 _PIP_FONTS = """

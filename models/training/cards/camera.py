@@ -4,8 +4,17 @@ import cv2
 import numpy as np
 
 
-def photograph(scene: np.ndarray, rng: np.random.Generator, card_px: float) -> np.ndarray:
-    """Light, blur, noise and compression. Large cards get more blur, as they can bear more."""
+def photograph(
+    scene: np.ndarray, rng: np.random.Generator, card_px: float, coarse_px: float | None = None
+) -> np.ndarray:
+    """Light, blur, noise and compression. Large cards get more blur, as they can bear more.
+
+    With `coarse_px` the camera sees a card that long, and its picture is enlarged again.
+    """
+    if coarse_px:
+        side = round(len(scene) * coarse_px / card_px)
+        small = cv2.resize(scene, (side, side), interpolation=cv2.INTER_AREA)
+        return cv2.resize(photograph(small, rng, coarse_px), scene.shape[1::-1])
     image = _light(scene.astype(np.float32) / 255, rng)
     image = _blur(image, rng, card_px / 120)
     if rng.random() < 0.7:
@@ -35,7 +44,7 @@ def _light(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         edge = np.clip((field(4) - 0.5) * rng.uniform(4, 40), 0, 1)
         light *= 1 - rng.uniform(0.2, 0.6) * edge
     exposure = rng.uniform(0.25, 0.7) if rng.random() < 0.25 else rng.uniform(0.75, 1.4)
-    warmth = rng.normal(0.02, 0.11)
+    warmth = rng.normal(0.02, 0.3 if rng.random() < 0.12 else 0.11)
     cast = np.exp(np.array([-warmth, 0, warmth * 0.7]) + rng.normal(0, 0.03, 3)) * exposure
     image *= cv2.merge([light * float(gain) for gain in cast])
     if rng.random() < 0.25:
@@ -50,7 +59,13 @@ def _light(image: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 
 def _blur(image: np.ndarray, rng: np.random.Generator, scale: float) -> np.ndarray:
-    if rng.random() < 0.65:
+    if rng.random() < 0.1:
+        # A lens out of focus spreads each point over a disc.
+        radius = rng.uniform(1, 3) * scale
+        y, x = np.ogrid[-int(radius) - 1 : int(radius) + 2, -int(radius) - 1 : int(radius) + 2]
+        disc = np.clip(radius + 0.5 - np.hypot(x, y), 0, 1)
+        image = cv2.filter2D(image, -1, disc / disc.sum())
+    elif rng.random() < 0.65:
         image = cv2.GaussianBlur(image, (0, 0), 0.3 + rng.random() ** 2 * 0.75 * scale)
     if rng.random() < 0.12:
         reach, angle = rng.uniform(0.7, 2.4) * scale, rng.uniform(0, np.pi)

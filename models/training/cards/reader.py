@@ -8,7 +8,17 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from spitref.models.training.layers import FromBytes, balanced, conv, recoloured
+from spitref.models.training.cards.layers import (
+    FromBytes,
+    Whitening,
+    are_grey,
+    balanced,
+    conv,
+    recoloured,
+    whitening_loss,
+)
+from spitref.models.training.cards.samples import Source, draw_batch
+from spitref.models.training.cards.scenes import UNKNOWN_SUIT
 from spitref.models.training.loop import (
     DEVICE,
     Course,
@@ -18,21 +28,27 @@ from spitref.models.training.loop import (
     fit,
     half_precision,
 )
-from spitref.models.training.samples import UNKNOWN_SUIT, Source, draw_batch
+from spitref.models.training.restore import restore
 from spitref.vision.cards.crops import CROP_WH, GLYPHS, NO_GLYPH
 
 _CROPS_A_STEP = 64
 _FEATURES = 192
+_ON_CARD = slice(8, 42), slice(16, 32)
 # Rank, suit, centre, half-width and half-length of a usual card, in the crop's frame.
 _USUAL_GEOMETRY = ((0, -0.5), (0, 0.5), (2.2, 3.1), (2.9, 0), (0, 4.2))
+_LUMA = np.reshape((0.114, 0.587, 0.299), (3, 1, 1))
 _GEOMETRY_WEIGHTS = (2.0, 2.0, 0.4, 0.25, 0.25)
 
 
 class Reader(nn.Module):
-    """Gives glyph logits, suit logits, geometry, an "on top" logit, and their features."""
+    """Gives glyph logits, suit logits, geometry, an "on top" logit, and their features.
+
+    While training, the logit that the face is black takes the place of the features.
+    """
 
     def __init__(self) -> None:
         super().__init__()
+        self.whitening = Whitening(CROP_WH, _ON_CARD)
         self.body = nn.Sequential(
             conv(3, 24, 2, size=4),
             conv(24, 24),
@@ -48,29 +64,36 @@ class Reader(nn.Module):
         )
         self.glyph = nn.Linear(_FEATURES, len(GLYPHS))
         self.suit = nn.Linear(_FEATURES, 4)
+        self.grey_suit = nn.Linear(_FEATURES, 4)
         self.on_top = nn.Linear(_FEATURES, 1)
         self.geometry = nn.Linear(_FEATURES, 2 * len(_USUAL_GEOMETRY))
         self.geometry.bias.data = torch.tensor(_USUAL_GEOMETRY).flatten()
         self.geometry.weight.data *= 0.1
 
     def forward(self, crops: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        features = self.body(balanced(crops, crops[:, :, 8:42, 16:32])).float()
+        white, black = self.whitening(crops)
+        features = self.body(balanced(white, white[..., *_ON_CARD])).float()
         with torch.autocast(features.device.type, enabled=False):
             geometry = self.geometry(features).reshape(-1, len(_USUAL_GEOMETRY), 2)
             return (
                 self.glyph(features),
-                self.suit(features),
+                torch.where(are_grey(crops), self.grey_suit(features), self.suit(features)),
                 geometry,
                 self.on_top(features),
-                features,
+                black if self.training else features,
             )
+
+
+def restore_reader(network: Reader, path: Path, sources: list[Source]) -> None:
+    crops = draw_batch(sources, np.random.default_rng(0), 8 * _CROPS_A_STEP).crops
+    restore(FromBytes(network), path, crops)
 
 
 def train_reader(network: Reader, sources: list[Source], course: Course) -> None:
     def losses(rng: np.random.Generator) -> dict[str, torch.Tensor]:
         batch = draw_batch(sources, rng, _CROPS_A_STEP)
         with half_precision():
-            glyph, suit, geometry, on_top, _ = network(recoloured(as_batch(batch.crops), rng))
+            glyph, suit, geometry, on_top, black = network(recoloured(as_batch(batch.crops), rng))
         presence = as_tensor(batch.presence)
         wanted = functional.one_hot(as_tensor(batch.glyph).long(), len(GLYPHS)) * presence[:, None]
         wanted[:, NO_GLYPH] = 1 - presence
@@ -89,6 +112,7 @@ def train_reader(network: Reader, sources: list[Source], course: Course) -> None
             "glyph": functional.cross_entropy(glyph, wanted),
             "suit": (suit_loss * presence).mean() * 1.5,
             "geometry": (misses * presence).mean(),
+            "black": whitening_loss(black, batch.black),
         }
 
     fit(network, losses, course)
@@ -103,9 +127,15 @@ def export_reader(network: Reader, sources: list[Source], batches: int, path: Pa
     glyphs = np.where(presence > 0, np.concatenate([batch.glyph for batch in drawn]), NO_GLYPH)
     suits = np.concatenate([batch.suit for batch in drawn])
     with torch.no_grad():
-        outputs = [network(as_batch(batch.crops)) for batch in drawn]
-        heads = ((network.glyph, glyphs, presence % 1 == 0), (network.suit, suits, presence == 1))
-        for number, (head, truth, rows) in enumerate(heads):
+        crops = [as_batch(batch.crops) for batch in drawn]
+        coloured = [network(some) for some in crops]
+        grey = [network((some * as_tensor(_LUMA)).sum(1, True).expand_as(some)) for some in crops]
+        heads = (
+            (network.glyph, coloured, 0, glyphs, presence % 1 == 0),
+            (network.suit, coloured, 1, suits, presence == 1),
+            (network.grey_suit, grey, 1, suits, presence == 1),
+        )
+        for head, outputs, number, truth, rows in heads:
             logits = torch.cat([output[number] for output in outputs])[as_tensor(rows).bool()]
             temperature = _temperature(logits, as_tensor(truth[rows]).long())
             head.weight.div_(temperature)

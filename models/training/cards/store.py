@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from spitref.models.training.material import Material
-from spitref.models.training.scenes import SCENE_PX, render_scene
+from spitref.models.training.cards.material import Material
+from spitref.models.training.cards.scenes import SCENE_PX, render_scene
 
 _log = logging.getLogger(__name__)
 

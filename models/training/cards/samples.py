@@ -4,15 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spitref.models.training.scenes import LABEL
-from spitref.models.training.store import Shard
+from spitref.models.training.cards.scenes import LABEL
+from spitref.models.training.cards.store import Shard
 from spitref.vision.cards.crops import GLYPHS, GRID, NO_GLYPH, cut_crops, frames_of
 
-UNKNOWN_SUIT = -1
 # Between these visible shares of the rank glyph, the right answer fades from "none" to the rank.
 _HIDDEN, _PLAIN = 0.33, 0.62
 # Only these look wrong in a mirror.
 _LOPSIDED = [GLYPHS.index(glyph) for glyph in ("2", "3", "4", "5", "6", "7", "9", "10", "J", "K")]
+# Beside its suit, a mirrored 3, 10 or K is one that is upside down.
+_LOPSIDED_BESIDE = [GLYPHS.index(glyph) for glyph in ("2", "4", "5", "6", "7", "9", "J")]
+_BESIDE_SHARE = 0.18
+_JOKER_SHARE = 0.035
 _MIRRORED_SHARE = 0.04
 _MISAIMED_SHARE = 0.06
 _COVERED_SHARE = 0.15
@@ -41,6 +44,7 @@ class Batch:
     suit: np.ndarray
     geometry: np.ndarray
     on_top: np.ndarray
+    black: np.ndarray
 
 
 def rendered_sources(shards: list[Shard], weight: float) -> list[Source]:
@@ -51,7 +55,14 @@ def rendered_sources(shards: list[Shard], weight: float) -> list[Source]:
         plain = (rank >= _PLAIN) & (suit > 0.15)
         hidden = (rank <= _HIDDEN) & (rank + suit > 0.3)
         partial = (rank > _HIDDEN) & ~plain
+        beside, joker = shard.labels["beside"], shard.labels["glyph"] == NO_GLYPH
+        usual_share = 1 - _BESIDE_SHARE - _JOKER_SHARE
+        # A joker whose star is covered cannot be told from a jack.
+        shares = [(joker & plain & (suit > _PLAIN), _JOKER_SHARE)]
         for rows, share in ((plain, 0.8), (partial, 0.11), (hidden, 0.09)):
+            shares.append((rows & ~beside & ~joker, share * usual_share))
+            shares.append((rows & beside, share * _BESIDE_SHARE))
+        for rows, share in shares:
             sources.append(Source(shard, shard.labels[rows], weight * share / len(shards)))
     return sources
 
@@ -72,6 +83,9 @@ def draw_batch(sources: list[Source], rng: np.random.Generator, size: int) -> Ba
     scenes, labels = draw_labels(sources, rng, size)
     presence = _presence(labels["seen"][:, 0])
     presence[labels["glyph"] == NO_GLYPH] = 0
+    # What shows in the place of a hidden suit is as likely to be another card's.
+    beside = labels["beside"]
+    presence[beside] *= _presence(labels["seen"][beside, 1] + 0.15)
 
     keypoints = labels["keypoints"].copy()
     spans = np.linalg.norm(keypoints[:, 0] - keypoints[:, 1], axis=1)[:, None, None]
@@ -80,7 +94,9 @@ def draw_batch(sources: list[Source], rng: np.random.Generator, size: int) -> Ba
     keypoints[misaimed] = _misaim(keypoints[misaimed], rng)
     frames = frames_of(keypoints)
     frames[:, 0] *= rng.uniform(0.88, 1.14, (size, 1))
-    mirrored = (rng.random(size) < _MIRRORED_SHARE) & np.isin(labels["glyph"], _LOPSIDED)
+    lopsided = np.isin(labels["glyph"], _LOPSIDED)
+    lopsided[beside] = np.isin(labels["glyph"][beside], _LOPSIDED_BESIDE)
+    mirrored = (rng.random(size) < _MIRRORED_SHARE) & lopsided
     frames[mirrored, 0] *= -1
     presence[misaimed | mirrored] = 0
 
@@ -89,10 +105,11 @@ def draw_batch(sources: list[Source], rng: np.random.Generator, size: int) -> Ba
     geometry = geometry @ np.linalg.inv(frames[:, :2])
     crops = [cut_crops(scene, frame[None]) for scene, frame in zip(scenes, frames, strict=True)]
     pictures, on_top = np.concatenate(crops), labels["on_top"].copy()
-    for row in np.nonzero((rng.random(size) < _COVERED_SHARE) & (presence == 1))[0]:
-        presence[row] = _presence(_occlusion(pictures[row], geometry[row, 0], rng))
+    black = labels["black"]
+    for row in np.nonzero((rng.random(size) < _COVERED_SHARE) & (presence == 1) & ~beside)[0]:
+        presence[row] = _presence(_cover(pictures[row], geometry[row, 0], black[row] == 1, rng))
         on_top[row] = np.nan
-    return Batch(pictures, labels["glyph"], presence, labels["suit"], geometry, on_top)
+    return Batch(pictures, labels["glyph"], presence, labels["suit"], geometry, on_top, black)
 
 
 def _presence(seen: np.ndarray) -> np.ndarray:
@@ -100,7 +117,9 @@ def _presence(seen: np.ndarray) -> np.ndarray:
     return presence
 
 
-def _occlusion(crop: np.ndarray, rank_xy: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def _cover(
+    crop: np.ndarray, rank_xy: np.ndarray, black: bool, rng: np.random.Generator
+) -> np.ndarray:
     """Lay a card's bare margin across the rank, and return the share of it that still shows.
 
     Scenes hold too few of these, and they are the worst: a 6 without its left side is a 5.
@@ -110,11 +129,12 @@ def _occlusion(crop: np.ndarray, rank_xy: np.ndarray, rng: np.random.Generator) 
     reach = _RANK_PROBES @ towards
     edge = rng.uniform(-0.6, 0.8) * reach.max()
     depth = (towards @ (GRID[:2] - rank_xy[:, None]) - edge).reshape(*crop.shape[:2], 1)
-    paper = np.percentile(crop[8:42, 16:32], 85, axis=(0, 1)) * rng.uniform(0.95, 1.05)
+    paper = np.percentile(crop[8:42, 16:32], 15 if black else 85, axis=(0, 1))
+    paper *= rng.uniform(0.95, 1.05)
     softness = rng.uniform(0.04, 0.12)
-    occlusion = np.clip(depth / softness + 0.5, 0, 1)
+    cover = np.clip(depth / softness + 0.5, 0, 1)
     shadow = 1 - rng.uniform(0, 0.3) * np.exp(-np.square(depth / softness))
-    crop[:] = np.clip((crop * (1 - occlusion) + paper * occlusion) * shadow, 0, 255)
+    crop[:] = np.clip((crop * (1 - cover) + paper * cover) * shadow, 0, 255)
     return np.asarray((reach < edge).mean())
 
 
