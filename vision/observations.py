@@ -50,7 +50,7 @@ class Detection:
     xy: Point
     """The rank's glyph."""
     heading: float
-    """From the suit's glyph to the rank's, in radians."""
+    """The way to the top of the card as the index is read, in radians."""
     centre: Point
     """Of the whole card."""
     rank_p: np.ndarray

@@ -112,6 +112,8 @@ def _draw(image: "np.ndarray", reading: "PhotoReading", folder: Path, name: str)
 def _as_json(name: str, reading: "PhotoReading", drawn: Path | None) -> str:
     cards = [{"card": str(c.card), "confidence": round(c.confidence, 4)} for c in reading.cards]
     line: dict[str, Any] = {"image": name, "cards": cards}
+    if reading.mirrored:
+        line["mirrored"] = True
     if reading.suggested_letters:
         line["suggested_letters"] = reading.suggested_letters.value
     if drawn:
@@ -124,6 +126,8 @@ def _as_text(name: str, reading: "PhotoReading", drawn: Path | None) -> str:
     lines = [f"{click.format_filename(name)}: {' '.join(c.pretty for c in cards) or 'no cards'}"]
     if doubts := sorted({found.card for found in reading.unsure}.difference(cards)):
         lines.append(f"  too unsure to count: {' '.join(card.pretty for card in doubts)}")
+    if reading.mirrored:
+        lines.append("  this photo is mirrored, so it was read the other way round")
     if letters := reading.suggested_letters:
         lines.append(
             f"  this deck seems to be lettered {'/'.join(letters)}: try --letters {letters}"

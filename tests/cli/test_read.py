@@ -48,3 +48,13 @@ def test_an_unknown_deck_is_named(cli, pair):
     status, out, err = cli("read", "--deck", "Oma's", pair)
     assert (status, out) == (2, "")
     assert 'no deck called "Oma\'s"' in err
+
+
+def test_a_mirrored_photo_is_read_and_said_to_be_so(cli, pair):
+    Path("selfie.png").write_bytes(png(spread(["7H", "KS"])[:, ::-1]))
+    assert cli("read", "selfie.png")[1].splitlines() == [
+        "selfie.png: 7♥ K♠",
+        "  this photo is mirrored, so it was read the other way round",
+    ]
+    lines = cli("read", "--json", "selfie.png", pair)[1].splitlines()
+    assert [json.loads(line).get("mirrored") for line in lines] == [True, None]

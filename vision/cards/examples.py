@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from spitref.vision.cards.colour import greyed, is_colourless
 from spitref.vision.cards.crops import cut_crops, frames_of
 from spitref.vision.cards.indices import Index, keypoints_of
 
@@ -16,13 +17,16 @@ _SURROUNDINGS = 4.5
 
 def example_crops(image_bgr: np.ndarray, index: Index) -> np.ndarray:
     """The reader's views of `index`, one at each size that it will be met at."""
-    return np.concatenate([cut_crops(*_reduced(image_bgr, index, s)) for s in _EXAMPLE_SPANS_PX])
+    crops = np.concatenate([cut_crops(*_reduced(image_bgr, index, s)) for s in _EXAMPLE_SPANS_PX])
+    return greyed(crops) if is_colourless(image_bgr) else crops
 
 
 def portrait_jpeg(image_bgr: np.ndarray, index: Index) -> bytes:
     """The index, upright."""
     patch, frames = _reduced(image_bgr, index, _PORTRAIT_SPAN_PX)
     axes = frames[0, :2] / _PORTRAIT_SPAN_PX
+    if index.suit_beside:
+        axes = np.array([axes[1], -axes[0]])
     matrix = np.vstack([axes, frames[0, 2] - np.divide(_PORTRAIT_WH, 2) @ axes]).T
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
     return cv2.imencode(".jpg", cv2.warpAffine(patch, matrix, _PORTRAIT_WH, flags=flags))[

@@ -10,6 +10,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from spitref.vision.cards.colour import greyed, is_colourless
 from spitref.vision.cards.whole_cards import WholeCard
 from spitref.vision.runtime import open_model, softmax
 
@@ -37,6 +38,7 @@ class FaceReader:
         if not cards:
             return []
         views = np.array([cut_face(image_bgr, outline_of(card.corners)) for card in cards])
+        views = greyed(views) if is_colourless(image_bgr) else views
         ranks, suits, evidence = self._network.run(None, {"faces": views})
         weighed = map(_weighed, cards, softmax(ranks), softmax(suits), evidence[:, 0])
         kept = (

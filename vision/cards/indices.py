@@ -1,5 +1,6 @@
 """A card's corner index: where one may be, and what it says."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -52,10 +53,29 @@ class Index:
 
     @property
     def span_px(self) -> float:
-        """From the rank glyph to the suit glyph: about an eighth of a card's length."""
+        """From the rank glyph to the suit glyph: mostly about an eighth of a card's length."""
         return float(np.hypot(*np.subtract(self.suit_xy, self.rank_xy)))
 
-    def mapped(self, scale: float, shift_xy: Point) -> "Index":
+    @property
+    def suit_beside(self) -> bool:
+        """Whether the suit stands to the right of the rank, up to half a card's length away."""
+        (x, y), (right_x, right_y), _, (down_x, down_y) = self.corners.tolist()
+        dx, dy = self.suit_xy[0] - self.rank_xy[0], self.suit_xy[1] - self.rank_xy[1]
+        right_x, right_y, down_x, down_y = right_x - x, right_y - y, down_x - x, down_y - y
+        across = (dx * right_x + dy * right_y) * math.hypot(down_x, down_y)
+        return bool(across > abs(dx * down_x + dy * down_y) * math.hypot(right_x, right_y))
+
+    @property
+    def heading(self) -> float:
+        """The way to the top of the card as this index is read, in radians."""
+        dx, dy = self.suit_xy[0] - self.rank_xy[0], self.suit_xy[1] - self.rank_xy[1]
+        if not self.suit_beside:
+            return math.atan2(-dy, -dx)
+        # The outline is only roughly aimed, so it just picks the side.
+        side = math.copysign(1, (self.corners[0] - self.corners[3]) @ (dy, -dx))
+        return math.atan2(-dx * side, dy * side)
+
+    def mapped(self, scale: float | Point, shift_xy: Point) -> "Index":
         """The same reading, with every place multiplied by `scale` and then shifted."""
         points = np.array([self.rank_xy, self.suit_xy, self.centre_xy])
         rank, suit, centre = points * scale + shift_xy

@@ -9,7 +9,8 @@ import numpy as np
 from spitref.vision.cards.indices import Index, Spot, as_point, keypoints_of
 from spitref.vision.cards.letters import Letters, suggest_letters
 from spitref.vision.cards.locator import each_once
-from spitref.vision.cards.reader import CardReader
+from spitref.vision.cards.mirrors import PLAINLY_MIRRORED, mirror_evidence
+from spitref.vision.cards.reader import CardReader, IndexReader, distinct
 from spitref.vision.cards.whole_cards import WholeCard, whole_cards
 
 LEAST_CONFIDENCE = 0.8
@@ -24,6 +25,8 @@ _SMALLEST_SIDE_PX = 130
 _ENLARGE_BELOW_PX = 1400
 # The reader is best at about this span, in pixels, and is given the level nearest above it.
 _BEST_SPAN_PX = 17.0
+# A suit beside its rank is far from it, so the glyphs are small for the span.
+_BEST_SPAN_BESIDE_PX = 30.0
 _WORTH_A_SECOND_LOOK = 0.03
 _WORTH_MENTIONING = 0.5
 _PLAIN = 0.95
@@ -41,16 +44,49 @@ _NUDGES = np.array(
 
 @dataclass(frozen=True, slots=True)
 class PhotoReading:
-    """`cards` holds each card once, surest first. `repeats` read the same as one of those."""
+    """`cards` holds each card once, surest first. `repeats` read the same as one of those.
+
+    Places are in pixels of the `unmirrored` photo.
+    """
 
     cards: list[WholeCard]
     repeats: list[WholeCard]
     unsure: list[WholeCard]
     suggested_letters: Letters | None
+    mirrored: bool = False
+
+    def unmirrored(self, image_bgr: np.ndarray) -> np.ndarray:
+        return cv2.flip(image_bgr, 1) if self.mirrored else image_bgr
+
+
+@dataclass(frozen=True, slots=True)
+class _Level:
+    """The photo at one scale, with a reading of each spot."""
+
+    scale: float
+    image: np.ndarray
+    spots: list[Spot]
+    indices: list[Index]
 
 
 def read_photo(image_bgr: np.ndarray, reader: CardReader) -> PhotoReading:
-    indices = find_at_any_size(image_bgr, reader)
+    """The photo may be mirrored, as a front camera's often is."""
+    levels = _searched(image_bgr, reader)
+    evidence = sum(mirror_evidence(each.image, each.spots, each.indices, reader) for each in levels)
+    if evidence > PLAINLY_MIRRORED:
+        flipped = cv2.flip(image_bgr, 1)
+        reading = _reading(flipped, find_at_any_size(flipped, reader), reader)
+        if reading.cards:
+            return replace(reading, mirrored=True)
+    return _reading(image_bgr, _indices_of(levels, reader), reader)
+
+
+def find_at_any_size(image_bgr: np.ndarray, reader: IndexReader) -> list[Index]:
+    """Each index once, in pixels of `image_bgr`, doubtful ones included."""
+    return _indices_of(_searched(image_bgr, reader), reader)
+
+
+def _reading(image_bgr: np.ndarray, indices: list[Index], reader: CardReader) -> PhotoReading:
     cards: list[WholeCard] = []
     repeats: list[WholeCard] = []
     unsure: list[WholeCard] = []
@@ -69,13 +105,19 @@ def read_photo(image_bgr: np.ndarray, reader: CardReader) -> PhotoReading:
     return PhotoReading(cards, repeats, unsure, letters)
 
 
-def find_at_any_size(image_bgr: np.ndarray, reader: CardReader) -> list[Index]:
-    """Each index once, in pixels of `image_bgr`, doubtful ones included."""
-    levels = list(_pyramid(image_bgr))
+def _searched(image_bgr: np.ndarray, reader: IndexReader) -> list[_Level]:
+    levels = []
+    for scale, image in _pyramid(image_bgr):
+        spots = reader.locate(image)
+        levels.append(_Level(scale, image, spots, reader.read(image, spots)))
+    return levels
+
+
+def _indices_of(levels: list[_Level], reader: IndexReader) -> list[Index]:
     glimpses = [
-        _scaled(index, 1 / scale)
-        for scale, level in levels
-        for index in reader.find(level)
+        _scaled(index, 1 / level.scale)
+        for level in levels
+        for index in distinct(level.indices)
         if index.presence >= _WORTH_A_SECOND_LOOK or index.letter
     ]
     indices = [_second_look(index, levels, reader) for index in _each_once(glimpses)]
@@ -127,13 +169,14 @@ def _each_once(indices: list[Index]) -> list[Index]:
     return each_once(indices, [index.presence for index in indices])
 
 
-def _second_look(index: Index, levels: list[tuple[float, np.ndarray]], reader: CardReader) -> Index:
+def _second_look(index: Index, levels: list[_Level], reader: IndexReader) -> Index:
     """Read again at the best size, from the reader's own better aim, and average a few tries."""
-    large_enough = [level for level in levels if level[0] * index.span_px >= _BEST_SPAN_PX]
-    scale, level = large_enough[-1] if large_enough else levels[0]
-    there = _scaled(index, scale)
+    best_px = _BEST_SPAN_BESIDE_PX if index.suit_beside else _BEST_SPAN_PX
+    large_enough = [level for level in levels if level.scale * index.span_px >= best_px]
+    level = large_enough[-1] if large_enough else levels[0]
+    there = _scaled(index, level.scale)
     aims = keypoints_of([there]) + _NUDGES * there.span_px
-    tries = reader.read(level, [Spot(as_point(rank), as_point(suit)) for rank, suit in aims])
+    tries = reader.read(level.image, [Spot(as_point(rank), as_point(suit)) for rank, suit in aims])
     weights = np.array([attempt.presence for attempt in tries]) + 1e-9
     average = replace(
         tries[0],
@@ -142,4 +185,4 @@ def _second_look(index: Index, levels: list[tuple[float, np.ndarray]], reader: C
         presence=float(np.mean([attempt.presence for attempt in tries])),
         corners=np.mean([attempt.corners for attempt in tries], axis=0),
     )
-    return _scaled(average, 1 / scale)
+    return _scaled(average, 1 / level.scale)

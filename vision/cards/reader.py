@@ -2,9 +2,11 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
+from spitref.vision.cards.colour import greyed, is_colourless
 from spitref.vision.cards.crops import GLYPHS, NO_GLYPH, cut_crops, frames_of
 from spitref.vision.cards.faces import FaceReader
 from spitref.vision.cards.indices import CORNER_SIGNS, Index, Spot, as_point, keypoints_of
@@ -24,6 +26,12 @@ _COVERED_ODDS = 4.0
 _UNCOVERED = 0.9
 # Larger batches fall out of the processor's cache, and are slower.
 _CROPS_AT_ONCE = 32
+
+
+class IndexReader(Protocol):
+    def locate(self, image_bgr: np.ndarray) -> list[Spot]: ...
+
+    def read(self, image_bgr: np.ndarray, spots: list[Spot]) -> list[Index]: ...
 
 
 class CardReader:
@@ -63,7 +71,9 @@ class CardReader:
         if not spots:
             return []
         frames = frames_of(keypoints_of(spots))
-        glyph, suit, geometry, on_top, features = self._run(cut_crops(image_bgr, frames))
+        crops = cut_crops(image_bgr, frames)
+        crops = greyed(crops) if is_colourless(image_bgr) else crops
+        glyph, suit, geometry, on_top, features = self._run(crops)
         if self._corrections:
             glyph = self._corrections[0].applied(features, glyph)
             suit = self._corrections[1].applied(features, suit)
@@ -93,9 +103,7 @@ class CardReader:
 
     def find(self, image_bgr: np.ndarray) -> list[Index]:
         """Each index in the picture once, doubtful ones included: check `presence`."""
-        indices = self.read(image_bgr, self.locate(image_bgr))
-        indices = [index for index in indices if index.presence >= _LEAST_PRESENCE or index.letter]
-        return each_once(indices, [index.confidence for index in indices])
+        return distinct(self.read(image_bgr, self.locate(image_bgr)))
 
     def _run(self, crops: np.ndarray) -> list[np.ndarray]:
         batches = [
@@ -103,6 +111,12 @@ class CardReader:
             for start in range(0, len(crops), _CROPS_AT_ONCE)
         ]
         return [np.concatenate(parts) for parts in zip(*batches, strict=True)]
+
+
+def distinct(indices: list[Index]) -> list[Index]:
+    """Of one picture's readings, the best in each place where there may be an index."""
+    indices = [index for index in indices if index.presence >= _LEAST_PRESENCE or index.letter]
+    return each_once(indices, [index.confidence for index in indices])
 
 
 def _allowing_for_cover(rank_p: np.ndarray, covered: np.ndarray) -> np.ndarray:

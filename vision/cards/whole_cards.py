@@ -1,8 +1,7 @@
-"""Joins indices into whole cards, and tells which card lies on top."""
+"""Joins indices into whole cards."""
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from spitref.referee.cards import Card
@@ -30,13 +29,6 @@ _CORNER_DEPENDENCE = 0.35
 _INDEX_INSET_SPANS = (0.55, 0.8)
 # Across over down, from one index to another. Less, and both are on the same side of the card.
 _LEAST_DIAGONAL = 0.3
-# Log-odds against a card being on top, for each corner of a pair that is not seen and for each
-# other card's index that shows this deep (in card lengths) inside its outline.
-_MISSING_CORNER = 4.0
-_INTRUDER = 6.0
-_INTRUDER_DEPTH = (-0.02, 0.06)
-# An uncovered card reads plainly, so doubt about a reading counts against it too.
-_DOUBT = 2.0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -84,27 +76,6 @@ def whole_cards(indices: list[Index]) -> list[WholeCard]:
     distinct = [group for number, group in enumerate(groups) if group[0] == number]
     cards = [_joined([indices[number] for number in group]) for group in distinct]
     return sorted(cards, key=lambda card: -card.confidence)
-
-
-def top_card(cards: list[WholeCard]) -> WholeCard | None:
-    """The uppermost of the cards of one pile."""
-    return max(cards, key=lambda card: _odds_on_top(card, cards), default=None)
-
-
-def _odds_on_top(card: WholeCard, pile: list[WholeCard]) -> float:
-    looks = np.clip([index.on_top for index in card.indices], 0.002, 0.998)
-    odds = float(np.log(looks / (1 - looks)).mean() + np.log(card.presence))
-    odds += _DOUBT * float(np.log(card.confidence))
-    odds -= _MISSING_CORNER * (len(card.indices) % 2)
-    outline = card.corners.astype(np.float32)
-    for other in pile:
-        if other is not card:
-            for index in other.indices:
-                depth = cv2.pointPolygonTest(outline, index.rank_xy, True) / card.length_px
-                odds -= (
-                    _INTRUDER * index.presence * float(np.interp(depth, _INTRUDER_DEPTH, (0, 1)))
-                )
-    return odds
 
 
 def _length(corners: np.ndarray) -> float:
@@ -169,7 +140,8 @@ def _outline(indices: list[Index]) -> np.ndarray:
     """The indices' mean guess, unless two diagonally opposite ones pin the card down."""
     keypoints = keypoints_of(indices)
     downs = keypoints[:, 1] - keypoints[:, 0]
-    way_up = np.where(downs @ downs[0] >= 0, 1, -1)
+    headings = np.array([index.heading for index in indices])
+    way_up = np.where(np.cos(headings - headings[0]) >= 0, 1, -1)
     guesses = [np.roll(i.corners, 1 - way, axis=0) for i, way in zip(indices, way_up, strict=True)]
     guess: np.ndarray = np.mean(guesses, axis=0)
     ranks = keypoints[:, 0]
@@ -178,6 +150,9 @@ def _outline(indices: list[Index]) -> np.ndarray:
         return guess
     upper, lower = max(pairs, key=lambda pair: float(np.hypot(*(pair[0] - pair[1]))))
     centre = (upper + lower) / 2
+    if any(index.suit_beside for index in indices):
+        # Such glyphs are of any size, so they do not tell how far off the edges are.
+        return np.asarray(guess - guess.mean(axis=0) + centre)
     axes = np.array([guess[1] - guess[0], way_up @ downs])
     axes /= np.linalg.norm(axes, axis=1, keepdims=True) + 1e-9
     reach = np.abs((lower - centre) @ np.linalg.pinv(axes))

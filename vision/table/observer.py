@@ -24,8 +24,11 @@ _FEWEST_CHANGED = 4
 _MAY_BE_A_BUMP = 0.06
 """The share of the table that changes at once. Slower drift is caught once a second."""
 _CELLS_PER_CARD = PX_PER_CARD / STRIDE
-_MARGIN = 0.25
+_MARGIN, _MARGIN_BESIDE = 0.25, 0.6
 """Card lengths round a change, so that an index at its edge is seen whole."""
+_SAME_INDEX, _SAME_INDEX_BESIDE = 0.03, 0.08
+"""How well the locator places a rank. The second of each pair is for a suit beside the rank."""
+_SURE = 0.9
 _CENTRE_HALF_WIDTH = 2.3
 _ROW_DEPTH = 0.8
 _ROW_EDGE = 0.55
@@ -53,6 +56,7 @@ class TableObserver:
         self._stale: np.ndarray = np.empty(0, bool)
         """Cells that have changed since they were last read."""
         self._confirm_t = np.empty(0)
+        self._suit_beside = False
 
     def look(self, frame: Frame, *, layouts: bool, narrow: bool = False) -> Look:
         """The centre is always read; changes in the layouts wait for a look with `layouts`.
@@ -169,14 +173,16 @@ class TableObserver:
         self, frame: Frame, area: Area, due: np.ndarray, kept: list[Detection]
     ) -> list[Detection]:
         image = self.table.rectified(frame, area, READING_PX_PER_CARD)
-        spots = []
+        spots, near = [], _SAME_INDEX_BESIDE if self._suit_beside else _SAME_INDEX
         for spot in self._reader.locate(image):
             xy = _on_table(spot.rank_xy, area, READING_PX_PER_CARD)
             at_edge = min(xy[0] - area[0], xy[1] - area[1], area[2] - xy[0], area[3] - xy[1]) < 0.1
-            known = any(math.dist(xy, detection.xy) < 0.03 for detection in kept)
+            known = any(math.dist(xy, detection.xy) < near for detection in kept)
             if not at_edge and not known and (self._at(due, xy) or spot.score > 0.5):
                 spots.append(spot)
         indices = self._reader.read(image, spots)
+        if sure := [index for index in indices if index.confidence > _SURE]:
+            self._suit_beside = any(index.suit_beside for index in sure)
         return [_detection(index, area, READING_PX_PER_CARD) for index in indices]
 
     def _zone(self, layouts: bool, narrow: bool) -> np.ndarray:
@@ -197,8 +203,9 @@ class TableObserver:
         grown = cv2.dilate(wanted.astype(np.uint8), np.ones((3, 5), np.uint8))
         left, top, _, _ = self.table.area
         step = _PX_STEP / READING_PX_PER_CARD
+        margin = _MARGIN_BESIDE if self._suit_beside else _MARGIN
         for x, y, width, height, _ in cv2.connectedComponentsWithStats(grown)[2][1:]:
-            size = np.array([width - 4, height - 2]) / _CELLS_PER_CARD + 2 * _MARGIN
+            size = np.array([width - 4, height - 2]) / _CELLS_PER_CARD + 2 * margin
             half = np.ceil(size / step) * step / 2
             middle_x = left + (x + width / 2) / _CELLS_PER_CARD
             middle_y = top + (y + height / 2) / _CELLS_PER_CARD
@@ -225,10 +232,9 @@ def _on_table(xy_px: Point, area: Area, px_per_card: float) -> Point:
 
 
 def _detection(index: Index, area: Area, px_per_card: float) -> Detection:
-    (rank_x, rank_y), (suit_x, suit_y) = index.rank_xy, index.suit_xy
     return Detection(
         xy=_on_table(index.rank_xy, area, px_per_card),
-        heading=math.atan2(rank_y - suit_y, rank_x - suit_x),
+        heading=index.heading,
         centre=_on_table(index.centre_xy, area, px_per_card),
         rank_p=index.rank_p,
         suit_p=index.suit_p,

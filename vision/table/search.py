@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from spitref.media.frames.frame import Frame
 from spitref.referee.cards import Card
 from spitref.vision.cards.indices import Index
+from spitref.vision.cards.mirrors import PLAINLY_MIRRORED, mirror_evidence
 from spitref.vision.cards.reader import CardReader
 from spitref.vision.cards.whole_cards import WholeCard, whole_cards
 from spitref.vision.table.rows import Rows, find_rows
@@ -18,8 +18,7 @@ _SHORT_SIDES_PX = (720, 1040)
 """A table is at least 4.3 cards deep, so one of these puts its cards in the reader's range."""
 _PRESENT = 0.6
 _ENOUGH_TO_JUDGE = 4
-"""Indices needed to tell a mirrored picture, or that the scale is right."""
-_MIRROR_MARGIN = 1.1
+"""Indices needed to tell that the scale is right."""
 _ONE_PILE = 0.4
 """Card lengths between the centres of cards that lie on one another."""
 
@@ -48,30 +47,13 @@ class TableSearch:
         return rows
 
     def _read(self, image: np.ndarray) -> list[Index]:
-        """Glyphs read better the right way round, which is how a mirror shows."""
-        images = {False: image, True: cv2.flip(image, 1)}
-        spots = self._reader.locate(images[self.mirrored])
-        indices = self._reader.read(images[self.mirrored], spots)
-        if len(spots) < _ENOUGH_TO_JUDGE:
-            return indices
-        last_x = image.shape[1] - 1
-        flipped = [
-            replace(
-                spot,
-                rank_xy=(last_x - spot.rank_xy[0], spot.rank_xy[1]),
-                suit_xy=(last_x - spot.suit_xy[0], spot.suit_xy[1]),
-            )
-            for spot in spots
-        ]
-        other_way = self._reader.read(images[not self.mirrored], flipped)
-        if _legibility(other_way) > _MIRROR_MARGIN * _legibility(indices) + 0.5:
+        image = cv2.flip(image, 1) if self.mirrored else image
+        spots = self._reader.locate(image)
+        indices = self._reader.read(image, spots)
+        if mirror_evidence(image, spots, indices, self._reader) > PLAINLY_MIRRORED:
             self.mirrored = not self.mirrored
-            return self._reader.find(images[self.mirrored])
+            return self._reader.find(cv2.flip(image, 1))
         return indices
-
-
-def _legibility(indices: list[Index]) -> float:
-    return sum(index.presence * float(index.rank_p.max()) for index in indices)
 
 
 def _one_for_each_pile(indices: list[Index]) -> list[WholeCard]:

@@ -80,6 +80,7 @@ class DeckTutor:
             if reading.suggested_letters:
                 letters = reading.suggested_letters
                 reading = read_photo(image_bgr, CardReader(replace(profile, letters=letters)))
+            image_bgr = reading.unmirrored(image_bgr)
             detections = [
                 ShownCard(
                     secrets.token_hex(8),

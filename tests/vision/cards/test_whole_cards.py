@@ -5,7 +5,7 @@ import pytest
 
 from spitref.referee.cards import DECK
 from spitref.simulator.art.cards import FOUR_CORNER, JUMBO, STANDARD
-from spitref.vision.cards.whole_cards import top_card, whole_cards
+from spitref.vision.cards.whole_cards import whole_cards
 from support.card_photos import names, photo, shipped_reader
 
 
@@ -33,15 +33,13 @@ def test_a_sure_corner_outvotes_a_doubtful_one():
     assert names(whole_cards([leaning_to_spades, one])) == ["4C"]
 
 
-def test_the_top_card_of_messy_piles():
+def test_the_top_card_of_a_messy_pile_looks_most_on_top():
     rng = np.random.default_rng(0)
     wrong = 0
     for _ in range(30):
         codes = [str(DECK[number]) for number in rng.choice(52, 6, replace=False)]
         laid = [(code, *rng.normal(120, 12, 2), rng.uniform(0, 180)) for code in codes]
-        wrong += str(top_card(cards_in(photo(*laid, size_wh=(240, 240)))).card) != codes[-1]
+        cards = cards_in(photo(*laid, size_wh=(240, 240)))
+        top = max(cards, key=lambda card: sum(each.on_top * each.presence for each in card.indices))
+        wrong += str(top.card) != codes[-1]
     assert wrong <= 1
-
-
-def test_an_empty_pile_has_no_top_card():
-    assert top_card(whole_cards([])) is None

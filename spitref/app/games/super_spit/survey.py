@@ -11,8 +11,8 @@ from spitref.tracking.super_spit.looks import Look, Seen
 from spitref.vision import hands
 from spitref.vision.cards.indices import Index
 from spitref.vision.cards.locator import each_once
+from spitref.vision.cards.mirrors import EitherWay
 from spitref.vision.cards.photos import find_at_any_size
-from spitref.vision.cards.reader import CardReader
 from spitref.vision.cards.whole_cards import WholeCard, whole_cards
 from spitref.vision.observations import ARM, Surface
 
@@ -37,7 +37,7 @@ class Survey:
     """For frames of one size in which a card is about `card_px` long."""
 
     def __init__(
-        self, reader: CardReader, finder: hands.HandFinder, size_wh: tuple[int, int], card_px: float
+        self, reader: EitherWay, finder: hands.HandFinder, size_wh: tuple[int, int], card_px: float
     ) -> None:
         self.size_wh, self.card_px = size_wh, card_px
         self.cards: list[WholeCard] = []

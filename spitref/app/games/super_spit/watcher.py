@@ -12,6 +12,7 @@ from spitref.referee.super_spit.rules import SEATS
 from spitref.tracking.super_spit.looks import Point, centre
 from spitref.tracking.super_spit.seating import COMMON
 from spitref.tracking.super_spit.tracker import Tracker
+from spitref.vision.cards.mirrors import EitherWay
 from spitref.vision.cards.reader import CardReader
 from spitref.vision.hands import HandFinder
 
@@ -32,7 +33,7 @@ class SuperSpitWatcher:
     """A `Watcher`."""
 
     def __init__(self, header: Header, reader: CardReader, _recall: Recall) -> None:
-        self._reader, self._finder = reader, HandFinder()
+        self._reader, self._finder = EitherWay(reader), HandFinder()
         self._tracker = Tracker(header)
         self._survey: Survey | None = None
         self._card_px: float | None = None
