@@ -25,7 +25,8 @@ from stopwatch import Stopwatch, peak_mb, spread_ms, stolen_s
 from spitref.app.app import App
 from spitref.app.live.clock import Clock
 from spitref.app.live.game_runner import GameRunner
-from spitref.app.publishing.events import EventWriter
+from spitref.app.publishing.changes import change
+from spitref.app.publishing.events import Topic
 from spitref.library.library import Library
 from spitref.media.frames.frame import Frame, Gap, Sound
 from spitref.media.frames.planes import retimed
@@ -113,12 +114,13 @@ class Figures:
             if picture := app.preview(serial, 0.5):
                 serial = picture.serial
 
-    def consume_feed(self, app: App) -> None:
-        after, writer = None, EventWriter()
+    def consume_events(self, app: App) -> None:
+        after, held = None, {}
         while not app.bus.closed:
             for event in app.bus.read(after, 0.5):
                 after = event.id
-                writer.text(event)
+                json.dumps(change(held, event.data))
+                held = event.data if event.topic is Topic.STATE else held
 
     @contextmanager
     def in_chromium(self, app: App) -> Iterator[None]:
@@ -167,7 +169,7 @@ def main(video: Path, minutes: float | None, unpaced: bool, browser: bool) -> No
                 figures.watched(item, app)
 
         GameRunner.see = see_and_note
-        for consume in () if browser else (figures.consume_pictures, figures.consume_feed):
+        for consume in () if browser else (figures.consume_pictures, figures.consume_events):
             threading.Thread(target=consume, args=(app,), daemon=True).start()
         click.echo("tenth  ms a frame  × decoding  memory MB  events  shed")
         with figures.in_chromium(app) if browser else nullcontext():

@@ -254,12 +254,3 @@ def test_frames_run_on_from_the_recording_into_the_buffer(app, library):
     assert sound.t + (sound.samples > 0.3).argmax() / sound.rate_hz == pytest.approx(
         SLAP_T, abs=0.05
     )
-
-
-def test_the_feed_leaves_out_old_moves_but_no_ruling(app, monkeypatch):
-    monkeypatch.setattr("spitref.app.publishing.publisher._RECENT_EVENTS", 4)
-    monkeypatch.setattr("spitref.app.publishing.publisher._SIFTED_AT_ONCE", 1)
-    started(app, END_T)
-    state = next(n.data for n in app.bus.read(None, 0) if n.topic is Topic.STATE)
-    assert [event.get("card") for event in state["events"][:-4]] == ["9C", "9C"]
-    assert state["events"][-4:] == app.snapshot().as_json()["events"][-4:]

@@ -6,7 +6,8 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 
-from spitref.app.publishing.events import EventBus, EventWriter
+from spitref.app.publishing.changes import change
+from spitref.app.publishing.events import EventBus, Topic
 from spitref.referee.games import Json
 from spitref.web.context import RequestError, app, body
 from spitref.web.routes.visit import follow_caller
@@ -28,23 +29,27 @@ def state() -> dict[str, Any]:
 def events() -> Response:
     # A page that opens a new EventSource cannot set the header.
     after = request.headers.get("Last-Event-ID", request.args.get("after", type=int), type=int)
-    return event_stream(_event_lines(app().bus, after, follow_caller(), "me" in request.args))
+    return event_stream(_event_lines(app().bus, after, follow_caller(), set(request.args)))
 
 
 def _event_lines(
-    bus: EventBus, after: int | None, describe_me: Callable[[], Json | None], wants_me: bool
+    bus: EventBus, after: int | None, describe_me: Callable[[], Json | None], wanted: set[str]
 ) -> Iterator[str]:
     yield ": connected\n\n"
-    writer, told = EventWriter(), None
+    told = held = None
     while not bus.closed:
         missed = bus.read(after, _HEARTBEAT_S)
         if (me := describe_me()) is None:
             yield 'event: shut_out\ndata: {"error": "The host has stopped sharing."}\n\n'
             return
         for event in missed:
-            after = event.id
-            yield f"id: {event.id}\nevent: {event.topic}\ndata: {writer.text(event)}\n\n"
-        if wants_me and me != told:
+            after, name, data = event.id, str(event.topic), event.data
+            if event.topic is Topic.STATE and "changes" in wanted:
+                if held is not None:
+                    name, data = "change", change(held, data)
+                held = event.data
+            yield f"id: {event.id}\nevent: {name}\ndata: {json.dumps(data)}\n\n"
+        if "me" in wanted and me != told:
             told = me
             yield f"event: me\ndata: {json.dumps(me)}\n\n"
         elif not missed:

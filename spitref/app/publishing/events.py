@@ -1,10 +1,9 @@
 """What has happened, numbered, so that a browser that reconnects misses nothing."""
 
-import json
 import threading
 import time
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -15,7 +14,7 @@ _CALLS_KEPT = 1000
 
 class Topic(StrEnum):
     STATE = "state"
-    """The snapshot, less the older moves of a long game. Only the newest is kept."""
+    """The snapshot. Only the newest is kept."""
     VIEW = "view"
     """The quickly changing part of the snapshot: `t`, `frame` and `view`. Only the newest."""
     CALL = "call"
@@ -28,31 +27,6 @@ class Event:
     topic: Topic
     data: Mapping[str, Any]
     """Plain JSON values, shared by all readers: never write to it."""
-
-
-class EventWriter:
-    """Writes one reader's notices as JSON.
-
-    Each state repeats the rulings of the whole game, so an event's text is kept for the next.
-    """
-
-    def __init__(self) -> None:
-        # By `id`. The event is held too, so that no other can be given the same one.
-        self._written: dict[int, tuple[object, str]] = {}
-
-    def text(self, event: Event) -> str:
-        if event.topic is not Topic.STATE:
-            return json.dumps(event.data)
-        fields = (
-            f"{json.dumps(name)}: {self._events(value) if name == 'events' else json.dumps(value)}"
-            for name, value in event.data.items()
-        )
-        return "{" + ", ".join(fields) + "}"
-
-    def _events(self, events: Sequence[object]) -> str:
-        written = [self._written.get(id(event)) or (event, json.dumps(event)) for event in events]
-        self._written = {id(pair[0]): pair for pair in written}
-        return "[" + ", ".join(text for _, text in written) + "]"
 
 
 class EventBus:
@@ -77,7 +51,7 @@ class EventBus:
             self._changed.notify_all()
 
     def read(self, after: int | None, timeout_s: float) -> list[Event]:
-        """The notices that follow id `after`, in order; empty if none came in time.
+        """The events that follow id `after`, in order; empty if none came in time.
 
         A new reader passes None and gets the present state, without the calls already made.
         """

@@ -1,4 +1,4 @@
-"""Makes the app's snapshots, and tells the feed whenever one differs from the last."""
+"""Makes the app's snapshots, and publishes each that differs from the last."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -11,12 +11,7 @@ from spitref.app.open_game import OpenGame
 from spitref.app.publishing.events import EventBus, Topic
 from spitref.app.publishing.snapshot import Health, Phase, Snapshot, Trouble
 from spitref.library.library import Library
-from spitref.referee.games import GAMES, Json
-from spitref.referee.log import GAP, VERDICT
-
-_RECENT_EVENTS = 400
-"""Several rounds. A state is sent after every move, so it must not grow with the game."""
-_SIFTED_AT_ONCE = 100
+from spitref.referee.games import Json
 
 
 class SnapshotPublisher:
@@ -32,8 +27,6 @@ class SnapshotPublisher:
         self._library, self._sequence, self._session, self._bus = library, sequence, session, bus
         self._lock = threading.Lock()
         self._last: Snapshot | None = None
-        self._old: list[Json] = []
-        self._sifted: list[Json] = []
 
     def snapshot(self) -> Snapshot:
         log, live = self._sequence.shown, self._session()
@@ -60,26 +53,12 @@ class SnapshotPublisher:
             last, now = self._last, self.snapshot()
             self._last = now
             if last is None or last.record is not now.record or _gist(last) != _gist(now):
-                self._bus.publish(Topic.STATE, now.as_json() | {"events": self._abridged(now)})
+                self._bus.publish(Topic.STATE, now.as_json())
             elif last.view != now.view or int(last.t) != int(now.t):
                 self._bus.publish(Topic.VIEW, now.view_json())
             if log is self._sequence.shown:
                 for call in calls:
                     self._bus.publish(Topic.CALL, call | {"game_id": log.id})
-
-    def _abridged(self, snapshot: Snapshot) -> list[Json]:
-        """The recent events; of the older ones, the rulings and the moves that were flagged."""
-        events: list[Json] = snapshot.record["events"]
-        if (rulings := GAMES[snapshot.header.game].rulings) is None:
-            return events
-        cut = max(len(events) - _RECENT_EVENTS, 0) // _SIFTED_AT_ONCE * _SIFTED_AT_ONCE
-        # Events that have not changed are the same objects, so this comparison is quick.
-        if (old := events[:cut]) != self._old:
-            kept = {*rulings, GAP, VERDICT}
-            flagged = {event.get("move") for event in events if event["type"] == "flag"}
-            self._sifted = [e for e in old if e["type"] in kept or e["id"] in flagged]
-        self._old = old
-        return self._sifted + events[cut:]
 
 
 def _gist(snapshot: Snapshot) -> tuple[object, ...]:

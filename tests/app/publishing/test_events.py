@@ -1,11 +1,11 @@
-"""The event feed and the shared preview."""
-
-import json
+"""The event bus and the shared preview."""
 
 import numpy as np
+import pytest
 
 from spitref.app.live.preview import Preview
-from spitref.app.publishing.events import Event, EventBus, EventWriter, Topic
+from spitref.app.publishing.changes import change
+from spitref.app.publishing.events import EventBus, Topic
 from spitref.media.frames.frame import ArrayFrame
 
 
@@ -22,27 +22,18 @@ def test_a_reader_that_comes_back_gets_every_call_and_the_newest_state():
     assert bus.read(missed[-1].id, 0) == []
 
 
-def test_notices_are_written_as_json_while_events_come_change_and_go():
-    writer, kept = EventWriter(), {"type": "flag", "reason": '6♦ is "wrong".\n'}
-    for n in range(20):
-        state = {"players": {"top": "events"}, "events": [kept, {"n": n}][: n % 3], "t": None}
-        assert writer.text(Event(n, Topic.STATE, state)) == json.dumps(state)
-        assert writer.text(Event(n, Topic.CALL, kept)) == json.dumps(kept)
-
-
-def test_an_event_that_every_state_repeats_is_written_once():
-    class Counted(dict):
-        reads = 0
-
-        def items(self):
-            self.reads += 1
-            return super().items()
-
-    writer, old = EventWriter(), Counted(type="verdict")
-    for n in range(3):
-        writer.text(Event(n, Topic.STATE, {"events": [old, {"n": n}]}))
-        writer.text(Event(n, Topic.VIEW, {"t": n}))
-    assert old.reads == 1
+@pytest.mark.parametrize(
+    ("events", "kept", "sent"),
+    [("abcd", 3, "d"), ("abc", 3, ""), ("axc", 1, "xc"), ("a", 1, ""), ("", 0, ""), ("z", 0, "z")],
+)
+def test_a_change_starts_at_the_first_event_that_differs(events, kept, sent):
+    old, new = {"events": list("abc"), "t": 1}, {"events": list(events), "hands": [1], "t": 2}
+    assert change(old, new) == {
+        "events": list(sent),
+        "hands": [1],
+        "t": 2,
+        "kept": {"events": kept},
+    }
 
 
 def test_a_new_reader_or_one_from_another_run_gets_the_state_and_no_old_calls():

@@ -82,6 +82,30 @@ def test_twenty_streams_all_follow_the_game_while_pages_answer(app, server):
             assert "flag" in calls_until_round_end(stream)
 
 
+@pytest.mark.parametrize("query", ["", "?changes"])
+def test_a_stream_adds_up_to_the_whole_state_through_play_and_a_correction(app, server, query):
+    app.start(camera := ScriptedCamera())
+    with opened(server, f"/api/events{query}") as response:
+        stream, held, topics = events(response), [], set()
+
+        def catch_up():
+            wanted = app.snapshot().record["events"]
+            while held != wanted:
+                event = next(stream)
+                topics.add(event.topic)
+                if event.topic in ("state", "change"):
+                    held[event.data.get("kept", {}).get("events", 0) :] = event.data["events"]
+
+        for t in (FOUL_T + 0.2, END_T):
+            play_to(app, camera, t)
+            catch_up()
+        first_play = next(event for event in held if event["type"] == "play")
+        app.correct(app.snapshot().header.id, {"action": "remove", "move": first_play["id"]})
+        catch_up()
+    assert first_play not in held
+    assert ("change" in topics) == bool(query)
+
+
 def test_streams_past_the_limit_are_refused_until_one_closes(server):
     with ExitStack() as stack:
         for _ in range(MAX_STREAMS - 1):

@@ -51,7 +51,7 @@ async function failed() {
 }
 
 function connect() {
-  const opened = new EventSource(`/api/events?me&ping${lastId && `&after=${encodeURIComponent(lastId)}`}`);
+  const opened = new EventSource(`/api/events?me&ping&changes${lastId && `&after=${encodeURIComponent(lastId)}`}`);
   source = opened;
   /** @type {(topic: string, handler: (data: Json) => unknown) => void} */
   const on = (topic, handler) =>
@@ -60,6 +60,10 @@ function connect() {
       handler(JSON.parse(message.data));
     });
   on("state", (next) => tell("onState", (state = next)));
+  on("change", ({ kept, ...next }) => {
+    for (const [name, count] of Object.entries(kept)) next[name] = state?.[name].slice(0, count).concat(next[name]);
+    tell("onState", (state = next));
+  });
   on("view", (view) => tell("onView", view));
   on("call", (event) => tell("onEvent", event));
   on("me", (next) => tell("onMe", Object.assign(me, next)));
