@@ -11,7 +11,7 @@ from spitref.referee.seats import Seat
 from spitref.simulator.lies import Lie, Trip
 from spitref.simulator.luck import Luck
 from spitref.simulator.manner import Claim, Fan
-from spitref.simulator.script import RIGHT_HAND, SIDE, Area, Gesture, Script
+from spitref.simulator.script import RIGHT_HAND, SIDE, Area, Gesture, Script, Stroke
 from spitref.simulator.seating import main_hand
 
 _SHOULDER_Y = 6.5
@@ -125,7 +125,9 @@ class Arm:
             if gesture.poised_s:
                 self._keys.append(lifting._replace(t=gesture.lift - gesture.poised_s))
             self._keys.append(lifting)
-        self._keys += [Key(gesture.t, target, palm, slam=slap), Key(gesture.until, target, palm)]
+        stroke = gesture.stroke or Stroke(palm, slam=slap)
+        down = Key(gesture.t, target + stroke.miss, stroke.palm, stroke.height, stroke.slam)
+        self._keys += [down, down._replace(t=gesture.until, xy=down.xy + stroke.drift, slam=False)]
         self._gestures.append((gesture, trips[-_CARDS_SEEN_IN_FLIGHT:]))
         self._starts.append(gesture.start)
 

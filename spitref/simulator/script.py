@@ -70,6 +70,18 @@ class Seating:
     """The game's watcher reads no further from the middle line."""
 
 
+class Stroke(NamedTuple):
+    """How a hand ends its reach. `palm` runs from 0, fingertips on the target, to 1, the palm."""
+
+    palm: float
+    slam: bool = False
+    miss: complex = 0j
+    """From the target to where the hand arrives."""
+    drift: complex = 0j
+    """How far it strays before it leaves."""
+    height: float = 0.0
+
+
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Gesture:
     """A hand sets off at `start`, lifts `cards`, lands them at `t` and leaves at `until`."""
@@ -90,6 +102,8 @@ class Gesture:
     """How long the fingers wait on the cards before they lift them."""
     short: float = 0.75
     """How far short of its pile a target in the air is."""
+    stroke: Stroke | None = None
+    """If None, it follows from the player's manner."""
 
 
 @dataclass

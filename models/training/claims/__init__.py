@@ -1,0 +1,1 @@
+"""Fits the odds of a claim on simulated play."""
