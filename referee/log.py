@@ -14,6 +14,8 @@ CALL = "call"
 """A flag or result as it was announced; kept as history and never ruled on."""
 GAP = "gap"
 """Nothing was seen from `t` to `data["until"]`, for `data["reason"]`."""
+ESTIMATE = "estimate"
+"""What the camera has worked out about cards that it did not see move."""
 VERDICT = "verdict"
 """A photo finish: who was first, and the evidence."""
 DISMISS = "dismiss"
@@ -108,8 +110,8 @@ def waived_flags(current: list[Entry]) -> set[object]:
 
 
 def listed(events: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The events that get a line of their own: what was found after a break is part of its line."""
-    return [event for event in events if not event.get("after_gap")]
+    """The events that get a line: not what was found after a break, nor the camera's estimates."""
+    return [event for event in events if not event.get("after_gap") and event["type"] != ESTIMATE]
 
 
 def marked(events: list[dict[str, Any]], current: list[Entry]) -> list[dict[str, Any]]:

@@ -65,6 +65,7 @@ SENTENCES = (
     Sentence("counts", "The counts are set by hand", {"corrected": True}),
     Sentence("counts", "Cards left: {left:counts}", _SPEED),
     Sentence("counts", "The referee counts the cards again"),
+    Sentence("estimate", "The referee works out what it did not see"),
     Sentence("rule", "The rule {name} is set to {value}"),
     *(
         Sentence(

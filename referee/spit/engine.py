@@ -13,8 +13,8 @@ from spitref.referee.centre.counts import (
 )
 from spitref.referee.centre.moves import Act, Move
 from spitref.referee.centre.timeline import COUNTS, Note, Step, Timeline
-from spitref.referee.log import GAP, RULE
-from spitref.referee.spit import flips, layout, plays, recounts, slaps
+from spitref.referee.log import ESTIMATE, GAP, RULE
+from spitref.referee.spit import estimates, flips, layout, plays, recounts, slaps
 from spitref.referee.spit.match import Bookmark, Match
 from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.table import Phase, Round
@@ -144,6 +144,8 @@ def _note(match: Match, note: Note) -> None:
         if _gap(match, note.t, max(note.t, note.data.get("until", note.t))):
             match.round.break_began_at = note.t
             recounts.keep_counts_since(match, note.t)
+    elif note.type == ESTIMATE:
+        estimates.take_in(match, note)
     elif note.type == RULE:
         _change_rule(match, note.data["name"], note.data["value"])
     elif note.type == COUNTS:
@@ -186,6 +188,9 @@ def _gap(match: Match, t: float, until: float) -> bool:
     round_, unseen_s = match.round, until - t
     if round_.phase is Phase.OVER or _just_ended(match, until):
         return False
+    if estimates.explains_gap(match.timeline):
+        round_.unseen_until, round_.unanswered_flip = until, None
+        return True
     first = next(match.timeline.ahead(Act.DEAL, Act.FLIP, Act.PLAY, Act.SLAP), None)
     undealt = round_.phase is Phase.DEALING and (first is None or first.act is Act.DEAL)
     if unseen_s >= (SHORTEST_ROUND_S if undealt else SHORTEST_RESTART_S):
@@ -228,6 +233,12 @@ def _join(match: Match, move: Move) -> None:
     round_ = match.round
     if move.pile and move.id in match.timeline.after_gap and round_.phase is Phase.PLAYING:
         round_.piles[move.pile].moves.append(move)  # The gap has widened the counts already.
+        return
+    if move.pile and round_.estimated:
+        round_.phase, round_.unseen_until, round_.unanswered_flip = Phase.PLAYING, move.t, None
+        round_.piles[move.pile].moves.append(move)
+        for side in round_.sides.values():
+            side.showing = []
         return
     second_pile = any(
         top and top.act is Act.JOIN and top.card and move.t - top.t < 1

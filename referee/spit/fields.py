@@ -9,8 +9,9 @@ from spitref.referee.centre.fields import NO_COUNT, check_seen, in_words, number
 from spitref.referee.centre.moves import ACTS, Act
 from spitref.referee.centre.timeline import COUNTS
 from spitref.referee.fields import FieldError, shown, whole
-from spitref.referee.log import GAP, VERDICT
+from spitref.referee.log import ESTIMATE, GAP, VERDICT
 from spitref.referee.seats import Pile, Seat
+from spitref.referee.spit.estimates import Estimate
 from spitref.referee.spit.rules import LAYOUT_PILES, SMALLEST_DECK, Rules, layout_size
 
 _MOST_ROUNDS = 100_000
@@ -20,6 +21,8 @@ def check_entry(type_: str, data: Mapping[str, Any], rules: Mapping[str, Any]) -
     """Fields that Spit does not use are dropped; null stands for "not seen"."""
     if type_ in (*ACTS, GAP, VERDICT):
         return check_seen(type_, data)
+    if type_ == ESTIMATE:
+        return Estimate.checked(data).as_data()
     if type_ == COUNTS:
         return _counts(data, Rules.parse(rules).deck_size)
     raise FieldError(f"Spit has no event {shown(type_)}: choose {', '.join(Act)}")

@@ -10,6 +10,7 @@ from spitref.referee.centre.timeline import COUNTS, step_of
 from spitref.referee.log import (
     CALL,
     DISMISS,
+    ESTIMATE,
     RULE,
     UNDO,
     Author,
@@ -26,6 +27,7 @@ from spitref.referee.spit.match import Bookmark, Match
 from spitref.referee.spit.rules import Rules
 
 _REACHING_BACK = (UNDO, RULE, COUNTS)
+_LANDMARKS = ("round_end", COUNTS, ESTIMATE)
 
 
 @dataclass(frozen=True)
@@ -127,5 +129,5 @@ def _added(
     return (
         settled.events + kept,
         settled.dismissed + [event for event in said if event["id"] in waived],
-        settled.landmarks + [event for event in kept if event["type"] in ("round_end", COUNTS)],
+        settled.landmarks + [event for event in kept if event["type"] in _LANDMARKS],
     )

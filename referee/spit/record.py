@@ -35,6 +35,10 @@ def _record(worked: Replay) -> Json:
     first_cards = match.rules.shares(
         told[-1] if told and all(told[-1].values()) else start_cards(header.setup)
     )
+    for event in () if told else landmarks:
+        if event["round"] == 1 and event.get("instead_of") == first_cards[Seat.TOP]:
+            top = event["dealt"][0]
+            first_cards = {Seat.TOP: top, Seat.BOTTOM: match.rules.deck_size - top}
     record = {
         "format": RECORD_FORMAT,
         "id": header.id,

@@ -75,6 +75,8 @@ class Round(CentreRound):
     turned_over_at: float | None = None
     break_began_at: float | None = None
     """When the last gap in this round began."""
+    estimated: bool = False
+    """Whether the camera says what it missed, so that a card found on top loses no count."""
     count_lost_at: float | None = None
     """When a break ended that may have hidden the end of a round."""
     counted: Mapping[tuple[str, str], tuple[float, int]] = field(default_factory=dict)

@@ -71,4 +71,4 @@ export const isMove = ({ type }) => wording.moves.includes(type);
  * Whether `event` has a line of its own. What the referee found after a break has none.
  * @param {Json} event
  */
-export const isListed = (event) => !event.after_gap;
+export const isListed = (event) => !event.after_gap && event.type !== "estimate";
