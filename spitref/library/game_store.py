@@ -1,13 +1,12 @@
 """Games and their logs: starting, appending to, finishing and continuing them."""
 
-import secrets
 import sqlite3
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from spitref.errors import SpitrefError
 from spitref.library import catalogue
@@ -22,7 +21,7 @@ from spitref.library.errors import (
 )
 from spitref.library.rows import header_json, header_of, is_id, reading, started_of
 from spitref.library.storage.database import Database
-from spitref.library.storage.files import DATABASE, LOCKS, RESERVE
+from spitref.library.storage.files import RESERVE
 from spitref.library.storage.locks import GameLocks
 from spitref.library.storage.reserve import Reserve
 from spitref.referee.games import GAMES
@@ -40,70 +39,49 @@ class GameStore:
     process dies, it is interrupted. While live it can be changed only through this object.
     """
 
-    def __init__(self, path: Path | str) -> None:
-        self.path = Path(path).expanduser()
-        self._db = Database(self.path / DATABASE)
-        self._locks = GameLocks(self.path / LOCKS)
-        self._entry_store = EntryStore(self._db)
+    def __init__(
+        self, folder: Path, database: Database, locks: GameLocks, chore: Callable[[], None]
+    ) -> None:
+        """`chore` is called every few seconds, in another thread, once a game has been live."""
+        self._folder, self._db, self._locks, self._chore = folder, database, locks, chore
+        self._entry_store = EntryStore(database)
         self._ending: dict[str, bool] = {}
         """Games that stay live until the disk takes their last moves; whether each is finished."""
         self._ending_lock = threading.Lock()
-        self._reserve = Reserve(self.path / RESERVE)
-        self._closed = threading.Event()
+        self.reserve = Reserve(folder / RESERVE)
+        self._stopped = threading.Event()
         self._upkeep: threading.Thread | None = None
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        """Raises, once all is closed, if moves are lost for want of room."""
-        if self._closed.is_set():
-            return
-        self._closed.set()
+    def stop(self) -> dict[str, int]:
+        """Save what can be saved. Gives how many entries of each game the disk would not take."""
+        self._stopped.set()
         if self._upkeep:
             self._upkeep.join()
         self.save_waiting()
-        lost = [
-            f"the last {n} entries of game {id_}" for id_, n in self._entry_store.waiting().items()
-        ]
-        self._shut()
-        if lost:
-            raise DiskFullError(f"{' and '.join(lost)} are lost: the disk would not take them")
+        return self._entry_store.waiting()
 
     def save_waiting(self) -> bool:
         """Before quitting: use the room set aside, if need be. Whether every move is saved."""
         self.retry()
         if self.warning or self._ending:
-            self._reserve.spend()
+            self.reserve.spend()
             self.retry()
         return self.warning is None
-
-    @property
-    def is_full(self) -> bool:
-        """Whether the disk has too little room even to note that a game is deleted."""
-        return self._db.is_full
 
     @property
     def warning(self) -> str | None:
         """Set while moves wait in memory because the disk is full."""
         return self._entry_store.warning
 
-    @staticmethod
-    def new_id() -> str:
-        return f"{datetime.now():%Y%m%d-%H%M}-{secrets.token_hex(3)}"
-
     def create(self, header: Header, title: str = "", started: datetime | None = None) -> None:
         """Start a live game."""
-        self._check_new(header.id)
+        self.check_new(header.id)
         self._hold(header.id)
         try:
             try:
                 self._insert(header, title, started or datetime.now(UTC))
             except DiskFullError:
-                self._reserve.spend()  # Once the game is there, its moves can wait in memory.
+                self.reserve.spend()  # Once the game is there, its moves can wait in memory.
                 self._insert(header, title, started or datetime.now(UTC))
         except BaseException:
             self._locks.drop(header.id, for_good=True)
@@ -116,23 +94,23 @@ class GameStore:
             if self._ending:
                 self.retry()
             return entries
-        self._check_free(game_id)
+        self.check_free(game_id)
         entries = self._entry_store.append(game_id, drafts)
-        self._summarise(game_id)
+        self.summarise(game_id)
         return entries
 
     def set_header(self, header: Header) -> None:
         """Change a game's names, rules or set-up."""
-        self._check_free(header.id)
+        self.check_free(header.id)
         self._db.write(
             "UPDATE games SET header = ?, game = ?, search = ?, summary = NULL WHERE id = ?",
             *(header_json(header), header.game),
-            *(catalogue.search_text(header, self._row(header.id)["title"]), header.id),
+            *(catalogue.search_text(header, self.row(header.id)["title"]), header.id),
         )
 
     def finish(self, game_id: str) -> None:
         """Nothing more will be refereed; corrections can still be appended."""
-        self._check_free(game_id)
+        self.check_free(game_id)
         self._ending[game_id] = True
         self.retry()
 
@@ -149,14 +127,14 @@ class GameStore:
             for game_id, finished in list(self._ending.items()):
                 if finished:
                     self._db.write("UPDATE games SET finished = 1 WHERE id = ?", game_id)
-                self._summarise(game_id)
+                self.summarise(game_id)
                 self._entry_store.forget(game_id)
                 self._locks.drop(game_id, for_good=finished)
                 del self._ending[game_id]
 
     def resume(self, game_id: str) -> float:
         """Make a game live again. Gives the time up to which it has been recorded."""
-        self._row(game_id)
+        self.row(game_id)
         self.check(game_id)
         if self._ending.pop(game_id, None) is None:
             self._hold(game_id)
@@ -168,11 +146,11 @@ class GameStore:
         return bool(self._db.read("SELECT 1 FROM games WHERE id = ? COLLATE NOCASE", game_id))
 
     def header(self, game_id: str) -> Header:
-        return header_of(self._row(game_id))
+        return header_of(self.row(game_id))
 
     def entries(self, game_id: str, after: int = 0) -> list[Entry]:
         """The log, in the order it was written. Sequence numbers start at 1."""
-        self._row(game_id)
+        self.row(game_id)
         try:
             return self._entry_store.entries(game_id, after)
         except DamagedGameError:
@@ -183,7 +161,7 @@ class GameStore:
 
     def check(self, game_id: str) -> None:
         """Raises if the game, deleted or not, is damaged."""
-        row = self._row(game_id, deleted_too=True)
+        row = self.row(game_id, deleted_too=True)
         header_of(row)
         started_of(row)
         self._entry_store.entries(game_id)
@@ -193,14 +171,24 @@ class GameStore:
         header = self.header(game_id)
         return GAMES[header.game].record_of(header, self.entries(game_id))
 
-    def _check_new(self, game_id: str) -> None:
+    def check_new(self, game_id: str) -> None:
         if not is_id(game_id):
             raise LibraryError(f"{game_id[:70]!r} cannot be a game's id")
         if self.has(game_id):
             raise LibraryError(f"there is already a game {game_id}")
 
+    def insert(self, header: Header, log: list[Entry], title: str, started: datetime) -> None:
+        """Add a game that is not live, with the log that it has."""
+        self._insert(header, title, started)
+        self._entry_store.insert(header.id, log)
+
+    def forget(self, game_id: str) -> None:
+        """The game is being removed, so nothing of it waits to be written."""
+        self._entry_store.forget(game_id)
+        self._ending.pop(game_id, None)
+
     def _insert(self, header: Header, title: str, started: datetime) -> None:
-        self._check_new(header.id)
+        self.check_new(header.id)
         title = one_line(title)[:MAX_TITLE]
         self._db.write(
             "INSERT INTO games (id, game, header, started, title, search) VALUES (?,?,?,?,?,?)",
@@ -208,26 +196,28 @@ class GameStore:
             *(title, catalogue.search_text(header, title)),
         )
 
-    def _row(self, game_id: str, deleted_too: bool = False) -> sqlite3.Row:
+    def row(self, game_id: str, deleted_too: bool = False) -> sqlite3.Row:
         valid = is_id(game_id)
         rows = self._db.read("SELECT * FROM games WHERE id = ?", game_id) if valid else ()
         if not rows or (rows[0]["deleted"] and not deleted_too):
-            raise NoSuchGameError(f"there is no game {game_id[:70]!r} in the library {self.path}")
+            raise NoSuchGameError(
+                f"there is no game {game_id[:70]!r} in the library {self._folder}"
+            )
         return rows[0]
 
-    def _check_free(self, game_id: str) -> None:
-        self._row(game_id)
+    def check_free(self, game_id: str) -> None:
+        self.row(game_id)
         if not self._locks.mine(game_id) and self._locks.held(game_id):
             raise GameInUseError(f"game {game_id} is being refereed by another spitref: use that")
 
-    def _summarise(self, game_id: str) -> Summary | None:
+    def summarise(self, game_id: str) -> Summary | None:
         """None for a damaged game.
 
         A summary is only a convenience: neither a disk that cannot take it nor a log that these
         rules cannot read may stop the rest of the library from being listed.
         """
         try:
-            header = header_of(self._row(game_id, deleted_too=True))
+            header = header_of(self.row(game_id, deleted_too=True))
             entries = self._entry_store.entries(game_id)
             with reading(game_id):
                 summary_of = GAMES[header.game].summary_of
@@ -245,20 +235,14 @@ class GameStore:
 
     def _hold(self, game_id: str) -> None:
         self._locks.take(game_id)
-        self._reserve.fill()
+        self.reserve.fill()
         with self._ending_lock:
             if self._upkeep is None:
                 self._upkeep = threading.Thread(target=self._keep_up, name="upkeep", daemon=True)
                 self._upkeep.start()
 
     def _keep_up(self) -> None:
-        while not self._closed.wait(_RETRY_S):
-            self._upkeep_step()
-
-    def _upkeep_step(self) -> None:
-        if self.warning or self._ending:
-            self.retry()
-
-    def _shut(self) -> None:
-        self._locks.drop_all()
-        self._db.close()
+        while not self._stopped.wait(_RETRY_S):
+            if self.warning or self._ending:
+                self.retry()
+            self._chore()

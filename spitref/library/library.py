@@ -1,6 +1,7 @@
 """The library: a folder of games that several processes may use at once."""
 
 import math
+import secrets
 import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from spitref.library import catalogue
 from spitref.library.catalogue import Game, Rivalry, Search, Status, one_line, stamp
@@ -19,6 +20,8 @@ from spitref.library.preferences import Decks, Settings
 from spitref.library.rows import is_id
 from spitref.library.storage import files
 from spitref.library.storage.backups import EVERY_S, Backups
+from spitref.library.storage.database import Database
+from spitref.library.storage.locks import GameLocks
 from spitref.library.storage.scratch import Scratch
 from spitref.library.versions import SUPERSEDED, Versions
 from spitref.library.videos import DiskUse, Videos, link
@@ -41,11 +44,22 @@ _ROWS = f"""SELECT *, {SUPERSEDED} AS superseded,
     FROM games"""
 
 
-class Library(GameStore):
-    """The logbook, with what people keep around their games: video, titles, stars and settings."""
+class Library:
+    """Games and their logs, with what people keep around them: video, titles, stars and settings.
+
+    Safe to share between threads.
+    """
 
     def __init__(self, path: Path | str) -> None:
-        super().__init__(path)
+        self.path = Path(path).expanduser()
+        self._db = Database(self.path / files.DATABASE)
+        self._locks = GameLocks(self.path / files.LOCKS)
+        self._closed = False
+        self._store = store = GameStore(self.path, self._db, self._locks, self._back_up_if_due)
+        self.create, self.append, self.set_header = store.create, store.append, store.set_header
+        self.release, self.retry, self.save_waiting = store.release, store.retry, store.save_waiting
+        self.has, self.header, self.entries = store.has, store.header, store.entries
+        self.check, self.record = store.check, store.record
         self._videos = Videos(self._db, self.path / files.VIDEOS)
         self._observations = Observations(self.path / files.OBSERVATIONS)
         self.decks = Decks(self._db)
@@ -62,14 +76,52 @@ class Library(GameStore):
                 self.scratch.path()  # Its lock tells `recover` that the library is in use.
                 self._purge()
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Raises, once all is closed, if moves are lost for want of room."""
+        if self._closed:
+            return
+        self._closed = True
+        lost = [f"the last {n} entries of game {id_}" for id_, n in self._store.stop().items()]
+        wanted = not self._db.read_only and (self._db.was_written or self._backups.is_due())
+        try:
+            self._db.close()
+            if wanted:
+                self._backups.refresh(self.scratch.path)
+        finally:
+            self.scratch.close()
+            self._locks.drop_all()
+            self._db.close()
+        if lost:
+            raise DiskFullError(f"{' and '.join(lost)} are lost: the disk would not take them")
+
+    @property
+    def is_full(self) -> bool:
+        """Whether the disk has too little room even to note that a game is deleted."""
+        return self._db.is_full
+
+    @property
+    def warning(self) -> str | None:
+        """Set while moves wait in memory because the disk is full."""
+        return self._store.warning
+
+    @staticmethod
+    def new_id() -> str:
+        return f"{datetime.now():%Y%m%d-%H%M}-{secrets.token_hex(3)}"
+
     def finish(self, game_id: str) -> None:
-        super().finish(game_id)
+        self._store.finish(game_id)
         with suppress(LibraryError):
             self.tidy()
 
     def resume(self, game_id: str) -> float:
         self.scratch.sweep()
-        logged_t = super().resume(game_id)
+        logged_t = self._store.resume(game_id)
         self.versions.choose(game_id)
         return max([logged_t, *(s.end_t for s in self._videos.segments(game_id, live=False))])
 
@@ -88,10 +140,9 @@ class Library(GameStore):
     ) -> None:
         """Add a whole game and move its video files in: all of it, or none."""
         self.scratch.sweep()
-        self._check_new(header.id)
+        self._store.check_new(header.id)
         with self.scratch.incomplete_game(header.id), self._db.transaction():
-            self._insert(header, title, started)
-            self._entry_store.insert(header.id, log)
+            self._store.insert(header, log, title, started)
             self._db.write(
                 "UPDATE games SET starred = ?, finished = ? WHERE id = ?",
                 *(starred, finished, header.id),
@@ -106,7 +157,7 @@ class Library(GameStore):
                 raise
 
     def game(self, game_id: str) -> Game:
-        self._row(game_id)
+        self._store.row(game_id)
         return self._game(self._db.read(f"{_ROWS} WHERE id = ?", game_id)[0])
 
     def games(
@@ -158,7 +209,7 @@ class Library(GameStore):
         )
 
     def star(self, game_id: str, on: bool = True) -> None:
-        self._row(game_id)
+        self._store.row(game_id)
         self._db.write("UPDATE games SET starred = ? WHERE id = ?", on, game_id)
 
     def delete(self, game_id: str) -> None:
@@ -168,12 +219,12 @@ class Library(GameStore):
         self._db.write("UPDATE games SET deleted = ? WHERE id = ?", stamp(datetime.now()), game_id)
 
     def undelete(self, game_id: str) -> None:
-        self._row(game_id, deleted_too=True)
+        self._store.row(game_id, deleted_too=True)
         self._db.write("UPDATE games SET deleted = NULL WHERE id = ?", game_id)
 
     def segments(self, game_id: str) -> "list[Segment]":
         """The game's video files in time order, the one being written included."""
-        self._row(game_id)
+        self._store.row(game_id)
         return self._videos.segments(game_id, live=self._locks.held(game_id))
 
     def check_video(self, game_id: str) -> None:
@@ -207,7 +258,7 @@ class Library(GameStore):
 
         A `patient` one is for frames that are all at hand, and leaves none out however late it is.
         """
-        self._check_free(game_id)
+        self._store.check_free(game_id)
         return self._videos.recorder(game_id, give_way, patient)
 
     def keep_video(
@@ -219,23 +270,23 @@ class Library(GameStore):
         end: float = math.inf,
     ) -> None:
         """Keep a file, or a stretch of it, as the video of a game that runs on its clock."""
-        self._check_free(game_id)
+        self._store.check_free(game_id)
         self._videos.keep(game_id, path, progress, start, end)
         self.tidy()
 
     def copy_video(self, segments: "list[Segment]", to_id: str) -> None:
         """Give a game another's video. Where the disk has hard links, that takes no more room."""
-        self._check_free(to_id)
+        self._store.check_free(to_id)
         self._videos.copy(segments, to_id)
 
     def add_observations(self, game_id: str, chunk: bytes) -> None:
         """Keep a chunk of what the camera saw, after those that the game has."""
-        self._check_free(game_id)
+        self._store.check_free(game_id)
         self._observations.add(game_id, [chunk])
 
     def observations(self, game_id: str) -> list[bytes]:
         """The chunks, in the order they were added."""
-        self._row(game_id)
+        self._store.row(game_id)
         return self._observations.read(game_id)
 
     def disk_use(self) -> DiskUse:
@@ -254,7 +305,7 @@ class Library(GameStore):
 
         On a disk too full to note a deletion, any game that is not live may go.
         """
-        deleted = self._row(game_id, deleted_too=True)["deleted"]
+        deleted = self._store.row(game_id, deleted_too=True)["deleted"]
         for_room = self.is_full and not self._locks.held(game_id)
         if not (deleted or for_room or self._locks.mine(game_id)):
             raise LibraryError(f"game {game_id} must be deleted before it is removed for good")
@@ -262,7 +313,7 @@ class Library(GameStore):
 
     def _summarise_changed(self) -> None:
         for row in self._db.read("SELECT id FROM games WHERE summary IS NULL AND deleted IS NULL"):
-            self._summarise(row["id"])
+            self._store.summarise(row["id"])
 
     def _purge(self) -> None:
         expired = stamp(datetime.now(UTC) - timedelta(days=UNDO_DAYS))
@@ -272,13 +323,12 @@ class Library(GameStore):
             self.discard(row["id"])
 
     def _remove(self, game_id: str) -> None:
-        self._entry_store.forget(game_id)
-        self._ending.pop(game_id, None)
+        self._store.forget(game_id)
         hide = "UPDATE games SET deleted = ? WHERE id = ?", stamp(_LONG_AGO), game_id
         try:
             self._db.write(*hide)
         except DiskFullError:
-            self._reserve.spend()
+            self._store.reserve.spend()
             self._videos.remove(game_id)
             self._db.write(*hide)
         self._locks.drop(game_id, for_good=True)
@@ -291,28 +341,17 @@ class Library(GameStore):
         if is_id(game_id) and not finished and not self._locks.held(game_id):
             self._remove(game_id)
 
-    def _upkeep_step(self) -> None:
-        super()._upkeep_step()
+    def _back_up_if_due(self) -> None:
         if time.monotonic() - self._backup_tried >= EVERY_S and self._backups.is_due():
             self._backup_tried = time.monotonic()
             self._backups.refresh(self.scratch.path)
-
-    def _shut(self) -> None:
-        wanted = not self._db.read_only and (self._db.was_written or self._backups.is_due())
-        try:
-            self._db.close()
-            if wanted:
-                self._backups.refresh(self.scratch.path)
-        finally:
-            self.scratch.close()
-            super()._shut()
 
     def _game(self, row: sqlite3.Row) -> Game:
         game_id = row["id"]
         if not is_id(game_id):
             return catalogue.game_of(row, Status.DAMAGED, 0, None)
         live = not row["finished"] and self._locks.held(game_id)
-        summary = catalogue.stored_summary(row) or self._summarise(game_id)
+        summary = catalogue.stored_summary(row) or self._store.summarise(game_id)
         if not row["finished"]:
             # It may have been finished between the reading of the row and the look at its lock.
             row = next(iter(self._db.read(f"{_ROWS} WHERE id = ?", game_id)), row)
