@@ -2,7 +2,13 @@
 
 import { NOT_ANSWERING } from "./me.js";
 
-export class ApiError extends Error {}
+export class ApiError extends Error {
+  /** @param {string} message @param {Json | null} [answer] What the server sent with its refusal. */
+  constructor(message, answer) {
+    super(message);
+    this.answer = answer;
+  }
+}
 
 /** @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<any>} */
 async function send(method, path, body) {
@@ -15,7 +21,7 @@ async function send(method, path, body) {
     throw new ApiError(NOT_ANSWERING);
   }
   const answer = await response.json().catch(() => null);
-  if (!response.ok) throw new ApiError(answer?.error ?? `spitref answered ${response.status}.`);
+  if (!response.ok) throw new ApiError(answer?.error ?? `spitref answered ${response.status}.`, answer);
   return answer;
 }
 

@@ -1,151 +1,181 @@
 // Putting a game right, live or saved. Each `done` is called with the record as ruled afresh.
 
-import { post } from "./api.js";
 import { cardPicker, choiceRow, pickedCard } from "./card-picker.js";
 import { clock, fill, h } from "./dom.js";
-import { action, openDialog, toast } from "./feedback.js";
+import { correct } from "./entries.js";
+import { action, openDialog } from "./feedback.js";
 import { isHost } from "./me.js";
+import { momentPicker, timeBefore } from "./moment-picker.js";
 import { describe, isMove, nameOf, who } from "./sentences.js";
 
+/** @typedef {((record: Json) => unknown) | null | undefined} Done */
+/** @typedef {[string, string][]} Choices */
+
 const SEATS = ["top", "bottom"];
+/** @type {Choices} */
 const PILES = [["left", "Left"], ["right", "Right"]];
+/** @type {Choices} */
 const ADDABLE = [["play", "Play"], ["flip", "Flip"], ["take_back", "Take-back"]];
+/** @type {Record<string, {addable: Choices, counts: Record<string, string>}>} */
 const GAMES = {
   spit: {
-    addable: [...ADDABLE, ["slap", "Slap"]],
+    addable: [...ADDABLE, ["slap", "Slap"], ["gather", "Taking the piles"]],
     counts: { cards: "Cards at the start of this round", left: "Still to play, in layout and hand", reserve: "In the reserve" },
   },
   speed: { addable: ADDABLE, counts: { left: "Still to play, in hand and draw pile" } },
 };
 const NOBODY = "nobody";
 const WITH_CARD = ["flip", "play", "take_back", "withdraw", "turn", "stack", "fill"];
-const WITH_PILE = ["flip", "play", "take_back", "withdraw", "slap"];
+const WITH_PILE = ["flip", "play", "take_back", "withdraw", "slap", "gather"];
 const DECK_SIZE = 52;
 
-async function correct(record, request, said, done) {
-  const corrected = await post(`/api/games/${encodeURIComponent(record.id)}/corrections`, request);
-  toast(said);
+/** @param {Json} record @param {Json} request @param {Done} done */
+async function send(record, request, done) {
+  const corrected = await correct(record, request);
   done?.(corrected);
 }
 
-function formDialog(title, fields, submitLabel, submit, ...otherButtons) {
+/**
+ * @param {string} title
+ * @param {Content} fields
+ * @param {string} submitLabel
+ * @param {(form: FormData) => Promise<unknown>} submit
+ * @param {{others?: Content, beside?: Content}} [more] Other buttons, and a column before the fields.
+ */
+function formDialog(title, fields, submitLabel, submit, { others, beside } = {}) {
   const onsubmit = action(async () => {
     await submit(new FormData(form));
     dialog.close();
   });
-  const buttons = h("div", { class: "row spread" }, h("button", { class: "primary" }, submitLabel), otherButtons);
+  const buttons = h("div", { class: "row spread" }, h("button", { class: "primary" }, submitLabel), others);
   const form = h("form", { class: "stack", onsubmit }, fields, buttons);
-  const dialog = openDialog(title, form);
-  form.querySelector("input:checked, input[type=number]")?.focus();
+  const dialog = openDialog(title, beside ? h("div", { class: "columns beside-video" }, beside, form) : form, { wide: Boolean(beside) });
+  /** @type {HTMLElement | null} */ (form.querySelector("input:checked, input[type=number]"))?.focus({ preventScroll: true });
   return dialog;
 }
 
+/** @param {Json} record @returns {Choices} */
+const players = (record) => SEATS.map((seat) => [seat, nameOf(record, seat)]);
+
+/** @param {Json} record @param {Json} move */
 const moveFields = (record, move) => [
-  choiceRow("Player", "player", SEATS.map((seat) => [seat, nameOf(record, seat)]), move.player),
-  WITH_PILE.includes(move.type) && choiceRow("Pile", "pile", PILES, move.pile),
+  choiceRow("Player", "player", players(record), move.player),
+  WITH_PILE.includes(move.type) && choiceRow(move.type === "gather" ? "The pile that they took" : "Pile", "pile", PILES, move.pile),
   WITH_CARD.includes(move.type) && cardPicker(move.card),
 ];
 
+/** @param {FormData} form */
 const chosen = (form) => ({
   player: form.get("player") ?? undefined,
   pile: form.get("pile") ?? undefined,
   card: form.has("rank") ? pickedCard(form) : undefined,
 });
 
-/** Change a move's card, player or pile, or remove it. */
+/**
+ * Change a move's card, player or pile, or remove it.
+ * @param {Json} record @param {Json} move @param {Done} [done]
+ */
 export function editMove(record, move, done) {
   const remove = action(async () => {
-    await correct(record, { action: "remove", move: move.id }, "Move removed.", done);
+    await send(record, { action: "remove", move: move.id }, done);
     dialog.close();
   });
+  const addBefore = () => {
+    dialog.close();
+    addMove(record, timeBefore(record.events.filter(isMove), move.t), done);
+  };
+  const others = [
+    h("button", { type: "button", onclick: addBefore }, "Add a move before it"),
+    h("button", { type: "button", class: "danger", onclick: remove }, "It did not happen"),
+  ];
   const dialog = formDialog(
     "Correct this move",
     [h("p", { class: "notice" }, `${clock(move.t, 1)} `, describe(move, record)), moveFields(record, move)],
     "Save",
-    (form) => correct(record, { action: "change", move: move.id, ...chosen(form) }, "Move corrected.", done),
-    h("button", { type: "button", class: "danger", onclick: remove }, "It did not happen"),
+    (form) => send(record, { action: "change", move: move.id, ...chosen(form) }, done),
+    { others },
   );
 }
 
-/** Add a move that the camera missed, offering `t` as its time. */
+/**
+ * Add a move that the camera missed. The video starts at `t`.
+ * @param {Json} record @param {number} t @param {Done} [done]
+ */
 export function addMove(record, t, done) {
   const fields = h("div", { class: "stack" }, moveFields(record, { type: "play" }));
   const kinds = choiceRow("Move", "type", GAMES[record.game].addable, "play");
-  kinds.addEventListener("change", ({ target }) => {
-    const { player, pile } = chosen(new FormData(target.form));
-    fill(fields, moveFields(record, { type: target.value, player, pile }));
+  kinds.addEventListener("change", () => {
+    const form = new FormData(kinds.form ?? undefined);
+    const { player, pile } = chosen(form);
+    fill(fields, moveFields(record, { type: form.get("type"), player, pile }));
   });
-  const submit = (form) => {
-    const request = { action: "add", type: form.get("type"), t: Number(form.get("t")), ...chosen(form) };
-    return correct(record, request, "Move added.", done);
-  };
-  formDialog("Add a missed move", [kinds, fields, whenField(record, t)], "Add", submit);
+  const moment = momentPicker(record, t);
+  /** @param {FormData} form */
+  const submit = (form) => send(record, { action: "add", type: form.get("type"), t: moment.chosen(), ...chosen(form) }, done);
+  formDialog("Add a missed move", [kinds, fields], "Add", submit, { beside: moment.element });
 }
 
-/** People remember what a move came before, not its time. */
-function whenField(record, t) {
-  const NEARBY = 30;
-  const moves = record.events.filter(isMove);
-  const next = moves.filter((move) => move.t <= t).length;
-  const before = moves.map((move, index) => {
-    const halfway = (move.t + Math.max(moves[index - 1]?.t ?? 0, move.t - 1)) / 2;
-    const words = h("span", null, describe(move, record));
-    words.querySelectorAll("svg").forEach((drawn) => drawn.replaceWith(drawn.getAttribute("aria-label")));
-    return h("option", { value: halfway }, `Before ${clock(move.t, 1)}: ${words.textContent}`);
-  });
-  const now = h("option", { value: t, selected: true }, `At ${clock(t, 1)}`);
-  const options = [before.slice(Math.max(0, next - NEARBY), next), now, before.slice(next, next + NEARBY)];
-  return h("label", { class: "field" }, h("span", null, "When"), h("select", { name: "t" }, options));
-}
-
-/** Tell the referee what the players have counted at `t`. */
+/**
+ * Tell the referee what the players have counted at `t`.
+ * @param {Json} record @param {number} t @param {Done} [done]
+ */
 export function setCounts(record, t, done) {
+  /** @param {string} kind @param {string} seat */
   const input = (kind, seat) =>
     h("label", { class: "field" }, who(record, seat), h("input", { type: "number", name: `${kind} ${seat}`, min: 0, max: DECK_SIZE }));
   const fields = Object.entries(GAMES[record.game].counts).map(([kind, legend]) =>
     h("fieldset", null, h("legend", null, legend),
       h("div", { class: "columns", style: { "--column": "7rem" } }, SEATS.map((seat) => input(kind, seat)))),
   );
+  /** @param {FormData} form */
   const submit = (form) => {
+    /** @type {Json} */
     const request = { action: "counts", t };
     for (const [name, value] of form) {
       const [kind, seat] = name.split(" ");
       if (value !== "") request[kind] = { ...request[kind], [seat]: Number(value) };
     }
-    return correct(record, request, "Counts set.", done);
+    return send(record, request, done);
   };
   const help = h("p", { class: "muted" }, "Fill in what you have counted and leave the rest empty.");
   formDialog("Set the counts", [help, fields], "Set", submit);
 }
 
-/** End a game of Speed by the players' word, or overrule how it ended. */
+/**
+ * End a game of Speed by the players' word, or overrule how it ended.
+ * @param {Json} record @param {Done} [done]
+ */
 export function sayWhoWon(record, done) {
-  const end = record.events.find((event) => event.type === "game_end");
-  const choices = [...SEATS.map((seat) => [seat, nameOf(record, seat)]), [NOBODY, "Nobody"]];
+  const end = record.events.find((/** @type {Json} */ event) => event.type === "game_end");
   const fields = [
     !end && h("p", { class: "muted" }, "This ends the game."),
-    choiceRow("Winner", "winner", choices, end && !end.undecided && (end.winner ?? NOBODY)),
+    choiceRow("Winner", "winner", [...players(record), [NOBODY, "Nobody"]], end && !end.undecided && (end.winner ?? NOBODY)),
   ];
-  const submit = (form) => {
-    const winner = form.get("winner") === NOBODY ? null : form.get("winner");
-    return correct(record, { action: "winner", winner }, "Result saved.", done);
-  };
-  formDialog("Who won?", fields, "Save", submit);
+  formDialog("Who won?", fields, "Save", (form) =>
+    send(record, { action: "winner", winner: form.get("winner") === NOBODY ? null : form.get("winner") }, done));
 }
 
-/** Cancel the last correction that still holds. */
-export const undo = (record, done) => correct(record, { action: "undo" }, "Correction undone.", done);
+/**
+ * Cancel the last correction that still holds.
+ * @param {Json} record @param {Done} [done]
+ */
+export const undo = (record, done) => send(record, { action: "undo" }, done);
 
-/** The buttons that settle a flag. */
+/**
+ * The buttons that settle a flag.
+ * @param {Json} record @param {Json} flag @param {Done} done
+ */
 export function flagActions(record, flag, done) {
-  const move = record.events.find((event) => event.id === flag.move && isMove(event));
+  const move = record.events.find((/** @type {Json} */ event) => event.id === flag.move && isMove(event));
+  /** @param {string} label @param {() => unknown} onclick */
   const button = (label, onclick) => h("button", { type: "button", onclick }, label);
-  const settle = (how, said) => action(() => correct(record, { action: how, flag: flag.id }, said, done));
+  /** @param {string} how */
+  const settle = (how) => action(() => send(record, { action: how, flag: flag.id }, done));
   return h(
     "div",
     { class: "row flag-actions", "data-needs": "correct" },
-    button("Dismiss", settle("dismiss", "Flag dismissed.")),
-    move && button("Correct the move", () => editMove(record, move, done)),
-    isHost && flag.allow && button("We allow that", settle("allow", "Allowed: the house rule is changed.")),
+    button("Dismiss", settle("dismiss")),
+    move && record.game in GAMES && button("Correct the move", () => editMove(record, move, done)),
+    isHost && flag.allow && button("We allow that", settle("allow")),
   );
 }

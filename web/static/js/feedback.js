@@ -4,6 +4,7 @@ import { ApiError } from "./api.js";
 import { byId, h } from "./dom.js";
 
 const TOAST_MS = 6000;
+const READING_MS_A_LETTER = 70;
 
 /**
  * `tone` is "good", "warn" or "foul".
@@ -12,7 +13,7 @@ const TOAST_MS = 6000;
 export function toast(text, tone = "good") {
   const note = h("p", { class: `notice ${tone}` }, text);
   byId("toasts").replaceChildren(note);
-  setTimeout(() => note.remove(), TOAST_MS);
+  setTimeout(() => note.remove(), Math.max(TOAST_MS, READING_MS_A_LETTER * note.textContent.length));
 }
 
 /** @param {string} text */
@@ -81,7 +82,7 @@ export function confirmed(title, text, yes) {
   const agree = h("button", { class: "primary", autofocus: true, onclick: () => dialog.close("yes") }, yes);
   const cancel = h("button", { onclick: () => dialog.close() }, "Cancel");
   const buttons = h("div", { class: "row" }, agree, cancel);
-  const dialog = openDialog(title, h("div", { class: "stack" }, h("p", null, text), buttons));
+  const dialog = openDialog(title, h("div", { class: "stack" }, typeof text === "string" ? h("p", null, text) : text, buttons));
   return new Promise((resolve) =>
     dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")),
   );

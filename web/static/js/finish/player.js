@@ -27,9 +27,9 @@ export class Player {
   #sought;
   #handled = false;
 
-  /** `loop` is the part of the film that repeats. `onTap` is told where the picture was tapped. */
-  constructor(film, { loop, speed, contacts = [], onTap }) {
-    Object.assign(this, { film, loop, contacts });
+  /** `loop` is the part of the film that repeats. `onTap` is told where the picture was tapped, and `onFrame` of each frame shown. */
+  constructor(film, { loop, speed, contacts = [], onTap, onFrame }) {
+    Object.assign(this, { film, loop, contacts, onFrame });
     this.timeline = new Timeline([film.start, film.end], (t) => this.seek(t));
     const option = (value) => h("option", { value, selected: value === speed }, `${value}×`);
     this.speed = h("select", { "aria-label": "Speed" }, SPEEDS.map(option));
@@ -123,6 +123,7 @@ export class Player {
     this.#stage.show(image, this.film.zoom, this.contacts.filter((contact) => isDown(contact, frame)));
     this.#count();
     this.film.warm(frame.t);
+    this.onFrame?.(frame);
   }
 
   #count() {

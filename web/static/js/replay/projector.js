@@ -43,6 +43,8 @@ export class Projector {
   }
 
   async play(on) {
+    // The video has run on since the last tick, and it is that picture that people have paused on.
+    if (this.playing && !on) this.t = Math.max(this.t, this.#videoT ?? 0);
     const run = (this.playing = on && {});
     if (on) this.seek(this.t < this.span[1] - SAME_S ? this.t : this.span[0]);
     else this.video.pause();
@@ -71,6 +73,11 @@ export class Projector {
     return step;
   }
 
+  get #videoT() {
+    const { video } = this;
+    return this.#segment && video.readyState && !video.seeking ? this.#segment.from + video.currentTime : null;
+  }
+
   #segmentAt(t) {
     const within = (segment) => segment.from - SAME_S <= t && t <= segment.to + SAME_S;
     return this.segments.findLast((segment) => within(segment) && !this.#broken.has(segment)) ?? null;
@@ -90,7 +97,7 @@ export class Projector {
     const segment = this.#segment;
     if (!segment) this.t += passedS * this.#speed;
     else if (video.ended) this.t = segment.to + 2 * SAME_S;
-    else if (video.readyState && !video.seeking) this.t = segment.from + video.currentTime;
+    else this.t = this.#videoT ?? this.t;
     if (this.t >= this.span[1]) {
       this.t = this.span[1];
       this.play(false);

@@ -1,9 +1,9 @@
 // What the replay shows and offers for Super Spit.
 
-import { post } from "../api.js";
 import { cardPicker, pickedCard } from "../card-picker.js";
 import { card } from "../cards.js";
 import { h } from "../dom.js";
+import { correct } from "../entries.js";
 import { action, openDialog } from "../feedback.js";
 import { isHost } from "../me.js";
 import { flagBadge } from "../sentences.js";
@@ -35,13 +35,13 @@ export function diagram(table, record) {
 export const sentence = (event, _record, words) => [event.type === "flag" && [flagBadge(event), " "], words];
 
 function editCard(record, event, done) {
-  const correct = (request) =>
+  const send = (request) =>
     action(async () => {
-      done(await post(`/api/games/${record.id}/corrections`, { move: event.id, ...request() }));
+      done(await correct(record, { move: event.id, ...request() }));
       dialog.close();
     });
-  const onsubmit = correct(() => ({ action: "change", card: pickedCard(new FormData(form)) }));
-  const remove = h("button", { type: "button", class: "danger", onclick: correct(() => ({ action: "remove" })) }, "It did not happen");
+  const onsubmit = send(() => ({ action: "change", card: pickedCard(new FormData(form)) }));
+  const remove = h("button", { type: "button", class: "danger", onclick: send(() => ({ action: "remove" })) }, "It did not happen");
   const buttons = h("div", { class: "row spread" }, h("button", { class: "primary" }, "Save"), remove);
   const form = h("form", { class: "stack", onsubmit }, cardPicker(event.card), buttons);
   const dialog = openDialog("Correct this card", form);

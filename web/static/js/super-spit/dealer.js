@@ -9,10 +9,11 @@ import { isHost } from "../me.js";
 import { livePicture } from "../picture.js";
 import { Sound } from "../sound.js";
 import { UNREACHABLE, showTroubles } from "../troubles.js";
-import { ending, silent } from "./ending.js";
-import { history, result, stacks } from "./results.js";
+import { noteTurn } from "./double-tap.js";
+import { showEnding } from "./ending.js";
+import { chipsOf, history, result, stacks } from "./results.js";
 import { commonCards, seats } from "./seats.js";
-import { buyChips, dealToSome, editPlayers, startForm } from "./start.js";
+import { buyChips, dealToSome, editPlayers, endEvening, startForm } from "./start.js";
 import { status } from "./status.js";
 import { GAME, NOT_BEGUN, Table, button, pageOf } from "./table.js";
 import { turn } from "./turn.js";
@@ -75,11 +76,12 @@ const eveningLinks = () =>
     table.hand && h("a", { class: "button small", href: `/library/${encodeURIComponent(table.record.id)}` }, "Replay"),
     hasEnded(table.record)
       ? h("span", { class: "badge good" }, "Ended")
-      : isHost && table.hand && button("End the evening", () => table.correct({ action: "add", type: "game_end" }), { class: "small" }),
-    isHost && button("New evening", () => openDialog("A new evening", startForm(table.record), { wide: true }), { class: "small" }));
+      : isHost && table.hand && button("End the evening", () => endEvening(table), { class: "small" }),
+    isHost && button("New evening", () => openDialog("A new evening", startForm(table), { wide: true }), { class: "small" }));
 
 function drawTable() {
   const { hand, record } = table;
+  noteTurn(hand);
   table.section("status", hand, status);
   table.section("common", hand, commonCards);
   table.section("flags", [hand?.flags, record.hands.map(({ stage }) => stage)], () => [hand?.flags.map(flagNotice), leftOpen(table)]);
@@ -87,10 +89,10 @@ function drawTable() {
   table.section("seats", [hand, table.byPhone], seats);
   if (isHost) {
     table.section("turn", hand, turn);
-    table.section("ending", hand && [silent(table), table.byPhone, table.live, hand.stage === "settled", table.byTap || hand.pots], ending);
+    showEnding(table);
   }
-  table.section("next", [hand?.stage, table.nextNumber], nextHand);
-  table.section("stacks", [record.stacks, record.bought, record.carried, hasEnded(record)], () => [stacks(table), eveningLinks()]);
+  table.section("next", [hand?.stage, table.nextNumber, record.away], nextHand);
+  table.section("stacks", [chipsOf(record), hasEnded(record)], () => [stacks(table), eveningLinks()]);
   table.section("history", record.hands.map(({ splits }) => splits), history);
 }
 

@@ -7,8 +7,9 @@ import { follow } from "../events.js";
 import { confirmed } from "../feedback.js";
 import { me } from "../me.js";
 import { UNREACHABLE, showTroubles } from "../troubles.js";
+import { noteTurn } from "./double-tap.js";
 import { silent } from "./ending.js";
-import { result, stacks } from "./results.js";
+import { chipsOf, ownChips, result, stacks } from "./results.js";
 import { status } from "./status.js";
 import { DECLARATIONS, GAME, NOT_BEGUN, Table, button } from "./table.js";
 import { turn } from "./turn.js";
@@ -66,12 +67,14 @@ function draw() {
   if (!name) return redraw(byId("choose"), [players, me.seats_taken], chooseSeat);
   const table = new Table(state, null, () => {});
   const { hand } = table;
+  noteTurn(hand);
+  table.section("own", chipsOf(state), () => ownChips(table, seat));
   table.section("status", hand, status);
   table.section("common", hand?.common, () => hand?.common.map((dealt) => card(dealt.card)));
   table.section("turn", hand, () => turn(table, seat));
   table.section("declare", hand && [hand.seats[seat], hand.revealed, silent(table).includes(seat)], declare);
   table.section("result", hand, result);
-  table.section("stacks", [state.stacks, state.bought, state.carried], stacks);
+  table.section("stacks", chipsOf(state), stacks);
 }
 
 follow({

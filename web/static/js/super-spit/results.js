@@ -27,23 +27,66 @@ export function result(table) {
   return [
     h("h2", null, "Showdown"),
     hand.splits.map(({ why }, place) => h("p", { class: "poker-why notice good" }, pot(place), why)),
+    Object.entries(hand.returned).map(([seat, chips]) => h("p", { class: "muted" }, `${chips} that nobody called went back to `, nameTag(table.name(seat)), ".")),
     hand.after_reveal.map((change) => h("p", { class: "notice query" }, `${change}.`)),
     h("ul", { class: "list" }, shown.map((seat) => shownHand(table, seat))),
   ];
 }
 
+/**
+ * What each player has put into the hand that is being played.
+ * @param {Json} record
+ * @returns {Record<string, number>}
+ */
+function staked({ hands }) {
+  const seats = hands.length && hands.at(-1).stage !== "settled" ? hands.at(-1).seats : {};
+  return Object.fromEntries(Object.entries(seats).map(([seat, view]) => [seat, view.staked ?? 0]));
+}
+
+/** @param {Json} record @param {string} seat */
+function isAllIn({ hands }, seat) {
+  const hand = hands.at(-1);
+  return hand?.stage !== "settled" && hand?.seats[seat]?.stack === 0 && !hand.seats[seat].fold;
+}
+
+/**
+ * All that `stacks` and `ownChips` are drawn from.
+ * @param {Json} record
+ */
+export const chipsOf = (record) => [
+  [record.stacks, record.bought, record.carried, record.away, staked(record)],
+  Object.keys(record.stacks).filter((seat) => isAllIn(record, seat)),
+];
+
+/** @param {{record: Json, byTap: boolean}} table @param {string} seat */
+export function ownChips({ record, byTap }, seat) {
+  const inPot = staked(record)[seat] ?? 0;
+  const figure = (words, chips) => h("span", null, `${words} `, h("b", { class: "display number" }, chips));
+  return [
+    byTap && (isAllIn(record, seat) ? h("b", { class: "display" }, "All in") : figure("Your stack", record.stacks[seat] - inPot)),
+    inPot > 0 && figure("In this pot", inPot),
+    record.away.includes(seat) && badge("You have left the table"),
+  ];
+}
+
 export function stacks({ record, byTap, name }) {
   const signed = (chips) => (chips > 0 ? `+${chips}` : String(chips).replace("-", "−"));
+  const inPot = staked(record);
   const row = ([seat, chips]) =>
-    h("tr", null, h("th", { scope: "row" }, nameTag(name(seat))), h("td", null, chips), byTap && h("td", null, signed(chips - record.bought[seat])));
+    h("tr", null,
+      h("th", { scope: "row" }, nameTag(name(seat)), record.away.includes(seat) && [" ", badge("Left")]),
+      h("td", null, isAllIn(record, seat) ? "all in" : chips - (inPot[seat] ?? 0)),
+      byTap && h("td", null, signed(chips - record.bought[seat])));
   const titles = byTap ? ["Player", "Stack", "Up or down"] : ["Player", "Chips won"];
   const debt = ({ debtor, creditor, chips }) => h("li", null, nameTag(name(debtor)), " owes ", nameTag(name(creditor)), ` ${chips}`);
+  const paid = record.events.find(({ type }) => type === "carry_paid");
   return [
     h("h2", null, "The evening"),
     h("table", null,
       h("thead", null, h("tr", null, titles.map((title) => h("th", { scope: "col" }, title)))),
       h("tbody", null, Object.entries(record.stacks).map(row))),
-    record.carried > 0 && h("p", { class: "notice" }, `${record.carried} chips stay in the middle for the next hand.`),
+    record.carried > 0 && h("p", { class: "notice" }, `${record.carried} chips stay in the middle for the next hand. They are split if the evening ends first.`),
+    paid && h("p", { class: "notice" }, paid.call),
     record.debts.length > 0 && [h("h3", null, "Who owes whom"), h("ul", { class: "list" }, record.debts.map(debt))],
   ];
 }

@@ -2,9 +2,10 @@
 
 import { post, put } from "../api.js";
 import { byId, h } from "../dom.js";
-import { openDialog } from "../feedback.js";
+import { confirmed, openDialog } from "../feedback.js";
 import { chipsInput, field, form } from "./table.js";
 
+const MAX_PLAYERS = 9;
 const start = JSON.parse(byId("start").dataset.start);
 
 const namesField = (names) =>
@@ -23,16 +24,19 @@ function optionFields(options, chosen) {
   return h("div", { class: "columns", style: { "--column": "16rem" } }, options.map((option) => field(option.label, input(option))));
 }
 
-/** The form offers what `record`, the evening before, had. */
-export function startForm(record) {
+/** The form offers what `table`, the evening before, had. */
+export function startForm(table) {
+  const record = table?.record;
   const begin = async (fields) => {
     const [setup, rules] = [valuesIn(fields, start.setup_options), valuesIn(fields, start.options)];
+    if (record?.carried) await table.correct({ action: "add", type: "game_end" });
     await post("/api/super-spit", { players: namesIn(fields), setup, rules });
     location.assign("/super-spit");
   };
   return form(
     begin,
-    namesField(record ? Object.values(record.players) : start.names),
+    record?.carried > 0 && h("p", { class: "notice" }, `This ends the last evening, and splits the ${record.carried} chips that it carried.`),
+    namesField(table ? table.present.map(table.name) : start.names),
     optionFields(start.setup_options, record?.setup ?? {}),
     h("details", null, h("summary", null, "House rules"), optionFields(start.options, record?.rules ?? start.rules)),
     h("button", { class: "primary" }, "Start the evening"),
@@ -47,10 +51,37 @@ function formDialog(title, label, work, ...fields) {
   const dialog = openDialog(title, form(submit, fields, h("button", { class: "primary" }, label)));
 }
 
-export function editPlayers({ record, changed }) {
-  const save = async (fields) => changed(await put(`/api/super-spit/${encodeURIComponent(record.id)}/players`, { players: namesIn(fields) }));
-  const note = h("p", { class: "muted" }, "Chips and hands stay with the line, so add a newcomer at the end.");
-  formDialog("Players", "Save", save, namesField(Object.values(record.players)), note);
+/**
+ * Each player keeps their seat all evening, with its chips and debts.
+ * @param {import("./table.js").Table} table
+ */
+export function editPlayers(table) {
+  const { record, present } = table;
+  const seats = Object.keys(record.players);
+  const nameInput = (attributes) => h("input", { name: "name", autocomplete: "off", ...attributes });
+  const row = (seat) =>
+    h("div", { class: "poker-player" },
+      nameInput({ value: table.name(seat), required: true, "aria-label": `Name in seat ${seat}` }),
+      h("label", { class: "check" },
+        h("input", { type: "checkbox", name: "present", value: seat, checked: present.includes(seat), "aria-label": `Playing: ${table.name(seat)}` }),
+        "Playing"));
+  const save = async (fields) => {
+    const players = fields.getAll("name").filter((name, place) => place < seats.length || name.trim());
+    table.changed(await put(`/api/super-spit/${encodeURIComponent(record.id)}/players`, { players }));
+    const moved = seats.filter((seat) => fields.getAll("present").includes(seat) !== present.includes(seat));
+    const move = (player) => ({ type: present.includes(player) ? "leave" : "join", hand: table.nextNumber, player });
+    if (moved.length) await table.enter(...moved.map(move));
+  };
+  const note = h("p", { class: "muted" }, "Untick a player who goes home: their chips and debts stay theirs. Change a name only to spell it differently.");
+  const newcomer = seats.length < MAX_PLAYERS && field("A new player, from the next hand", nameInput());
+  formDialog("Players", "Save", save, note, seats.map(row), newcomer);
+}
+
+/** @param {import("./table.js").Table} table */
+export async function endEvening(table) {
+  const { carried } = table.record;
+  const note = `The ${carried} chips that were carried are split between the best high and the best low of that hand.`;
+  if (!carried || (await confirmed("End the evening?", note, "End it"))) await table.correct({ action: "add", type: "game_end" });
 }
 
 export function buyChips(table) {
@@ -61,9 +92,9 @@ export function buyChips(table) {
 }
 
 export function dealToSome(table) {
-  const { players, stacks } = table.record;
+  const { stacks } = table.record;
   const deal = (fields) => table.enter({ type: "deal", hand: table.nextNumber, players: fields.getAll("seat") });
-  const tick = ([seat, name]) =>
-    h("label", { class: "check" }, h("input", { type: "checkbox", name: "seat", value: seat, checked: !table.byTap || stacks[seat] > 0 }), name);
-  formDialog("Who is in the next hand?", "Deal", deal, Object.entries(players).map(tick));
+  const tick = (seat) =>
+    h("label", { class: "check" }, h("input", { type: "checkbox", name: "seat", value: seat, checked: !table.byTap || stacks[seat] > 0 }), table.name(seat));
+  formDialog("Who is in the next hand?", "Deal", deal, table.present.map(tick));
 }

@@ -1,9 +1,10 @@
 // What every part of the pages asks of an evening's record.
 
-import { post } from "../api.js";
 import { byId, h, redraw } from "../dom.js";
+import { correct, enter } from "../entries.js";
 import { action } from "../feedback.js";
 import { me } from "../me.js";
+import { tooSoon } from "./double-tap.js";
 
 export const GAME = "super_spit";
 export const NOT_BEGUN = "No evening of Super Spit has begun. This page changes when the dealer starts one.";
@@ -25,6 +26,11 @@ export class Table {
     return Object.keys(this.hand.seats).filter((seat) => !this.hand.seats[seat].fold);
   }
 
+  /** The seats of those who have not gone home. */
+  get present() {
+    return Object.keys(this.record.players).filter((seat) => !this.record.away.includes(seat));
+  }
+
   /** The seats whose secret choice is being made on somebody else's phone. */
   get byPhone() {
     const secret = this.record.setup.declare === "phones" && !this.hand?.revealed;
@@ -40,11 +46,19 @@ export class Table {
   /** Enter moves in this hand: all of them, or none. */
   async enter(...moves) {
     const numbered = moves.map((move) => ({ hand: this.hand?.number, ...move }));
-    this.changed(await post(`/api/super-spit/${encodeURIComponent(this.record.id)}/moves`, { moves: numbered }));
+    this.changed(await enter(`/api/super-spit/${encodeURIComponent(this.record.id)}/moves`, { moves: numbered }));
+  }
+
+  /**
+   * Enter a player's action for the turn on show, and for no later one.
+   * @param {Json} move
+   */
+  async act(move) {
+    if (!tooSoon()) await this.enter({ ...move, turn: this.byTap ? this.hand.turn_number : null });
   }
 
   async correct(request) {
-    this.changed(await post(`/api/games/${encodeURIComponent(this.record.id)}/corrections`, request));
+    this.changed(await correct(this.record, request));
   }
 
   /** Draw a section, or hide it if `draw` gives nothing. It is left alone until `data` changes. */

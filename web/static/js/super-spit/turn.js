@@ -7,7 +7,7 @@ import { pickCard } from "./picker.js";
 import { button, chipsInput, field, form, nameTag } from "./table.js";
 
 function replacements(table, seat, chosen = () => {}) {
-  const swap = (move) => table.enter({ type: "replace", player: seat, ...move });
+  const swap = (move) => table.act({ type: "replace", player: seat, ...move });
   const upCard = ({ card: old }) =>
     button(card(old), () => {
       chosen();
@@ -28,14 +28,14 @@ function replacing(table, seat) {
   return [
     h("h2", null, nameTag(table.name(seat)), ` may replace a card${price ? ` for ${price}` : ""}`),
     replacements(table, seat),
-    button("Keep all five", () => table.enter({ type: "keep", player: seat }), { class: "primary", "data-key": "stay" }),
+    button("Keep all five", () => table.act({ type: "keep", player: seat }), { class: "primary", "data-key": "stay" }),
   ];
 }
 
 function betting(table, seat) {
   const [owed, most] = table.hand.seats[seat].may_bet;
   const name = table.name(seat);
-  const bet = (chips) => table.enter({ type: "bet", player: seat, chips });
+  const bet = (chips) => table.act({ type: "bet", player: seat, chips });
   const verb = owed ? "Raise" : "Bet";
   const raise = form(
     (fields) => bet(owed + Number(fields.get("chips"))),
@@ -48,7 +48,7 @@ function betting(table, seat) {
     h("h2", null, nameTag(name)),
     h("div", { class: "row" },
       button(owed ? `Call ${owed}` : "Check", () => bet(owed), { class: "primary", "data-key": "stay" }),
-      button("Fold", () => table.enter({ type: "fold", player: seat }))),
+      button("Fold", () => table.act({ type: "fold", player: seat }))),
     most > owed && raise);
 }
 

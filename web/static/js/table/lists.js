@@ -5,8 +5,11 @@ import { isHost, mayCorrect } from "../me.js";
 import { describe, isListed, isMove, who } from "../sentences.js";
 
 const SEATS = ["top", "bottom"];
-// A whole game is on its replay page.
+// A long list is slow to redraw, so earlier moves are shown when they are asked for.
 const MOVES_SHOWN = 60;
+const MOVES_ADDED = 200;
+let reach = { gameId: null, moves: MOVES_SHOWN };
+let showEarlier = () => {};
 
 const hint = (text) => h("p", { class: "muted" }, text);
 const eventList = () => h("ol", { class: "list events" });
@@ -71,10 +74,17 @@ export function showLists(state, open) {
   byId("flags").lastChild.hidden = !under;
   showRows("flags", flags, row);
 
-  const moves = state.events.filter((event) => isListed(event) && !["flag", "missed_play"].includes(event.type)).slice(-MOVES_SHOWN);
+  const moves = state.events.filter((event) => isListed(event) && !["flag", "missed_play"].includes(event.type));
+  if (reach.gameId !== state.id) reach = { gameId: state.id, moves: MOVES_SHOWN };
+  showEarlier = () => {
+    reach.moves += MOVES_ADDED;
+    showLists(state, open);
+  };
+  const earlier = () => h("button", { type: "button", class: "small quiet earlier", onclick: () => showEarlier() }, "Show earlier moves");
   redraw(byId("moves"), [moves.length > 0, state.players], () =>
-    moves.length ? eventList() : hint(`Moves appear as they are played.${mayCorrect() ? " Tap one to correct it." : ""}`));
-  showRows("moves", moves, row);
+    moves.length ? [eventList(), earlier()] : hint(`Moves appear as they are played.${mayCorrect() ? " Tap one to correct it." : ""}`));
+  showRows("moves", moves.slice(-reach.moves), row);
+  byId("moves").querySelector(".earlier")?.toggleAttribute("hidden", moves.length <= reach.moves);
 
   byId("rounds").parentElement.hidden = !hasRounds;
   const missed = ofType("missed_play");
