@@ -8,7 +8,7 @@ from typing import Any
 from spitref.errors import SpitrefError
 from spitref.referee.centre.timeline import race_near, step_of
 from spitref.referee.effects import without_effect
-from spitref.referee.fields import choice, keyed, seconds, shown, text, whole
+from spitref.referee.fields import choice, keyed, seconds, text, whole
 from spitref.referee.games import GAMES, Game, Json
 from spitref.referee.log import (
     CALL,
@@ -27,6 +27,7 @@ from spitref.referee.log import (
     standing,
 )
 from spitref.referee.options import keyword
+from spitref.validation import shown
 
 JUST_AFTER_S = 0.001
 SAME_CONTEST_S = 1.0

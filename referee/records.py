@@ -8,10 +8,11 @@ from typing import Any
 
 from spitref.errors import SpitrefError
 from spitref.referee.corrections import rule_change
-from spitref.referee.fields import FieldError, keyed, seconds, shown, text, whole
+from spitref.referee.fields import items, keyed, seconds, text, whole
 from spitref.referee.games import GAMES, RECORD_FORMAT, Game, Json
 from spitref.referee.log import DISMISS, RULE, Entry, Header
 from spitref.referee.options import keyword
+from spitref.validation import FieldError, shown
 
 MAX_BYTES = 16 * 2**20
 MAX_EVENTS = 20_000
@@ -96,12 +97,11 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
 
 
 def _listed(record: Json, name: str) -> list[object]:
-    items = record.get(name)
-    if not isinstance(items, list):
+    if name not in record:
         raise RecordError(f'the record needs "{name}", a list in square brackets')
-    if len(items) > MAX_EVENTS:
+    if len(listed := items(name, record[name])) > MAX_EVENTS:
         raise RecordError(f"the record has more than the limit of {MAX_EVENTS:,} {name}")
-    return items
+    return listed
 
 
 def _entries(game: Game, record: Json, rules: Json, names: Mapping[str, str]) -> list[Entry]:

@@ -1,10 +1,13 @@
 """What a route can reach: the app, the server, who is asking, and the request's JSON."""
 
+from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
 from flask import current_app, g, request
+from pydantic import ConfigDict, TypeAdapter
 
 from spitref.errors import SpitrefError
+from spitref.validation import FieldError, checked
 
 if TYPE_CHECKING:
     from spitref.app.app import App
@@ -43,6 +46,21 @@ def body() -> dict[str, Any]:
         sent = request.get_json(force=True, silent=True)
     except RecursionError:
         sent = None
-    if not isinstance(sent, dict):
-        raise RequestError("The request must be a JSON object.")
-    return sent
+    return dict(_checked(dict[str, Any], sent, "The request must be a JSON object."))
+
+
+def field(name: str, kind: Any, complaint: str, default: object = None) -> Any:
+    """A field of the request's JSON, which must be of exactly this Pydantic type."""
+    return _checked(kind, body().get(name, default), complaint)
+
+
+def _checked(kind: Any, value: object, complaint: str) -> Any:
+    try:
+        return checked(_adapter(kind), value)
+    except FieldError:
+        raise RequestError(complaint) from None
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind, config=ConfigDict(strict=True))

@@ -7,9 +7,10 @@ from typing import Any
 from spitref.referee.cards import DECK_SIZE, Card
 from spitref.referee.centre.moves import ACTS, STATED, Act, Origin
 from spitref.referee.centre.timeline import TOO_CLOSE
-from spitref.referee.fields import FieldError, choice, keyed, seconds, shown, text, truth, whole
+from spitref.referee.fields import choice, keyed, seconds, text, truth, whole
 from spitref.referee.log import GAP
 from spitref.referee.seats import Pile, Seat
+from spitref.validation import FieldError
 
 _UNKNOWN_CARD = ("", "?", "??")
 _COUNTS = {
@@ -22,9 +23,8 @@ NO_COUNT = "fill in at least one count"
 
 
 def _card(name: str, value: object) -> str | None:
-    if not isinstance(value, str):
-        raise FieldError(f"{name} must be a card such as QH, not {shown(value)}")
-    return None if value.strip() in _UNKNOWN_CARD else str(Card.parse(value))
+    code = text(name, value, "a card such as QH")
+    return None if code.strip() in _UNKNOWN_CARD else str(Card.parse(code))
 
 
 _MOVE_FIELDS: dict[str, Callable[[str, object], object]] = {

@@ -7,10 +7,11 @@ from spitref.referee.cards import DECK_SIZE
 from spitref.referee.centre.fields import NO_COUNT, check_seen, numbers_by
 from spitref.referee.centre.moves import Act
 from spitref.referee.centre.timeline import COUNTS
-from spitref.referee.fields import FieldError, choice, shown, text
+from spitref.referee.fields import choice, items, text
 from spitref.referee.log import GAP, RESULT, VERDICT
 from spitref.referee.seats import Seat
 from spitref.referee.speed.rules import DEALS
+from spitref.validation import FieldError, shown
 
 _ACTS = (Act.FLIP, Act.PLAY, Act.TAKE_BACK, Act.WITHDRAW, Act.TIDY, Act.JOIN, Act.GATHER)
 
@@ -37,9 +38,10 @@ def check_entry(type_: str, data: Mapping[str, Any], _rules: object) -> dict[str
 def _raced(moves: object) -> dict[str, list[str]]:
     if moves is None:
         return {}
-    if not isinstance(moves, list) or len(moves) != 2:
-        raise FieldError(f"moves must be the ids of the two cards that raced, not {shown(moves)}")
-    return {"moves": [text("a move's id", move) for move in moves]}
+    wanted = "the ids of the two cards that raced"
+    if len(ids := items("moves", moves, wanted)) != 2:
+        raise FieldError(f"moves must be {wanted}, not a list of {len(ids)}")
+    return {"moves": [text("a move's id", move) for move in ids]}
 
 
 def implied_rules(setup: Mapping[str, Any]) -> dict[str, Any]:

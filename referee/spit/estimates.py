@@ -1,55 +1,74 @@
 """The camera's estimates of what its moves leave out. People's own counts outrank them."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from dataclasses import dataclass, field
+from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError, model_validator
+from pydantic_core import SchemaValidator, to_jsonable_python
+from pydantic_core import core_schema as schema
 
 from spitref.referee.cards import DECK_SIZE
 from spitref.referee.centre.counts import NONE, Count
 from spitref.referee.centre.moves import Act, Move
 from spitref.referee.centre.timeline import Note, Timeline
-from spitref.referee.fields import FieldError
 from spitref.referee.log import ESTIMATE
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.match import Match
 from spitref.referee.spit.table import Phase
+from spitref.validation import FieldError, checked
 
-_Cards = Annotated[int, Field(ge=-DECK_SIZE, le=DECK_SIZE)]
-_Range = tuple[_Cards, _Cards, _Cards]
+_Range = tuple[int, int, int]
 """The likeliest, the lowest and the highest."""
 
 
-class Estimate(BaseModel, frozen=True):
+def _validator() -> SchemaValidator:
+    cards = schema.int_schema(ge=-DECK_SIZE, le=DECK_SIZE)
+    three = schema.tuple_schema([cards] * 3)
+    seat, pile = (schema.enum_schema(kind, list(kind)) for kind in (Seat, Pile))
+    fields: dict[str, schema.CoreSchema] = {
+        "left": schema.dict_schema(seat, three),
+        "reserve": schema.dict_schema(seat, three),
+        "piles": schema.dict_schema(pile, three),
+        "out": schema.nullable_schema(seat),
+        "dealt": schema.nullable_schema(three),
+        "instead_of": schema.nullable_schema(cards),
+    }
+    optional = {name: schema.typed_dict_field(kind) for name, kind in fields.items()}
+    return SchemaValidator(schema.typed_dict_schema(optional, total=False))
+
+
+_FIELDS = _validator()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Estimate:
     """Gains and not totals, so that a correction of an earlier move still tells."""
 
-    left: dict[Seat, _Range] = {}
-    reserve: dict[Seat, _Range] = {}
-    piles: dict[Pile, _Range] = {}
+    left: Mapping[Seat, _Range] = field(default_factory=dict)
+    reserve: Mapping[Seat, _Range] = field(default_factory=dict)
+    piles: Mapping[Pile, _Range] = field(default_factory=dict)
     """What each gained unseen."""
     out: Seat | None = None
     """Who has no cards to play."""
     dealt: _Range | None = None
     """The top player's cards at this deal."""
-    instead_of: _Cards | None = None
+    instead_of: int | None = None
     """What the log then made them. If it says otherwise by now, `dealt` is out of date."""
-
-    @model_validator(mode="after")
-    def _deal_is_whole(self) -> Self:
-        if (self.dealt is None) != (self.instead_of is None) or min(self.dealt or (1,)) < 1:
-            raise ValueError("dealt")
-        return self
 
     @classmethod
     def checked(cls, data: Mapping[str, Any]) -> "Estimate":
         try:
-            return cls.model_validate(data)
-        except ValidationError as error:
-            field = (*error.errors()[0]["loc"], "dealt")[0]
-            raise FieldError(f"an estimate's {field} is not as spitref wrote it") from None
+            estimate = cls(**checked(_FIELDS, data))
+        except FieldError as error:
+            raise FieldError(f"an estimate's {error}") from None
+        dealt = estimate.dealt
+        if (dealt is None) != (estimate.instead_of is None) or min(dealt or (1,)) < 1:
+            raise FieldError("an estimate's dealt is not as spitref wrote it")
+        return estimate
 
     def as_data(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", exclude_defaults=True)
+        given = {name: value for name, value in vars(self).items() if value not in (None, {})}
+        return dict(to_jsonable_python(checked(_FIELDS, given)))
 
 
 def explains_gap(timeline: Timeline) -> bool:

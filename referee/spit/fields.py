@@ -8,11 +8,12 @@ from spitref.referee.cards import DECK_SIZE
 from spitref.referee.centre.fields import NO_COUNT, check_seen, in_words, numbers_by
 from spitref.referee.centre.moves import ACTS, Act
 from spitref.referee.centre.timeline import COUNTS
-from spitref.referee.fields import FieldError, shown, whole
+from spitref.referee.fields import whole
 from spitref.referee.log import ESTIMATE, GAP, VERDICT
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.estimates import Estimate
 from spitref.referee.spit.rules import LAYOUT_PILES, SMALLEST_DECK, Rules, layout_size
+from spitref.validation import FieldError, shown
 
 _MOST_ROUNDS = 100_000
 

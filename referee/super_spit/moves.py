@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from spitref.referee.cards import DECK, Card
+from spitref.referee.fields import items, keyed
 from spitref.referee.options import MAX_NUMBER
 from spitref.referee.super_spit.rules import MAX_PLAYERS, SEATS
 from spitref.referee.super_spit.settlement import Declaration, Pot, SuperSpitError
@@ -81,8 +82,8 @@ class Move:
             if text := getattr(self, name):
                 data[name] = str(text)
         for name in ("players", "cards"):
-            if items := getattr(self, name):
-                data[name] = [str(item) for item in items]
+            if several := getattr(self, name):
+                data[name] = [str(item) for item in several]
         if self.chips is not None:
             data["chips"] = self.chips
         if self.pots:
@@ -116,9 +117,7 @@ def _seat(given: object) -> str:
 
 
 def _seats(given: object) -> tuple[str, ...]:
-    if not isinstance(given, list | tuple):
-        raise SuperSpitError("players must be a list of seats")
-    return tuple(sorted({_seat(seat) for seat in given}))
+    return tuple(sorted({_seat(seat) for seat in items("players", given, "a list of seats")}))
 
 
 def _face(given: object) -> Face:
@@ -128,13 +127,12 @@ def _face(given: object) -> Face:
 
 
 def _pots(given: object) -> tuple[Pot, ...]:
-    if not isinstance(given, list) or not all(isinstance(pot, Mapping) for pot in given):
-        raise SuperSpitError("pots must be a list, each with its chips")
-    if len(given) >= MAX_PLAYERS:
+    pots = [keyed("a pot", pot) for pot in items("pots", given, "a list, each with its chips")]
+    if len(pots) >= MAX_PLAYERS:
         raise SuperSpitError(f"there cannot be more than {MAX_PLAYERS - 1} pots")
     return tuple(
-        Pot(parse_chips(pot.get("chips"), "a pot"), _seats(pot.get("players") or ()) or None)
-        for pot in given
+        Pot(parse_chips(pot.get("chips"), "a pot"), _seats(pot.get("players") or []) or None)
+        for pot in pots
     )
 
 

@@ -11,7 +11,6 @@ from pydantic import (
     Field,
     StringConstraints,
     TypeAdapter,
-    ValidationError,
 )
 
 from spitref.app.games.watcher import Outline
@@ -20,6 +19,7 @@ from spitref.library.errors import LibraryError
 from spitref.library.library import Library
 from spitref.referee.games import GAMES
 from spitref.referee.log import Header
+from spitref.validation import checked
 
 MAX_NAME = 40
 _STORED_AS = "desk"  # The key that libraries already hold.
@@ -27,7 +27,7 @@ _BY_GAME = ("players", "rules", "zones")
 
 
 class SettingError(SpitrefError):
-    """A setting that does not exist, or a value that it cannot take."""
+    """A setting that does not exist, or two that disagree."""
 
 
 _Key = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME)]
@@ -76,10 +76,7 @@ class Settings(BaseModel):
                 raise SettingError(f"there is no setting {str(name)[:30]!r}: there are {known}")
             by_game = name in _BY_GAME and isinstance(value, Mapping)
             fields[name] = fields[name] | dict(value) if by_game else value
-        try:
-            new = Settings.model_validate(fields)
-        except ValidationError as error:
-            raise _refusal(error) from None
+        new: Settings = checked(TypeAdapter(Settings), fields)
         tidy: dict[str, Any] = {"game": GAMES[new.game].name} if "game" in changes else {}
         for name in set(_BY_GAME) & set(changes):
             tidy[name] = {GAMES[game].name: value for game, value in getattr(new, name).items()}
@@ -139,20 +136,8 @@ class SettingsStore:
 
 
 def checked_names(players: object) -> dict[str, str]:
-    try:
-        return TypeAdapter[dict[str, str]](_Players).validate_python(players)
-    except ValidationError as error:
-        raise _refusal(error, "players") from None
+    return dict(checked(TypeAdapter(_Players), players, "players"))
 
 
 def checked_zones(zones: object) -> dict[str, Outline]:
-    try:
-        return TypeAdapter[dict[str, Outline]](_Zones).validate_python(zones)
-    except ValidationError as error:
-        raise _refusal(error, "zones") from None
-
-
-def _refusal(error: ValidationError, *within: str) -> SettingError:
-    first = error.errors()[0]
-    place = ".".join(ascii(part).strip("'")[:MAX_NAME] for part in (*within, *first["loc"]))
-    return SettingError(f"{place}: {first['msg'][0].lower()}{first['msg'][1:]}")
+    return dict(checked(TypeAdapter(_Zones), zones, "zones"))

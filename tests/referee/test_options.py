@@ -27,6 +27,7 @@ def test_a_wrong_name_or_value_lists_the_choices(game, given, cause):
         GAMES[game].rules(given)
 
 
-def test_spit_does_not_load_the_poker_library():
+def test_spit_loads_neither_the_poker_library_nor_pydantics_models():
     code = "from spitref.referee.games import GAMES; import sys; GAMES['spit']; print(*sys.modules)"
-    assert "pokerkit" not in subprocess.check_output([sys.executable, "-c", code], text=True)
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"pokerkit", "pydantic"}.isdisjoint(loaded)

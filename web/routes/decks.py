@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 from flask import Blueprint, Response, current_app, render_template, request
 
 from spitref.referee.cards import Card
-from spitref.web.context import RequestError, app, body
+from spitref.web.context import RequestError, app, body, field
 
 if TYPE_CHECKING:
     from spitref.app.setup.decks import DeckTutor
@@ -56,11 +56,10 @@ def portrait(sighting_id: str) -> Response:
 def save() -> dict[str, Any]:
     """Save `{name, letters, cards: {sighting id: card or null}}`, and use that deck."""
     sent = body()
-    cards = sent.get("cards", {})
-    if not isinstance(cards, dict) or not all(isinstance(c, str | None) for c in cards.values()):
-        raise RequestError("cards must give a card, or null, for each sighting.")
+    complaint = "cards must give a card, or null, for each card that was read."
+    cards = field("cards", dict[str, str | None], complaint, {})
     answers = {seen: None if code is None else Card.parse(code) for seen, code in cards.items()}
-    name = _tutor().save(_name(sent), _letters(sent.get("letters", "JQK")), answers)
+    name = _tutor().save(_name(), _letters(sent.get("letters", "JQK")), answers)
     app().change_settings({"deck": name})
     return listing()
 
@@ -70,7 +69,7 @@ def use() -> dict[str, Any]:
     """Read cards as the deck `name`; null is any ordinary deck."""
     from spitref.app.setup.decks import load_profile
 
-    name = None if body().get("name") is None else _name(body())
+    name = None if body().get("name") is None else _name()
     if name is not None:
         load_profile(app().library, name)
     app().change_settings({"deck": name})
@@ -79,7 +78,7 @@ def use() -> dict[str, Any]:
 
 @blueprint.post("/api/decks/forget")
 def forget() -> dict[str, Any]:
-    name = _name(body())
+    name = _name()
     if app().settings.deck == name:
         app().change_settings({"deck": None})
     app().library.decks.delete(name)
@@ -94,10 +93,11 @@ def _tutor() -> "DeckTutor":
     return cast("DeckTutor", tutor)
 
 
-def _name(sent: dict[str, Any]) -> str:
-    name = sent.get("name")
-    if not isinstance(name, str) or not name.isprintable():
-        raise RequestError("The deck's name must be ordinary text.")
+def _name() -> str:
+    complaint = "The deck's name must be ordinary text."
+    name: str = field("name", str, complaint)
+    if not name.isprintable():
+        raise RequestError(complaint)
     return name
 
 

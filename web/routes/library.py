@@ -12,7 +12,7 @@ from spitref.library.exchange.moves_csv import moves_csv
 from spitref.library.library import STORAGE_LIMIT, UNDO_DAYS
 from spitref.referee.games import GAMES
 from spitref.web import query, transfers
-from spitref.web.context import RequestError, app, body
+from spitref.web.context import RequestError, app, body, field
 
 blueprint = Blueprint("library", __name__)
 
@@ -108,13 +108,14 @@ def record(game_id: str) -> dict[str, Any]:
 @blueprint.patch("/api/games/<game_id>")
 def change(game_id: str) -> dict[str, Any]:
     library, changes = app().library, body()
-    kinds = {"title": str, "starred": bool}
-    if not all(name in kinds and isinstance(value, kinds[name]) for name, value in changes.items()):
-        raise RequestError("Send a title as text, or starred as true or false.")
+    complaint = "Send a title as text, or starred as true or false."
+    title, starred = field("title", str, complaint, ""), field("starred", bool, complaint, False)
+    if changes.keys() - {"title", "starred"}:
+        raise RequestError(complaint)
     if "title" in changes:
-        library.rename(game_id, changes["title"])
+        library.rename(game_id, title)
     if "starred" in changes:
-        library.star(game_id, changes["starred"])
+        library.star(game_id, starred)
     return library.game(game_id).as_json()
 
 
@@ -173,11 +174,11 @@ def import_() -> dict[str, Any]:
 
 @blueprint.put("/api/library/limit")
 def limit() -> dict[str, Any]:
-    gigabytes, (least, most) = body().get("gigabytes", ""), _LIMITS_GB
-    if gigabytes is not None and not (
-        type(gigabytes) in (int, float) and least <= gigabytes <= most
-    ):
-        raise RequestError(f"The limit must be at least {least} GB, or empty for none.")
+    least, most = _LIMITS_GB
+    complaint = f"The limit must be at least {least} GB, or empty for none."
+    gigabytes = field("gigabytes", float | None, complaint, "")
+    if gigabytes is not None and not least <= gigabytes <= most:
+        raise RequestError(complaint)
     library = app().library
     library.set_setting(STORAGE_LIMIT, gigabytes and round(gigabytes * _GB))
     return {"trimmed": library.tidy()}

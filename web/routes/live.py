@@ -9,7 +9,7 @@ from flask import Blueprint, Response, request
 from spitref.app.publishing.changes import change
 from spitref.app.publishing.events import EventBus, Topic
 from spitref.referee.games import Json
-from spitref.web.context import RequestError, app, body
+from spitref.web.context import app, field
 from spitref.web.routes.visit import follow_caller
 from spitref.web.server.streams import event_stream
 
@@ -79,10 +79,8 @@ def resume() -> dict[str, Any]:
 
 @blueprint.post("/new-game")
 def new_game() -> dict[str, Any]:
-    game = body().get("game", app().snapshot().header.game)
-    if not isinstance(game, str):
-        raise RequestError("Give the game by its name, such as spit.")
-    app().new_game(game)
+    playing = app().snapshot().header.game
+    app().new_game(field("game", str, "Give the game by its name, such as spit.", playing))
     return state()
 
 

@@ -11,7 +11,7 @@ from spitref.media.errors import SourceError
 from spitref.media.frames.frame import Frame
 from spitref.media.sources.cameras import glimpse, list_cameras
 from spitref.referee.games import GAMES
-from spitref.web.context import RequestError, app, body
+from spitref.web.context import RequestError, app, body, field
 from spitref.web.server.access import is_exposed
 
 blueprint = Blueprint("set_up", __name__)
@@ -84,11 +84,10 @@ def _look_through(number: int) -> Frame | None:
 
 @blueprint.post("/api/camera")
 def start() -> dict[str, Any]:
-    source = body().get("source", app().settings.camera)
-    if not isinstance(source, str) or not _is_camera(source.strip()):
-        raise RequestError(
-            "Choose a camera's number, phone, or an address that starts with http:// or rtsp://."
-        )
+    advice = "Choose a camera's number, phone, or an address that starts with http:// or rtsp://."
+    source = field("source", str, advice, app().settings.camera)
+    if not _is_camera(source.strip()):
+        raise RequestError(advice)
     with _opening:
         app().start(source.strip())
     return app().snapshot().as_json()

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, Response
 from werkzeug.exceptions import NotFound
 
-from spitref.web.context import RequestError, access, app, body, caller, server
+from spitref.web.context import RequestError, access, app, body, caller, field, server
 from spitref.web.server import network
 from spitref.web.server.guests import name_of
 from spitref.web.server.visitors import Visitor
@@ -76,6 +76,4 @@ def qr_code() -> Response:
 
 
 def _choice(name: str) -> bool:
-    if not isinstance(chosen := body().get(name), bool):
-        raise RequestError(f'Say {{"{name}": true}} or {{"{name}": false}}.')
-    return chosen
+    return bool(field(name, bool, f'Say {{"{name}": true}} or {{"{name}": false}}.'))

@@ -14,7 +14,7 @@ from spitref.referee.outcomes import ask_first
 from spitref.referee.super_spit.checks.admission import admit
 from spitref.referee.super_spit.record import NAME
 from spitref.referee.super_spit.rules import MAX_PLAYERS, MIN_PLAYERS, OPTIONS, SEATS, SETUP_OPTIONS
-from spitref.web.context import RequestError, app, body
+from spitref.web.context import RequestError, app, body, field
 
 blueprint = Blueprint("super_spit", __name__)
 
@@ -42,16 +42,15 @@ def player_page() -> str:
 
 @blueprint.post("/api/super-spit")
 def start_evening() -> Json:
-    sent = body()
-    players, rules = _seated(sent.get("players")), _object(sent, "rules")
-    header = app().new_game(game=NAME, players=players, rules=rules, setup=_object(sent, "setup"))
+    players, rules = _seated(), _object("rules")
+    header = app().new_game(game=NAME, players=players, rules=rules, setup=_object("setup"))
     app().change_settings({"players": {NAME: players}})
     return app().record(header.id)
 
 
 @blueprint.put("/api/super-spit/<game_id>/players")
 def name_players(game_id: str) -> Json:
-    players = _seated(body().get("players"))
+    players = _seated()
     header, _ = app().log(game_id)
     _check_game(header)
     return app().rename_players(game_id, players)
@@ -86,17 +85,13 @@ def _check_game(header: Header) -> None:
         raise RequestError("That game is not Super Spit.")
 
 
-def _object(sent: Json, name: str) -> dict[str, Any]:
-    given = sent.get(name) or {}
-    if not isinstance(given, dict):
-        raise RequestError(f"{name} must be a JSON object.")
-    return given
+def _object(name: str) -> dict[str, Any]:
+    return field(name, dict[str, Any] | None, f"{name} must be a JSON object.") or {}
 
 
-def _seated(given: object) -> dict[str, str]:
+def _seated() -> dict[str, str]:
     """Names by seat, from a list in seat order."""
-    if not isinstance(given, list) or not all(isinstance(name, str) for name in given):
-        raise RequestError("players must be a list of names, in seat order.")
+    given = field("players", list[str], "players must be a list of names, in seat order.")
     names = [" ".join(name.split()) for name in given]
     if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
         raise RequestError(f"Super Spit is for {MIN_PLAYERS} to {MAX_PLAYERS}, not {len(names)}.")

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from spitref.referee.fields import items, keyed
 from spitref.referee.log import Author, Draft, Entry, Header
 from spitref.referee.super_spit.checks.secrecy import check_secrecy
 from spitref.referee.super_spit.evening import Evening
@@ -26,8 +27,8 @@ def admit(header: Header, entries: Sequence[Entry], now: float, wishes: object) 
     A wish is an event as the record has it. One that names a `move` puts that move right. One
     that names its `turn` is for that turn alone, and adds nothing if it is sent again.
     """
-    if not isinstance(wishes, list) or not all(isinstance(wish, Mapping) for wish in wishes):
-        raise SuperSpitError("moves must be a list of objects, each with its type")
+    sent = items("moves", wishes, "a list of objects, each with its type")
+    wishes = [keyed("each move", wish) for wish in sent]
     if not 0 < len(wishes) <= MAX_MOVES:
         raise SuperSpitError(f"send 1 to {MAX_MOVES} moves at a time")
     log = list(entries)

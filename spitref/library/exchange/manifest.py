@@ -4,11 +4,12 @@ import json
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, TypeAdapter
 
 from spitref.library.errors import BadExportError
 from spitref.referee.fields import MAX_SECONDS, MAX_TEXT
 from spitref.referee.log import Author
+from spitref.validation import FieldError, checked
 
 FORMAT = 1
 MAX_ENTRIES = 100_000
@@ -83,11 +84,9 @@ def read_manifest(text: bytes) -> Manifest:
             f"has format {version}, newer than this spitref knows ({FORMAT}): update spitref"
         )
     try:
-        manifest = Manifest.model_validate(fields)
-    except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))[:80] or "its top level"
-        raise BadExportError(f"is damaged: in game.json, {where}: {first['msg']}") from None
+        manifest: Manifest = checked(TypeAdapter(Manifest), fields)
+    except FieldError as error:
+        raise BadExportError(f"is damaged: in game.json, {error}") from None
     if any(entry.seq != n for n, entry in enumerate(manifest.entries, 1)):
         raise BadExportError("is damaged: its log's entries are not numbered 1, 2, 3 and so on")
     return manifest

@@ -1,7 +1,7 @@
 import pytest
 
 from spitref.referee.corrections import CorrectionError
-from spitref.referee.fields import FieldError
+from spitref.validation import FieldError
 from support.speed_games import OPENING, down_to_one, run
 from support.spit_games import FLIPS, played, played_speed
 

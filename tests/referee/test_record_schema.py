@@ -1,17 +1,17 @@
 import json
-from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
 
 from spitref.referee.centre.flags import Kind
 from spitref.referee.games import GAMES
+from spitref.referee.record_schema import FILE, record_schema
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
 from support.poker import Table
 from support.speed_games import down_to_one
 
-SCHEMA = json.loads((Path(__file__).parents[2] / "referee" / "record.schema.json").read_bytes())
+SCHEMA = json.loads(FILE.read_bytes())
 
 
 def faults(record):
@@ -22,6 +22,10 @@ def faults(record):
 def spit_record(seed):
     script = play(Plan(seed=seed, top_cards=42, fouls=(Kind.WRONG_RANK, Kind.EARLY_SLAP)))
     return GAMES["spit"].record_of(script.header, script.entries())
+
+
+def test_the_schema_file_is_what_its_models_generate():
+    assert record_schema() == SCHEMA, "run: python -m spitref.referee.record_schema"
 
 
 def test_records_of_every_game_fit_the_schema():
