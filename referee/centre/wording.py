@@ -5,20 +5,24 @@ fills it in with drawn cards and coloured names (static/js/sentences.js).
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from spitref.referee.cards import Card
 from spitref.referee.centre.flags import Kind
 from spitref.referee.centre.moves import Act
-from spitref.referee.games import Json
+from spitref.referee.games import GAMES, Json
+from spitref.referee.seats import Seat
+
+_Names = Mapping[str, str]
 
 
 @dataclass(frozen=True)
 class Sentence:
     """The first sentence that fits an event is used.
 
-    `{field}` or `{field:form}` stands for a field of the event. The forms are those of `_filled`.
+    `{field}` or `{field:form}` stands for a field of the event. The forms are in `_FORMS`.
     """
 
     type: str
@@ -29,7 +33,7 @@ class Sentence:
     """For the dashboard, where the details stand beside it."""
 
 
-_WHO, _CARD, _PILE = "{player:name}", "{card:card}", "{pile:pile}"
+_WHO, _CARD, _PILE = "{player:name}", "{card:read}", "{pile:pile}"
 _SPEED = {"game": "speed"}
 
 SENTENCES = (
@@ -62,11 +66,11 @@ SENTENCES = (
     Sentence("verdict", "The slaps are too close to call", {"first": "too_close"}),
     Sentence("verdict", "{first:name}'s card landed first{margin_ms:margin}", _SPEED),
     Sentence("verdict", "{first:name} slapped first{margin_ms:margin}"),
-    Sentence("counts", "The counts are set by hand", {"corrected": True}),
+    Sentence("counts", "Counted: {type:counted}", {"corrected": True}),
     Sentence("counts", "Cards left: {left:counts}", _SPEED),
     Sentence("counts", "The referee counts the cards again"),
     Sentence("estimate", "The referee works out what it did not see"),
-    Sentence("rule", "The rule {name} is set to {value}"),
+    Sentence("rule", "House rule changed. {name:rule}"),
     *(
         Sentence(
             "round_end",
@@ -104,17 +108,25 @@ FLAG_TITLES = {
     Kind.IMPOSSIBLE_MOVE: "Impossible move",
 }
 
+COUNTED = {
+    "cards": "{who} began the round with {number}",
+    "left": "{who} has {number} to play",
+    "reserve": "{who} has {number} in reserve",
+    "piles": "the {who} pile has {number}",
+}
+"""The clauses of a person's count, by its fields."""
+
 _BLANK = re.compile(r"\{(\w+)(?::(\w+))?\}")
 
 
-def describe(game: str, event: Json, names: Mapping[str, str]) -> str:
+def describe(game: str, event: Json, names: _Names) -> str:
     facts = {"game": game, **event}
     for sentence in SENTENCES:
         if sentence.type == event["type"] and all(
             (bool(facts.get(key)) if isinstance(wanted, bool) else facts.get(key)) == wanted
             for key, wanted in sentence.when.items()
         ):
-            return _BLANK.sub(lambda blank: _filled(event, blank, names), sentence.text)
+            return _BLANK.sub(lambda blank: _filled(facts, blank, names), sentence.text)
     return str(event["type"]).replace("_", " ")
 
 
@@ -123,39 +135,65 @@ def as_json() -> Json:
     return {
         "sentences": [asdict(sentence) for sentence in SENTENCES],
         "flags": FLAG_TITLES,
+        "counted": list(COUNTED.items()),
+        "rules": {game: _rules(game) for game in ("spit", "speed")},
         "moves": [act for act in Act if act is not Act.JOIN],
     }
 
 
-def _name(seat: str | None, names: Mapping[str, str]) -> str:
+def _rules(game: str) -> dict[str, tuple[str, dict[str, str]]]:
+    """Each option's label, and those of its values."""
+    return {
+        option.name: (option.label, {str(each.value): each.label for each in option.choices})
+        for option in GAMES[game].options
+    }
+
+
+def _name(seat: str | None, names: _Names) -> str:
     return (names.get(seat) or seat.title()) if seat else "Someone"
 
 
-def _filled(event: Json, blank: re.Match[str], names: Mapping[str, str]) -> str:
+def _card(code: str | None, unclear: bool = False) -> str:
+    return Card.parse(code).pretty + " (unclear)" * unclear if code else "an unseen card"
+
+
+def _counted(event: Json, names: _Names) -> str:
+    return ", ".join(
+        clause.format(who=key if kind == "piles" else _name(key, names), number=number)
+        for kind, clause in COUNTED.items()
+        for key, number in event.get(kind, {}).items()
+    )
+
+
+def _rule(event: Json) -> str:
+    label, values = _rules(event["game"])[event["name"]]
+    return f"{label}: {values.get(str(event['value']), event['value'])}"
+
+
+def _takes(event: Json, names: _Names) -> str:
+    about = "" if event["exact"] else "about "
+    return "; ".join(
+        f"{_name(seat, names)} takes the {event['takes'][seat]} pile and has {about}{cards}"
+        for seat, cards in event["cards"].items()
+    )
+
+
+_FORMS: dict[str, Callable[[Any, Json, _Names], str]] = {
+    "name": lambda seat, _event, names: _name(seat, names),
+    "opponent": lambda seat, _event, names: _name(Seat(seat).other, names),
+    "card": lambda code, _event, _names: _card(code),
+    "read": lambda code, event, _names: _card(code, event.get("rank_sure") is False),
+    "pile": lambda pile, _event, _names: f"the {pile} pile" if pile else "a pile",
+    "call": lambda certainty, _event, _names: "Foul" if certainty == "sure" else "Query",
+    "since": lambda until, event, _names: f"{until - event['t']:.1f}",
+    "margin": lambda ms, _event, _names: f" by {ms:.0f} ms" if ms else "",
+    "counts": lambda left, _event, names: ", ".join(f"{_name(s, names)} {left[s]}" for s in left),
+    "counted": lambda _type, event, names: _counted(event, names),
+    "rule": lambda _name, event, _names: _rule(event),
+    "takes": lambda _cards, event, names: _takes(event, names),
+}
+
+
+def _filled(event: Json, blank: re.Match[str], names: _Names) -> str:
     key, form = blank.groups()
-    value = event.get(key)
-    match form:
-        case "name":
-            return _name(value, names)
-        case "opponent":
-            return _name("top" if value == "bottom" else "bottom", names)
-        case "card":
-            unclear = " (unclear)" if key == "card" and event.get("rank_sure") is False else ""
-            return Card.parse(value).pretty + unclear if value else "an unseen card"
-        case "pile":
-            return f"the {value} pile" if value else "a pile"
-        case "call":
-            return "Foul" if value == "sure" else "Query"
-        case "since":
-            return f"{event[key] - event['t']:.1f}"
-        case "margin":
-            return f" by {value:.0f} ms" if value else ""
-        case "counts":
-            return ", ".join(f"{_name(seat, names)} {n}" for seat, n in event[key].items())
-        case "takes":
-            about = "" if event["exact"] else "about "
-            return "; ".join(
-                f"{_name(seat, names)} takes the {event['takes'][seat]} pile and has {about}{n}"
-                for seat, n in event[key].items()
-            )
-    return str(value)
+    return _FORMS[form](event.get(key), event, names) if form else str(event.get(key))

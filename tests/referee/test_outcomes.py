@@ -21,7 +21,7 @@ def told(game, action, **fields):
         ("remove", {"move": "m3"}, "^Removed: .*8♠", "8♠.* stands"),
         ("dismiss", {"flag": "m3:wrong_rank"}, "^Dismissed: .*does not go", "does not go.* stands"),
         ("add", {"type": "flip", "player": "top", "card": "2D", "pile": "left"}, "2♦", "2♦"),
-        ("counts", {"left": {"top": 3}}, "counts", "counts"),
+        ("counts", {"left": {"top": 3}}, "Top has 3 to play", "Top has 3 to play"),
     ],
 )
 def test_a_correction_and_its_undo_each_say_what_they_did(action, fields, did, undid):

@@ -29,3 +29,13 @@ def test_a_gathering_says_who_took_which_pile_if_that_was_seen():
     names = {"top": "{pile}", "bottom": "Bob"}
     assert describe("spit", seen, names) == "{pile} takes the left pile, and Bob the other"
     assert describe("spit", seen | {"pile": None}, names) == "The piles are gathered"
+
+
+def test_a_count_says_its_numbers_and_a_rule_its_label():
+    count = {"type": "counts", "corrected": True, "left": {"top": 4}, "piles": {"left": 9}}
+    told = describe("spit", count, {"top": "Ann"})
+    assert told == "Counted: Ann has 4 to play, the left pile has 9"
+    rule = {"type": "rule", "name": "who_may_slap", "value": "once_out"}
+    assert describe("spit", rule, {}).endswith("Who may slap: Both, once someone is out")
+    rule = {"type": "rule", "name": "deck_size", "value": 51}
+    assert describe("spit", rule, {}).endswith("Cards in the deck: 51")

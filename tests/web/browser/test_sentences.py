@@ -12,6 +12,7 @@ EVERY_FIELD = {
     **{"t": 1, "until": 3.5, "round": 2, "margin_ms": 40, "name": "shout", "value": "optional"},
     **{"player": "top", "chooser": "top", "first": "bottom", "pile": "left"},
     **{"card": "TH", "rank_sure": False, "onto": "TS", "left": {"top": 3, "bottom": 4}},
+    **{"reserve": {"top": 0}, "piles": {"left": 12}},
 }
 AS_TEXT = """async (cases) => {
   const { describe } = await import("/static/js/sentences.js");

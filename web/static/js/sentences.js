@@ -4,7 +4,7 @@
 import { cardChip } from "./cards.js";
 import { byId, h, player } from "./dom.js";
 
-/** @type {{sentences: {type: string, text: string, when: Json, brief: string | null}[], flags: Json, moves: string[]}} */
+/** @type {{sentences: {type: string, text: string, when: Json, brief: string | null}[], flags: Json, moves: string[], counted: string[][], rules: Json}} */
 const wording = JSON.parse(byId("wording").textContent);
 
 /** @type {Record<string, string>} */
@@ -29,16 +29,30 @@ export const range = ({ low, high }) => (low === high ? String(low) : `${low}–
 export const flagBadge = ({ certainty }) =>
   certainty === "sure" ? h("span", { class: "badge foul" }, "Foul") : h("span", { class: "badge query" }, "Query");
 
-/** @type {Record<string, (value: any, event: Json, record: Json, key: string) => Content>} */
+/** @type {(text: string, fill: (blank: string) => Content) => Content} */
+const filled = (text, fill) => text.split(/\{(.+?)\}/).map((part, at) => (at % 2 ? fill(part) : part));
+
+/** @type {Record<string, (value: any, event: Json, record: Json) => Content>} */
 const FORMS = {
   name: (seat, _event, record) => who(record, seat),
   opponent: (seat, _event, record) => who(record, seat === "bottom" ? "top" : "bottom"),
-  card: (code, event, _record, key) => [cardChip(code ?? null), Boolean(code) && key === "card" && event.rank_sure === false && " (unclear)"],
+  card: (code) => cardChip(code ?? null),
+  read: (code, event) => [cardChip(code ?? null), Boolean(code) && event.rank_sure === false && " (unclear)"],
   pile: (pile) => (pile ? `the ${pile} pile` : "a pile"),
   call: (_certainty, flag) => flagBadge(flag),
   since: (until, event) => (until - event.t).toFixed(1),
   margin: (ms) => (ms ? ` by ${ms.toFixed(0)} ms` : ""),
   counts: (counts, _event, record) => Object.entries(counts).map(([seat, n], at) => [at > 0 && ", ", who(record, seat), ` ${n}`]),
+  counted: (_type, event, record) =>
+    wording.counted
+      .flatMap(([kind, clause]) =>
+        Object.entries(event[kind] ?? {}).map(([key, number]) =>
+          filled(clause, (blank) => (blank === "number" ? number : kind === "piles" ? key : who(record, key)))))
+      .map((clause, at) => [at > 0 && ", ", clause]),
+  rule(name, { value }, { game }) {
+    const [label, values] = wording.rules[game][name];
+    return `${label}: ${values[value] ?? value}`;
+  },
 };
 
 /**
@@ -54,10 +68,9 @@ export function describe(event, record) {
   const holds = ([key, wanted]) => (typeof wanted === "boolean" ? Boolean(facts[key]) : facts[key]) === wanted;
   const sentence = wording.sentences.find(({ type, when }) => type === event.type && Object.entries(when).every(holds));
   if (!sentence) return plain(event.type);
-  return (sentence.brief ?? sentence.text).split(/\{(.+?)\}/).map((part, at) => {
-    if (at % 2 === 0) return part;
-    const [key, form] = part.split(":");
-    return form ? FORMS[form](event[key], event, record, key) : String(event[key]);
+  return filled(sentence.brief ?? sentence.text, (blank) => {
+    const [key, form] = blank.split(":");
+    return form ? FORMS[form](event[key], event, record) : String(event[key]);
   });
 }
 
