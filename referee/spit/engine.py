@@ -14,7 +14,8 @@ from spitref.referee.centre.counts import (
 from spitref.referee.centre.moves import Act, Move
 from spitref.referee.centre.timeline import COUNTS, Note, Step, Timeline
 from spitref.referee.log import ESTIMATE, GAP, RULE
-from spitref.referee.spit import estimates, flips, layout, plays, recounts, slaps
+from spitref.referee.spit import estimates, recounts
+from spitref.referee.spit.judges import flips, layout, plays, slaps
 from spitref.referee.spit.match import Bookmark, Match
 from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.table import Phase, Round

@@ -6,8 +6,8 @@ from spitref.referee.centre.moves import Act, Move
 from spitref.referee.centre.table import Centre
 from spitref.referee.centre.timeline import PHOTO_FINISH_S
 from spitref.referee.seats import Pile, Seat
+from spitref.referee.spit.judges.results import Ending, end_round, retake
 from spitref.referee.spit.match import Match
-from spitref.referee.spit.results import Ending, end_round, retake
 from spitref.referee.spit.table import Phase, Round
 
 LAST_CARD_S = 0.5
