@@ -7,6 +7,8 @@ from flask import current_app, g, request
 from pydantic import ConfigDict, TypeAdapter
 
 from spitref.errors import SpitrefError
+from spitref.library.catalogue import Game
+from spitref.library.errors import NoSuchGameError
 from spitref.validation import FieldError, checked
 
 if TYPE_CHECKING:
@@ -64,3 +66,14 @@ def _checked(kind: Any, value: object, complaint: str) -> Any:
 @cache
 def _adapter(kind: Any) -> TypeAdapter[Any]:
     return TypeAdapter(kind, config=ConfigDict(strict=True))
+
+
+def tonights_game(game_id: str | None) -> Game | None:
+    """None unless it was played at this table tonight, and has not been deleted."""
+    if game_id is None or game_id not in app().tonight.ids():
+        return None
+    try:
+        game = app().library.game(game_id)
+    except NoSuchGameError:
+        return None
+    return None if game.deleted else game

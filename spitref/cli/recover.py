@@ -14,7 +14,7 @@ from spitref.cli.options import json_option, library_option
 @json_option
 def command(library_dir: Path, as_json: bool) -> None:
     """Bring damaged and missing games back from the library's backup."""
-    from spitref.library.storage.recovery import recover
+    from spitref.library.recovery import recover
 
     done = recover(library_dir)
     if as_json:

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from spitref.drafts import sync
+from spitref.atomic_files import sync
 from spitref.library.errors import LibraryError
 from spitref.library.storage.files import size_of
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spitref.drafts import sync
+from spitref.atomic_files import sync
 from spitref.errors import SpitrefError
 from spitref.library.errors import LibraryError, MissingVideoError
 from spitref.library.storage.database import Database

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from spitref.drafts import draft_beside
+from spitref.atomic_files import draft_beside
 from spitref.library.exchange.export_file import export_game
 from spitref.library.library import Library
 from support.saved_games import save_game

@@ -10,7 +10,7 @@ import pytest
 
 from spitref.library.exchange.export_file import export_game, import_game
 from spitref.library.library import Library
-from spitref.library.storage.recovery import recover
+from spitref.library.recovery import recover
 from spitref.referee.log import Author
 from support.saved_games import move, save_game
 

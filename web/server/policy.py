@@ -13,8 +13,7 @@ from spitref.referee.log import DISMISS, RETRACT, RULE, UNDO, Draft, Entry, Head
 from spitref.referee.super_spit.checks import seats
 from spitref.referee.super_spit.checks.admission import admit
 from spitref.referee.super_spit.record import NAME as SUPER_SPIT
-from spitref.web.context import access, app, body
-from spitref.web.routes.tonight import tonights_game
+from spitref.web.context import access, app, body, tonights_game
 from spitref.web.server.roles import Caller, Role
 
 Rule = Callable[[Caller], None]

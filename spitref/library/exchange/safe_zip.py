@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from spitref.drafts import sync
+from spitref.atomic_files import sync
 from spitref.library.errors import BadExportError
 from spitref.library.observations import MAX_BYTES, pack, unpack
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from spitref.drafts import publish
+from spitref.atomic_files import publish
 from spitref.library.errors import LibraryError
 from spitref.library.storage.database import is_sound
 from spitref.library.storage.files import BACKUPS, DATABASE, LATEST_BACKUP, size_of, video_folders

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from spitref.drafts import DRAFT_PATTERN
+from spitref.atomic_files import DRAFT_PATTERN
 from spitref.library.errors import LibraryError
 from spitref.library.storage.locks import GameLocks
 

@@ -8,6 +8,9 @@ from typing import Protocol
 import cv2
 import numpy as np
 
+MAX_PIXELS = 8192 * 4320
+"""8K. A header that claims more would only exhaust the memory."""
+
 Box = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""
 

@@ -10,9 +10,8 @@ import cv2
 import numpy as np
 
 from spitref.media.errors import VideoError
-from spitref.media.frames.frame import Frame
+from spitref.media.frames.frame import MAX_PIXELS, Frame
 from spitref.media.frames.planes import PlanarFrame, Planes, YuvFrame, planes_of
-from spitref.media.sources.containers import MAX_PIXELS
 
 _QUALITY = (cv2.IMWRITE_JPEG_QUALITY, 88)
 """High enough that a second look at a small index reads as the first would have."""

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from spitref.media.frames.colour import BT601, BT709, UNSPECIFIED, Colour
-from spitref.media.frames.frame import Box, Frame
+from spitref.media.frames.frame import Box, Frame, Sound
 
 _FULL_RANGE = 2
 _SD_LINES = 576
@@ -174,3 +174,9 @@ def retimed(frame: Frame, t: float, number: int | None = None) -> Frame:
     moved = copy.copy(frame)
     moved.t, moved.number = t, frame.number if number is None else number
     return moved
+
+
+def shifted(item: Frame | Sound, by_s: float) -> Frame | Sound:
+    if isinstance(item, Sound):
+        return Sound(item.t + by_s, item.samples, item.rate_hz)
+    return retimed(item, item.t + by_s)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import av
 
-from spitref.drafts import draft_beside, publish
+from spitref.atomic_files import draft_beside, publish
 from spitref.media.errors import VideoError
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from spitref.media.errors import VideoError
 from spitref.media.frames.frame import Frame, Sound
-from spitref.media.frames.planes import retimed
+from spitref.media.frames.planes import retimed, shifted
 from spitref.media.frames.sound import join
 from spitref.media.recording.atomic_write import written_whole
 from spitref.media.recording.encoding import CLIP, Mp4Writer
@@ -79,12 +79,6 @@ def cut(segments: Sequence[Segment], start: float, end: float, out: Path) -> Non
                     writer.write(shifted(item, -skipped_s))
         finally:
             writer.close()
-
-
-def shifted(item: Frame | Sound, by_s: float) -> Frame | Sound:
-    if isinstance(item, Sound):
-        return Sound(item.t + by_s, item.samples, item.rate_hz)
-    return retimed(item, item.t + by_s)
 
 
 def _time(item: Frame | Sound) -> float:

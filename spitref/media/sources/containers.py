@@ -11,9 +11,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from spitref.media.errors import VideoError
-
-MAX_PIXELS = 8192 * 4320
-"""8K. A header that claims more would only exhaust the memory."""
+from spitref.media.frames.frame import MAX_PIXELS
 
 ANY_TAGS: dict[str, Any] = (
     {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}

@@ -9,7 +9,7 @@ from av.container import InputContainer
 from spitref.media.errors import SourceError, VideoError
 from spitref.media.frames.frame import Frame
 from spitref.media.frames.jpeg import JpegFrame
-from spitref.media.recording.clips import shifted
+from spitref.media.frames.planes import shifted
 from spitref.media.sources.containers import ANY_TAGS, main_picture
 from spitref.media.sources.decoding import Decoder
 from spitref.media.sources.live import Connection, LiveSource

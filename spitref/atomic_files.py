@@ -1,4 +1,4 @@
-"""Drafts: files that take their real name only once they are whole and on the disk."""
+"""Files that take their real name only once they are whole and on the disk."""
 
 import os
 import re
