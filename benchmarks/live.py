@@ -1,7 +1,7 @@
 """Does live refereeing keep pace, and stay flat over a long game?
 
 `python benchmarks/live.py VIDEO --minutes 100` plays a film over and over at its own speed, with
-recording on and a consumer of the preview and the event feed, as a browser is. `--browser` has
+recording on and a consumer of the preview and the events, as a browser is. `--browser` has
 Chromium watch instead, and times the flags on its page if the film is from `wrong_cards.py`.
 Linux and macOS.
 """

@@ -25,12 +25,12 @@ class UnknownGameError(SpitrefError, KeyError):
 
 @dataclass(frozen=True)
 class Rulings:
-    """A log's record and table. The next reckoning shares their parts, so change nothing."""
+    """A log's record and table. Those of a longer log share their parts, so change nothing."""
 
     record: Json
     table: Json
     unchanged: int = 0
-    """How many of the record's first events are as in the reckoning that this went on from."""
+    """How many of the record's first events are as in the rulings that these went on from."""
     memory: object = None
 
 
@@ -53,8 +53,8 @@ class Game:
     """The events with their rulings, corrections applied."""
     table_of: Reading
     """The table as it stands, without what the players may not know."""
-    reckon_on: Callable[[Header, Sequence[Entry], Rulings | None], Rulings] | None = None
-    """Both of those, going on from the reckoning of a shorter log. For games that grow long."""
+    incremental: Callable[[Header, Sequence[Entry], Rulings | None], Rulings] | None = None
+    """Both of those, going on from the rulings on a shorter log. For games that grow long."""
     statistics_of: Reading | None = None
     summary_of: Reading | None = None
     """A few figures by seat, to be added up across games."""
@@ -83,9 +83,9 @@ class Game:
     author_of: Callable[[Json], Author | None] = _author_of
     """Who wrote an event of a record; None if it leaves out too much to be ruled on again."""
 
-    def reckon(self, header: Header, entries: Sequence[Entry], last: Rulings | None) -> Rulings:
-        if self.reckon_on:
-            return self.reckon_on(header, entries, last)
+    def rulings_of(self, header: Header, entries: Sequence[Entry], last: Rulings | None) -> Rulings:
+        if self.incremental:
+            return self.incremental(header, entries, last)
         return Rulings(self.record_of(header, entries), self.table_of(header, entries))
 
     def rules(self, given: Mapping[str, object]) -> dict[str, Value]:

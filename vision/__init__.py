@@ -1,1 +1,1 @@
-"""Frames in, sightings out. Knows no rules."""
+"""Frames in, observations out. Knows no rules."""

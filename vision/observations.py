@@ -123,7 +123,7 @@ class TableLost:
 
 @dataclass(frozen=True)
 class Rereading:
-    """The answer, at `t`, to a `SecondLook`: each sighting with its frame's time."""
+    """The answer, at `t`, to a `SecondLook`: each detection with its frame's time."""
 
     t: float
     readings: Sequence[tuple[float, Detection]]

@@ -17,14 +17,14 @@ _CALLS = ("flag", "verdict", "game_end")
 
 
 def record_of(header: Header, entries: Sequence[Entry]) -> Json:
-    return reckon(header, entries).record
+    return rulings_of(header, entries).record
 
 
 def table_of(header: Header, entries: Sequence[Entry]) -> Json:
-    return reckon(header, entries).table
+    return rulings_of(header, entries).table
 
 
-def reckon(header: Header, entries: Sequence[Entry], _last: Rulings | None = None) -> Rulings:
+def rulings_of(header: Header, entries: Sequence[Entry], _last: Rulings | None = None) -> Rulings:
     """A game is short, so it is refereed from the beginning each time."""
     current, agreed = standing(entries), Rules.parse(header.rules)
     steps = [step_of(entry) for entry in in_force(current)]

@@ -6,11 +6,11 @@ from spitref.referee.centre.statistics import landed, of_type, play_figures
 from spitref.referee.games import Json
 from spitref.referee.log import Entry, Header
 from spitref.referee.seats import Seat
-from spitref.referee.speed.record import reckon
+from spitref.referee.speed.record import rulings_of
 
 
 def statistics_of(header: Header, entries: Sequence[Entry]) -> Json:
-    rulings = reckon(header, entries)
+    rulings = rulings_of(header, entries)
     record, players = rulings.record, rulings.table["players"]
     over_t = min((end["t"] for end in of_type(record["events"], "game_end")), default=None)
     events = [event for event in record["events"] if over_t is None or event["t"] <= over_t]

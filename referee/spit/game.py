@@ -5,7 +5,7 @@ from functools import partial
 from spitref.referee.centre.wording import describe
 from spitref.referee.games import Game
 from spitref.referee.spit.fields import check_entry, check_setup
-from spitref.referee.spit.record import reckon, record_of, table_of
+from spitref.referee.spit.record import record_of, rulings_of, table_of
 from spitref.referee.spit.rules import OPTIONS
 from spitref.referee.spit.statistics import statistics_of, summary_of
 
@@ -15,7 +15,7 @@ GAME = Game(
     options=OPTIONS,
     record_of=record_of,
     table_of=table_of,
-    reckon_on=reckon,
+    incremental=rulings_of,
     statistics_of=statistics_of,
     summary_of=summary_of,
     check_setup=check_setup,

@@ -22,15 +22,15 @@ def table_of(header: Header, entries: Sequence[Entry]) -> Json:
     return _table(work_out(header, entries))
 
 
-def reckon(header: Header, entries: Sequence[Entry], last: Rulings | None) -> Rulings:
+def rulings_of(header: Header, entries: Sequence[Entry], last: Rulings | None) -> Rulings:
     before = last.memory if last and isinstance(last.memory, Replay) else None
-    worked = work_out(header, entries, before)
-    return Rulings(_record(worked), _table(worked), worked.unchanged, worked)
+    replay = work_out(header, entries, before)
+    return Rulings(_record(replay), _table(replay), replay.unchanged, replay)
 
 
-def _record(worked: Replay) -> Json:
-    header, match = worked.header, worked.match
-    landmarks = sorted(worked.landmarks, key=lambda event: "corrected" in event)
+def _record(replay: Replay) -> Json:
+    header, match = replay.header, replay.match
+    landmarks = sorted(replay.landmarks, key=lambda event: "corrected" in event)
     told = [e["cards"] for e in landmarks if e.get("for_round") == 1 and "cards" in e]
     first_cards = match.rules.shares(
         told[-1] if told and all(told[-1].values()) else start_cards(header.setup)
@@ -47,8 +47,8 @@ def _record(worked: Replay) -> Json:
         "players": dict(header.players),
         "start_cards": {str(seat): number for seat, number in first_cards.items()},
         "winner": match.winner and str(match.winner),
-        "events": worked.events,
-        "dismissed": worked.dismissed,
+        "events": replay.events,
+        "dismissed": replay.dismissed,
     }
     agreed = replace(Rules.parse(header.rules), deck_size=match.rules.deck_size)
     if agreed != match.rules:
@@ -56,11 +56,11 @@ def _record(worked: Replay) -> Json:
     return record
 
 
-def _table(worked: Replay) -> Json:
+def _table(replay: Replay) -> Json:
     """Pile sizes are withheld until the round ends: judging them is part of the game."""
-    header, match, events = worked.header, worked.match, worked.events
+    header, match, events = replay.header, replay.match, replay.events
     round_, rules = match.round, match.rules
-    results = [event for event in worked.landmarks if event["type"] == "round_end"]
+    results = [event for event in replay.landmarks if event["type"] == "round_end"]
     piles = {}
     for pile, centre in round_.piles.items():
         owner = round_.owner(pile)

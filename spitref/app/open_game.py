@@ -213,7 +213,7 @@ def _ruling(
     header: Header, entries: Sequence[Entry], last: Ruling | None = None, *, by_camera: bool = False
 ) -> Ruling:
     """`by_camera` says that people have added nothing since `last`."""
-    rulings = GAMES[header.game].reckon(header, entries, last.rulings if last else None)
+    rulings = GAMES[header.game].rulings_of(header, entries, last.rulings if last else None)
     recent = rulings.record["events"][rulings.unchanged :]
     return Ruling(
         header,

@@ -37,7 +37,7 @@ class Run:
         game, rulings = GAMES[self.header.game], None
         shown: list[Json] = []
         for now, length in self._writes:
-            rulings = game.reckon(self.header, self.entries[:length], rulings)
+            rulings = game.rulings_of(self.header, self.entries[:length], rulings)
             for flag in of_type(rulings.record["events"], "flag"):
                 if not any(same_flag(flag, earlier) for earlier in shown):
                     shown.append(flag | {"at": now})

@@ -135,7 +135,7 @@ def _observations(
 
 
 def _look_item(look: Look, last: Look | None, cells: io.BytesIO) -> _LookItem:
-    """A sighting that the last look had is a number: how many of that look's to skip."""
+    """A detection that the last look had is a number: how many of that look's to skip."""
     places = {each: place for place, each in enumerate(last.detections if last else ())}
     detections: list[int | _Reading] = []
     expected = 0
@@ -164,7 +164,7 @@ def _look(item: _LookItem, last: Look | None, cells: io.BytesIO) -> Look:
         elif 0 <= (place := place + 1 + each) < len(earlier):
             detections.append(earlier[place])
         else:
-            raise ValueError("no such sighting")
+            raise ValueError("no such detection")
     if grid:
         rows, columns, cells_per_card = grid
         changes = np.frombuffer(cells.read(rows * columns), np.uint8).reshape(columns, rows).T

@@ -1,4 +1,4 @@
-"""What is true of a game, as far as eyes with a fixed fault can tell."""
+"""What is true of a game, as far as a reader with a fixed fault can tell."""
 
 
 def with_clubs_as_spades(truth):

@@ -102,7 +102,7 @@ def test_a_chunk_of_version_1_is_read():
         pytest.param(chunk_of([["dance", 1]]), id="unknown kind"),
         pytest.param(chunk_of([["lost", float("nan")]]), id="no time"),
         pytest.param(chunk_of([["look", 1, [], None, {}]]), id="no cover"),
-        pytest.param(chunk_of([["look", 1, [0], [1, 1, 12], {}]], b"\0"), id="unknown sighting"),
+        pytest.param(chunk_of([["look", 1, [0], [1, 1, 12], {}]], b"\0"), id="unknown detection"),
         pytest.param(chunk_of([["look", 1, [], [1, 1, 12], {}]], b"\x09"), id="unknown surface"),
         pytest.param(chunk_of([["look", 1, [], [2, 2, 12], {}]], b"\0"), id="too few cells"),
         pytest.param(chunk_of([["look", 1, [], [1, 1, 12], {}]], b"\0\0"), id="too many cells"),

@@ -1,4 +1,4 @@
-"""What the pipeline asks of a game's eyes: frames in, log entries out."""
+"""What the app asks of a game's watcher: frames in, log entries out."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

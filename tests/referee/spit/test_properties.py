@@ -137,8 +137,8 @@ def test_going_on_from_a_settled_round_gives_the_same_as_starting_afresh(seed):
         if n % 50 == 49:
             log.append(replace(rng.choice(log[-150:]), seq=len(log) + 1, type="retract"))
         if n % 9 == 0:
-            last, ruled = ruled, SPIT.reckon(script.header, log, ruled)
-            afresh = SPIT.reckon(script.header, log, None)
+            last, ruled = ruled, SPIT.rulings_of(script.header, log, ruled)
+            afresh = SPIT.rulings_of(script.header, log, None)
             assert (ruled.record, ruled.table) == (afresh.record, afresh.table)
             if same := ruled.unchanged:
                 assert ruled.record["events"][:same] == last.record["events"][:same]
@@ -152,12 +152,12 @@ def test_revising_the_first_flip_of_a_round_does_not_referee_the_whole_game_agai
     for entry in script.entries():
         log.append(entry)
         if entry.type == "flip":
-            ruled = SPIT.reckon(script.header, log, ruled)
+            ruled = SPIT.rulings_of(script.header, log, ruled)
     flips = [event for event in ruled.record["events"] if event["type"] == "flip"]
     first = next(flip for flip in flips if flip["round"] == flips[-1]["round"])
     entry = next(entry for entry in log if entry.move_id == first["id"])
     log.append(replace(entry, seq=len(log) + 1, t=entry.t - 0.05))
-    revised = SPIT.reckon(script.header, log, ruled)
+    revised = SPIT.rulings_of(script.header, log, ruled)
     assert revised.unchanged > 0
     assert revised.record == SPIT.record_of(script.header, log)
 

@@ -47,7 +47,7 @@ def test_nearly_every_card_is_read_on_its_pile_and_the_same_way_each_time():
 
 
 @pytest.mark.parametrize("corners", [2, 4])
-def test_a_card_at_rest_repeats_one_sighting_for_each_index(corners):
+def test_a_card_at_rest_repeats_one_detection_for_each_index(corners):
     script = play(SpeedPlan(seed=1, habits=TIDY))
     *_, before, last = Sighted(script, replace(PERFECT, corners=corners))
     top = [move for move in script.moves if move.act == "play"][-1].card

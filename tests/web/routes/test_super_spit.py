@@ -59,10 +59,10 @@ def test_a_hand_with_no_camera_is_settled_and_saved(client, game, enter):
 
 
 def published(client, app, game):
-    """What each route that takes no more than a game's id gives, and the event feed."""
-    texts = {"feed": json.dumps([event.data for event in app.bus.read(0, 0)])}
+    """What each route that takes no more than a game's id gives, and the event bus."""
+    texts = {"events": json.dumps([event.data for event in app.bus.read(0, 0)])}
     for rule in client.application.url_map.iter_rules():
-        # The stream never ends, and the feed is all it holds; the cameras are not ours to open.
+        # The stream never ends, and the bus is all it holds; the cameras are not ours to open.
         endless = rule.rule in ("/api/events", "/api/cameras")
         if "GET" in rule.methods and rule.arguments <= {"game_id"} and not endless:
             with client.get(rule.build({"game_id": game}, append_unknown=False)[1]) as response:
@@ -86,7 +86,7 @@ def test_no_route_reveals_a_declaration_before_all_are_in(client, app, game, ent
     answer = enter("Cy declare low")
     after = swings_in({"answer": answer.text} | published(client, app, game))
     telling = {route for route in before if after[route] > before[route]}
-    assert {"answer", "feed", "/api/state"} < telling
+    assert {"answer", "events", "/api/state"} < telling
     assert any("export" in route for route in telling)
 
 

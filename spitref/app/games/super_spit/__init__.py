@@ -1,1 +1,1 @@
-"""The eyes for Super Spit."""
+"""Watches an evening of Super Spit."""
