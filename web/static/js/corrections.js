@@ -27,7 +27,6 @@ const GAMES = {
 const NOBODY = "nobody";
 const WITH_CARD = ["flip", "play", "take_back", "withdraw", "turn", "stack", "fill"];
 const WITH_PILE = ["flip", "play", "take_back", "withdraw", "slap", "gather"];
-const DECK_SIZE = 52;
 
 /** @param {Json} record @param {Json} request @param {Done} done */
 async function send(record, request, done) {
@@ -122,7 +121,7 @@ export function addMove(record, t, done) {
 export function setCounts(record, t, done) {
   /** @param {string} kind @param {string} seat */
   const input = (kind, seat) =>
-    h("label", { class: "field" }, who(record, seat), h("input", { type: "number", name: `${kind} ${seat}`, min: 0, max: DECK_SIZE }));
+    h("label", { class: "field" }, who(record, seat), h("input", { type: "number", name: `${kind} ${seat}`, min: 0, max: record.rules.deck_size }));
   const fields = Object.entries(GAMES[record.game].counts).map(([kind, legend]) =>
     h("fieldset", null, h("legend", null, legend),
       h("div", { class: "columns", style: { "--column": "7rem" } }, SEATS.map((seat) => input(kind, seat)))),

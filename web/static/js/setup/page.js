@@ -71,7 +71,11 @@ let saving = Promise.resolve();
 function saveOnChange(form, changes) {
   const save = (field) =>
     action(async () => {
-      await patch("/api/settings", changes(field));
+      // A refused number must not stay on show, as if it held.
+      const typed = field.value;
+      if (field.type === "number" && !(typed && field.checkValidity())) field.value = field.defaultValue;
+      await patch("/api/settings", changes(field, typed));
+      if (field.type === "number") field.defaultValue = typed;
       toast("Saved.");
     })();
   form.addEventListener("submit", (event) => event.preventDefault());
@@ -80,7 +84,7 @@ function saveOnChange(form, changes) {
 
 const [players, rules, switches] = ["players", "rules", "switches"].map(byId);
 saveOnChange(players, () => ({ players: { [game]: Object.fromEntries(new FormData(players)) } }));
-saveOnChange(rules, ({ name, value }) => ({ rules: { [game]: { [name]: value } } }));
+saveOnChange(rules, ({ name }, value) => ({ rules: { [game]: { [name]: value } } }));
 saveOnChange(switches, ({ name, checked }) => ({ [name]: checked }));
 
 for (const answer of document.querySelectorAll("#sound-question button")) {
