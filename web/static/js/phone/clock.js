@@ -7,11 +7,13 @@ const WINDOW_S = 3;
 
 /** How far a device's stamps lie behind the page's clock, judged by the promptest of late. */
 export class Lag {
+  /** @type {{now: number, lag: number}[]} */
   #seen = [];
 
+  /** @param {number} stamp */
   note(stamp, now = pageNow()) {
     const lag = now - stamp;
-    while (this.#seen.length && this.#seen.at(-1).lag >= lag) this.#seen.pop();
+    while ((this.#seen.at(-1)?.lag ?? -Infinity) >= lag) this.#seen.pop();
     this.#seen.push({ now, lag });
     while (now - this.#seen[0].now > WINDOW_S) this.#seen.shift();
   }
@@ -31,9 +33,10 @@ const LOST_S = 0.8;
 export class CaptureClock {
   #videoLag = new Lag();
   #soundLag = new Lag();
-  #videoShift;
-  #soundShift;
+  #videoShift = NaN;
+  #soundShift = NaN;
 
+  /** @param {number} stamp */
   frame(stamp, now = pageNow()) {
     this.#videoLag.note(stamp, now);
     const lag = this.#videoLag.seconds;
@@ -41,10 +44,14 @@ export class CaptureClock {
     return stamp + this.#videoShift;
   }
 
-  /** The time of the first sample, or undefined before any frame. */
+  /**
+   * The time of the first sample, or undefined before any frame.
+   * @param {number} stamp
+   * @param {number} durationS
+   */
   sound(stamp, durationS, now = pageNow()) {
     this.#soundLag.note(stamp + durationS, now);
-    if (this.#videoShift === undefined) return undefined;
+    if (Number.isNaN(this.#videoShift)) return undefined;
     const shift = this.#soundLag.seconds + this.#videoShift - this.#videoLag.seconds;
     if (!(Math.abs(shift - this.#soundShift) < RESYNC_S)) this.#soundShift = shift;
     return stamp + this.#soundShift;

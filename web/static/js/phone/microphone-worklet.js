@@ -7,6 +7,7 @@ class Pieces extends AudioWorkletProcessor {
   filled = 0;
   stamp = 0;
 
+  /** @param {Float32Array[][]} inputs */
   process([[samples]]) {
     if (!samples) return true;
     if (this.filled === 0) this.stamp = currentTime;

@@ -4,8 +4,10 @@ import { ApiError, post } from "../api.js";
 import { fill, h } from "../dom.js";
 import { useStyles } from "../styles.js";
 
+/** @param {Json | null} [camera] */
 export const isPhone = (camera) => camera?.name === "Phone";
 
+/** @param {string} name @param {string} alt */
 const drawing = (name, alt) => h("img", { src: `/static/pictures/${name}.svg`, alt, loading: "lazy" });
 
 const steps = () =>
@@ -25,8 +27,11 @@ const steps = () =>
     h("li", null, "Tap ", h("b", null, "Start camera"), " and allow the camera."),
   );
 
+/** @param {Element} container @param {string[]} links @param {number} chosen */
 function draw(container, links, chosen) {
+  /** @param {{target: HTMLSelectElement}} event */
   const choose = (event) => draw(container, links, event.target.selectedIndex);
+  /** @param {string} link @param {number} number */
   const option = (link, number) => h("option", { selected: number === chosen }, new URL(link).hostname);
   const networks = h(
     "label",
@@ -53,7 +58,10 @@ function draw(container, links, chosen) {
   );
 }
 
-/** Starts the HTTPS listener and fills `container` with the invitation. */
+/**
+ * Starts the HTTPS listener and fills `container` with the invitation.
+ * @param {Element} container
+ */
 export async function offerPhone(container) {
   fill(container, h("p", { class: "loading" }, "Making a link for the phone"));
   try {

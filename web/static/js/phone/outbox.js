@@ -1,4 +1,4 @@
-// Packets wait here until the laptop has them. The layout is spitref/media/phone_packets.py's.
+// Packets wait here until the laptop has them. The layout is spitref/media/sources/phone_packets.py's.
 
 export const Kind = Object.freeze({ SOUND: 0, H264: 1, VP8: 2, MJPEG: 3 });
 
@@ -7,15 +7,19 @@ const KEEP_S = 10;
 const KEEP_BYTES = 48 * 2 ** 20;
 const BATCH_PACKETS = 500;
 
+/** @typedef {{number: number, t: number, head: Uint8Array, payload: Uint8Array}} Packet */
+
 export class Outbox {
+  /** @type {Packet[]} */
   #packets = [];
   #bytes = 0;
   #next = 0;
 
+  /** @param {{kind: number, key?: boolean, t: number, rateHz?: number, payload: Uint8Array}} packet */
   add({ kind, key = true, t, rateHz = 0, payload }) {
     const head = new DataView(new ArrayBuffer(HEAD_BYTES));
     head.setUint8(0, kind);
-    head.setUint8(1, key);
+    head.setUint8(1, Number(key));
     head.setUint32(2, this.#next, true);
     head.setFloat64(6, t, true);
     head.setUint32(14, rateHz, true);
@@ -26,15 +30,21 @@ export class Outbox {
 
   /** Seconds of film that the laptop has yet to get. */
   get backlogS() {
-    return this.#packets.length ? Math.max(0, this.#packets.at(-1).t - this.#packets[0].t) : 0;
+    return this.#packets.length ? Math.max(0, this.#packets[this.#packets.length - 1].t - this.#packets[0].t) : 0;
   }
 
-  /** Give up on what is too old. The laptop sees the missing numbers and logs a gap. */
+  /**
+   * Give up on what is too old. The laptop sees the missing numbers and logs a gap.
+   * @param {number} now
+   */
   trim(now) {
     this.#dropWhile((packet) => now - packet.t > KEEP_S || this.#bytes > KEEP_BYTES);
   }
 
-  /** The oldest packets as one request body. They stay until `acknowledge(last)`. */
+  /**
+   * The oldest packets as one request body. They stay until `acknowledge(last)`.
+   * @param {number} mostBytes
+   */
   batch(mostBytes) {
     const parts = [];
     let size = 0;
@@ -54,13 +64,15 @@ export class Outbox {
     return { body, last };
   }
 
+  /** @param {number} last */
   acknowledge(last) {
     this.#dropWhile((packet) => packet.number <= last);
   }
 
+  /** @param {(packet: Packet) => boolean} condition */
   #dropWhile(condition) {
     while (this.#packets.length && condition(this.#packets[0])) {
-      this.#bytes -= this.#packets.shift().payload.byteLength;
+      this.#bytes -= this.#packets.shift()?.payload.byteLength ?? 0;
     }
   }
 }

@@ -23,7 +23,10 @@ export class Quality {
     return SIDES[this.#side];
   }
 
-  /** Call once a second. An outage says nothing about the Wi-Fi's speed, so it changes nothing. */
+  /**
+   * Call once a second. An outage says nothing about the Wi-Fi's speed, so it changes nothing.
+   * @param {{backlogS: number, answered: boolean, encoderBehind: boolean}} state
+   */
   review({ backlogS, answered, encoderBehind }) {
     const losingGround = answered && backlogS > BEHIND_S && backlogS > this.#backlogS;
     if (answered) this.#backlogS = backlogS;

@@ -3,6 +3,7 @@
 import { get } from "../api.js";
 import { fill, h } from "../dom.js";
 
+/** @param {string} source @param {Element} into */
 async function glimpse(source, into) {
   const response = await fetch(`/api/cameras/${source}/picture.jpg`).catch(() => null);
   if (response?.status !== 200) return fill(into, "No picture: is another program using it?");
@@ -10,9 +11,14 @@ async function glimpse(source, into) {
   fill(into, h("img", { src, alt: "", onload: () => URL.revokeObjectURL(src) }));
 }
 
-/** `choose(source)` makes a button's handler. Resolves to a function that fetches the pictures. */
+/**
+ * `choose(source)` makes a button's handler. Resolves to a function that fetches the pictures.
+ * @param {Element} container
+ * @param {(source: string) => unknown} choose
+ */
 export async function listCameras(container, choose) {
   fill(container, h("p", { class: "loading" }, "Looking for cameras…"));
+  /** @type {{source: string, name: string}[]} */
   const cameras = await get("/api/cameras");
   const thumbnails = cameras.map(() => h("span", { class: "thumbnail" }, "Looking…"));
   const buttons = cameras.map(({ source, name }, index) =>

@@ -5,18 +5,23 @@ import { h, redraw } from "../dom.js";
 
 const INTERVAL_MS = 1500;
 
+/** @param {boolean | null} ok */
 function badge(ok) {
   if (ok === null) return h("span", { class: "badge" }, "Waiting");
   return ok ? h("span", { class: "badge good" }, "Good") : h("span", { class: "badge foul" }, "Change");
 }
 
+/** @param {Json} advice */
 const item = ({ title, ok, measured, message }) =>
   h("li", null,
     h("span", null, h("strong", null, title), " ", h("span", { class: "small muted" }, measured)),
     badge(ok),
     message && h("p", { class: ok === false ? "small" : "small muted" }, message));
 
-/** Keep `list` up to date whenever it is on show. */
+/**
+ * Keep `list` up to date whenever it is on show.
+ * @param {HTMLElement} list
+ */
 export async function coach(list) {
   for (;;) {
     // A server that has gone is reported by the page's banner.
