@@ -16,7 +16,7 @@ _MARKS = {True: "ok", False: "FIX", None: "?"}
 @library_option
 @json_option
 def command(source: str | None, library_dir: Path, as_json: bool) -> None:
-    """Check the cameras, light, frame rate, speed and disk. Deal the cards first."""
+    """Check the cameras, light, frame rate, deck, speed and disk. Deal the cards first."""
     from spitref.app.setup.doctor import check_up
     from spitref.library.library import Library
 

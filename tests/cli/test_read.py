@@ -4,7 +4,9 @@ from pathlib import Path
 import pytest
 
 from spitref.media.frames.pictures import open_picture
+from spitref.media.sources.video_file import VideoFile
 from support.card_photos import png, spread
+from support.deals import Deal, Move, write_film
 
 
 @pytest.fixture
@@ -58,3 +60,35 @@ def test_a_mirrored_photo_is_read_and_said_to_be_so(cli, pair):
     ]
     lines = cli("read", "--json", "selfie.png", pair)[1].splitlines()
     assert [json.loads(line).get("mirrored") for line in lines] == [True, None]
+
+
+@pytest.fixture(scope="module")
+def film(tmp_path_factory):
+    deal = Deal([Move("3C", 0, -0.5), Move("TH", 0.5, 0.5)], 1.2, (240, 160), fps=10)
+    return write_film(deal.frames(), tmp_path_factory.mktemp("film") / "deal.mp4")
+
+
+def test_a_video_is_known_by_what_it_holds_and_gives_the_cards_laid(cli, pair, film):
+    Path("film").write_bytes(film.read_bytes())
+    status, out, err = cli("read", "--json", "film", pair)
+    video, photo = map(json.loads, out.splitlines())
+    assert (status, err, video["video"], photo["image"]) == (0, "", "film", pair)
+    [laid] = video["laid"]
+    assert (laid["card"], laid["t"]) == ("TH", pytest.approx(0.5, abs=0.2))
+    assert laid["xy"] == pytest.approx([170, 80], abs=12)
+
+
+def test_an_annotated_video_has_every_frame_and_the_card_drawn_once_it_is_laid(cli, tmp_path, film):
+    _, out, _ = cli("read", "--out", tmp_path, film)
+    assert "1 card laid" in out
+    assert "also on the table: 3♣" in out
+    frames = [frame.bgr().astype(int) for frame in VideoFile(tmp_path / "deal.read.mp4").frames()]
+    greens = [(frame[..., 1] - frame[..., ::2].max(axis=2) > 60).sum() for frame in frames]
+    assert (len(frames), greens[0], greens[-1] > 100) == (12, 0, True)
+
+
+def test_a_video_that_was_cut_short_is_refused_as_a_video(cli, pair, film):
+    Path("cut.mp4").write_bytes(film.read_bytes()[:60])
+    status, out, err = cli("read", "--json", "cut.mp4", pair)
+    assert (status, json.loads(out.splitlines()[0])["laid"]) == (2, [])
+    assert err.startswith("spitref: cut.mp4 is not a video")

@@ -1,5 +1,6 @@
 """Measures the set-up and says what to change."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 
 from spitref.app.games.watcher import View
 from spitref.media.frames.frame import Frame
+from spitref.referee.cards import Card
 
 _MIN_CARD_PX = 100
 """Cards are read from 90 px long; this leaves room for those at the far edge."""
@@ -26,13 +28,14 @@ _MIN_FPS = 23
 _EDGE_SLACK = 0.02
 """Zones are drawn a little larger than their cards; a fraction of the picture."""
 _WORKING_CARD_PX = 150
+_UNSURE_SHARE = 0.1
 _NO_CARDS = "Deal the cards under the camera to have this checked."
 
 
 @dataclass(frozen=True)
 class Advice:
     check: str
-    """card_size, sharpness, light, glare, frame_rate or framing."""
+    """card_size, sharpness, light, glare, frame_rate, framing or deck."""
     title: str
     ok: bool | None
     """None while it cannot be measured."""
@@ -48,7 +51,7 @@ def advise(frame: Frame, view: View, fps: float | None) -> list[Advice]:
     small = frame.thumbnail(max(1, round(frame.size_wh[0] * scale)))
     grey = cv2.cvtColor(small, cv2.COLOR_BGR2GRAY)
     return [
-        _card_size(view.card_length_px),
+        card_size(view.card_length_px),
         _sharpness(grey, card_px * scale),
         _light(grey),
         _glare(grey, card_px * scale),
@@ -61,7 +64,7 @@ def _judged(check: str, title: str, ok: bool, measured: str, remedy: str) -> Adv
     return Advice(check, title, ok, measured, "" if ok else remedy)
 
 
-def _card_size(card_px: float | None) -> Advice:
+def card_size(card_px: float | None) -> Advice:
     if card_px is None:
         return Advice("card_size", "Card size", None, "", _NO_CARDS)
     remedy = (
@@ -69,6 +72,17 @@ def _card_size(card_px: float | None) -> Advice:
         "closer, or use a sharper camera."
     )
     return _judged("card_size", "Card size", card_px >= _MIN_CARD_PX, f"{card_px:.0f} px", remedy)
+
+
+def deck(read: Collection[Card], unsure: int) -> Advice:
+    """Given the cards that were read on the table, and how many more could not be."""
+    if not read and not unsure:
+        return Advice("deck", "Deck", None, "no card read", _NO_CARDS)
+    measured = " ".join(card.pretty for card in sorted(read))
+    if unsure:
+        measured = f"{measured}, and {unsure} unsure" if read else f"{unsure} unsure"
+    remedy = "Some cards are hard to read. Show this deck on the Decks page, or add light."
+    return _judged("deck", "Deck", unsure <= _UNSURE_SHARE * len(read), measured, remedy)
 
 
 def _sharpness(grey: np.ndarray, card_px: float) -> Advice:

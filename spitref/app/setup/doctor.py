@@ -4,13 +4,15 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from spitref.app.games.watcher_factory import WatcherFactory
 from spitref.app.live.load_shedder import FrameRate
 from spitref.app.live.source_control import is_phone
 from spitref.app.settings import Settings, recalled
-from spitref.app.setup.coach import Advice, advise
+from spitref.app.setup.coach import Advice, advise, deck
+from spitref.app.setup.video_reading import read_frames
 from spitref.errors import SpitrefError
 from spitref.library.library import Library
 from spitref.media.frames.frame import Frame, Source
@@ -19,6 +21,7 @@ from spitref.media.sources.cameras import list_cameras
 from spitref.media.sources.opening import open_source
 
 _SAMPLE_S = 2.0
+_GLANCE_S = 1.0
 _SAMPLE_BYTES = 400 << 20
 _PATIENCE_S = 10.0
 """A camera that opens and then sends nothing is given up after this long."""
@@ -93,7 +96,14 @@ def _picture_and_speed(
         watcher.watch(frame)
     watching_s = time.perf_counter() - began
     yield Advice("picture", "Picture", True, "{}×{}".format(*frames[-1].size_wh), "")
-    yield from advise(frames[-1], watcher.view(), rate.fps)
+    # The watcher measures cards only once they are laid out for its game.
+    glance = [frame for frame in frames if frame.t > frames[-1].t - _GLANCE_S]
+    reading = read_frames(glance, glance[-1:], watcher_factory.reader(settings.deck))
+    view = watcher.view()
+    yield from advise(
+        frames[-1], replace(view, card_length_px=view.card_length_px or reading.card_px), rate.fps
+    )
+    yield deck([stay.card for stay in reading.lying], len(reading.unsure))
     if len(frames) > 1:
         span_s = frames[-1].t - frames[0].t
         loads = (watching_s / span_s, _recording_s(frames) / span_s)

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from spitref.app.games.watcher import View
-from spitref.app.setup.coach import advise
+from spitref.app.setup.coach import advise, deck
 from spitref.media.frames.frame import ArrayFrame
-from spitref.referee.cards import Card
+from spitref.referee.cards import DECK, Card
 from spitref.simulator.art.cards import draw_face
 from spitref.simulator.filming.canvas import paste, placement
 from support.scripted import box
@@ -65,3 +65,10 @@ def test_a_bare_table_is_not_judged_on_what_cannot_be_measured():
     advice = advise(ArrayFrame(0, 0, np.full((360, 640, 3), 150, np.uint8)), View(), None)
     unknown = [item.check for item in advice if item.ok is None]
     assert unknown == ["card_size", "sharpness", "frame_rate", "framing"]
+
+
+def test_a_deck_is_judged_by_the_share_of_its_cards_that_are_unsure():
+    assert deck([], 0).ok is None
+    assert (deck(DECK[:2], 0).ok, deck(DECK[:2], 0).measured) == (True, "A♣ A♦")
+    assert deck(DECK[:12], 1).ok
+    assert "Decks page" in deck(DECK[:4], 3).message

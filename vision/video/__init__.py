@@ -1,0 +1,1 @@
+"""Follows the cards in any video, with no table known and a camera that may move."""
