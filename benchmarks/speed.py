@@ -1,7 +1,7 @@
 """How near to the cost of decoding is refereeing a video, and how far from the usual way?
 
 `python benchmarks/speed.py VIDEO` times, on the same film in one run: decoding alone, which is
-the limit; `spitref analyze`; and YOLO11n on whole frames at 1280 px in ONNX Runtime, which is
+the limit; `analyze --no-video`; and YOLO11n on whole frames at 1280 px in ONNX Runtime, which is
 what people usually build. That last needs the `train` extra. Linux and macOS.
 """
 
@@ -15,8 +15,10 @@ from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 
+import av
 import click
 import cv2
+import numpy as np
 from stopwatch import Stopwatch, peak_mb, spread_ms, stolen_s
 
 from spitref.app import footage
@@ -25,6 +27,8 @@ from spitref.app.games.watcher_factory import WatcherFactory
 from spitref.app.open_game import OpenGame
 from spitref.app.settings import Settings
 from spitref.library.library import Library
+from spitref.media.frames.frame import ArrayFrame
+from spitref.media.recording.encoding import KEPT, Mp4Writer
 from spitref.media.sources.video_file import VideoFile
 from spitref.referee.games import Json
 from spitref.vision.runtime import onnxruntime
@@ -33,6 +37,9 @@ _BASELINE_PX = 1280
 _BASELINE_STRIDE_PX = 32
 _BASELINE_THREADS = 2
 """As many as the pipeline has."""
+_STILL_FPS, _STILL_LOOP_S, _STILL_LOOPS = 30, 2, 30
+_SENSOR_NOISE = 2.0
+"""In grey levels. Without any, a still picture costs next to nothing to decode."""
 
 
 class Delays:
@@ -53,13 +60,37 @@ def decode(video: Path) -> tuple[int, float]:
     return last
 
 
+def held_still(video: Path, t: float, folder: Path) -> Path:
+    """A minute's video of the picture at `t`, in which only the sensor's noise changes."""
+    picture = next((f.bgr() for f in VideoFile(video).frames() if f.t >= t), None)
+    if picture is None:
+        raise click.UsageError(f"{video.name} ends before {t} s")
+    loop, still, rng = folder / "loop.mp4", folder / "still.mp4", np.random.default_rng(0)
+    noise = (rng.normal(128.5, _SENSOR_NOISE, picture.shape)).astype(np.uint8)
+    writer = Mp4Writer(loop, ArrayFrame(0, 0.0, picture), KEPT, sound=False)
+    for number in range(_STILL_LOOP_S * _STILL_FPS):
+        grain = np.roll(noise, rng.integers(noise.size))
+        noisy = cv2.addWeighted(picture, 1, grain, 1, -128)
+        writer.write(ArrayFrame(number, number / _STILL_FPS, noisy))
+    writer.close()
+    playlist = folder / "loops.txt"
+    playlist.write_text(f"file {loop.name}\n" * _STILL_LOOPS)
+    with av.open(playlist, format="concat") as loops, av.open(still, "w") as joined:
+        track = joined.add_stream_from_template(loops.streams.video[0])
+        for packet in loops.demux():
+            if packet.size:
+                packet.stream = track
+                joined.mux(packet)
+    return still
+
+
 def referee(video: Path, delays: Delays) -> None:
     with tempfile.TemporaryDirectory() as folder, Library(folder) as library:
         observer = partial(WatcherFactory(library).watcher, deck=None)
         analysis = Analysis(library, footage.of_file(library, video), Settings().header(), observer)
         analysis.sequence.watched.on_change = delays.note
         try:
-            analysis.run(lambda _share: None)
+            analysis.run(lambda _share: None, keep_video=False)
         except NoGameError as error:
             click.echo(f"warning: {error}", err=True)
 
@@ -106,9 +137,13 @@ def _untrained_yolo(width: int, height: int) -> onnxruntime.InferenceSession:
 @click.command(help=__doc__)
 @click.argument("video", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--baseline-frames", default=20, type=click.IntRange(0), help="0 leaves it out.")
-def main(video: Path, baseline_frames: int) -> None:
+@click.option("--still-at", type=click.FloatRange(0), help="Hold the picture of this second.")
+def main(video: Path, baseline_frames: int, still_at: float | None) -> None:
     if baseline_frames and not find_spec("ultralytics"):
         raise click.UsageError("install the train extra, or give --baseline-frames 0")
+    if still_at is not None:
+        folder = click.get_current_context().with_resource(tempfile.TemporaryDirectory())
+        video = held_still(video, still_at, Path(folder))
 
     def row(name: str, wall_s: float, processor_s: float) -> None:
         click.echo(

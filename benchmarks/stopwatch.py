@@ -21,6 +21,7 @@ from spitref.library.library import Library
 from spitref.media.frames.planes import Planes
 from spitref.media.recording.encoding import Mp4Writer
 from spitref.media.sources.video_file import VideoFile
+from spitref.tracking.spit.tracker import SpitTracker
 from spitref.vision.runtime import onnxruntime
 
 
@@ -33,7 +34,8 @@ class Stopwatch:
         for owner, method, stage in (
             (Planes, "region", "colour conversion"),
             (Planes, "scaled", "colour conversion"),
-            (GameRunner, "see", "geometry and tracking"),
+            (GameRunner, "see", "geometry"),
+            (SpitTracker, "observe", "tracking"),
             (OpenGame, "observe", "rules and log"),
             (Library, "keep_video", "saving the video"),
             (Mp4Writer, "write", "encoding"),

@@ -16,6 +16,8 @@ from spitref.vision.table.rows import Rows, find_rows
 
 _SHORT_SIDES_PX = (720, 1040)
 """A table is at least 4.3 cards deep, so one of these puts its cards in the reader's range."""
+_AMPLE_PX = 110
+"""Cards this long in the smaller picture need no larger one, which costs twice as much."""
 _PRESENT = 0.6
 _ENOUGH_TO_JUDGE = 4
 """Indices needed to tell that the scale is right."""
@@ -44,6 +46,8 @@ class TableSearch:
         self.cards = [(each.card, outline) for each, outline in zip(cards, outlines, strict=True)]
         if len(cards) < _ENOUGH_TO_JUDGE:
             self._side = next(self._sides)
+        elif _length_px(cards) * _SHORT_SIDES_PX[0] / self._side >= _AMPLE_PX:
+            self._side = _SHORT_SIDES_PX[0]
         return rows
 
     def _read(self, image: np.ndarray) -> list[Index]:
@@ -54,6 +58,11 @@ class TableSearch:
             self.mirrored = not self.mirrored
             return self._reader.find(cv2.flip(image, 1))
         return indices
+
+
+def _length_px(cards: list[WholeCard]) -> float:
+    """Of the shortest, which is the furthest from a tilted camera."""
+    return min(card.length_px for card in cards)
 
 
 def _one_for_each_pile(indices: list[Index]) -> list[WholeCard]:

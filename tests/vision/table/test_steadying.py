@@ -31,3 +31,9 @@ def test_a_pile_that_is_pushed_is_no_bump(steadier, cloth):
     pushed = cloth.copy()
     pushed[60:120, 120:200] = cloth[60:120, 114:194]
     assert steadier.motion(pushed) is None
+
+
+@pytest.mark.parametrize("shift_px", [0.6, 2, 20])
+def test_a_slight_or_a_hard_bump_is_not_taken_for_stillness(steadier, cloth, shift_px):
+    shifted = cv2.warpAffine(cloth, np.array([[1.0, 0, shift_px], [0, 1, 0]]), cloth.shape[::-1])
+    assert steadier.motion(shifted)[0, 2] == pytest.approx(shift_px, abs=0.3)
