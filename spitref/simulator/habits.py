@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from spitref.errors import SpitrefError
 from spitref.referee.seats import Pile, Seat
-from spitref.simulator.handling import Dropping, Marker, Shuffling, WrongSpot
+from spitref.simulator.handling import Dropping, Marker, Reaching, Shuffling, WrongSpot
 from spitref.simulator.luck import Luck
 from spitref.simulator.manner import Manner
 from spitref.simulator.sensing.noise import HeadErrors, MaskErrors, ReadingNoise
@@ -32,9 +32,10 @@ SHARES = {
     "dropping": 0.3,
     "wrong_spot": 0.3,
     "marked_spot": 0.5,
+    "reaching": 0.6,
 }
 """The habits that can be switched by name, and the share of seeds that has each."""
-_OWN_LUCK = ("shuffling", "dropping", "wrong_spot", "marked_spot")
+_OWN_LUCK = ("shuffling", "dropping", "wrong_spot", "marked_spot", "reaching")
 """Each is drawn from a stream of its own. List a new habit here, or every seed's game changes."""
 
 
@@ -141,6 +142,7 @@ class Habits:
     """The most between two flips that are meant to be together."""
     shuffling: Shuffling = field(default_factory=Shuffling)
     dropping: Dropping = field(default_factory=Dropping)
+    reaching: Reaching = field(default_factory=Reaching)
     wrong_spot: WrongSpot = field(default_factory=WrongSpot)
     marker: Marker | None = None
     noise: ReadingNoise = field(default_factory=ReadingNoise)
@@ -180,6 +182,7 @@ class Habits:
             shuffling=Shuffling.drawn(own["shuffling"]) if "shuffling" in named else Shuffling(),
             dropping=Dropping.drawn(own["dropping"]) if "dropping" in named else Dropping(),
             wrong_spot=WrongSpot.drawn(own["wrong_spot"]) if "wrong_spot" in named else WrongSpot(),
+            reaching=Reaching.drawn(own["reaching"]) if "reaching" in named else Reaching(),
             marker=own["marked_spot"].choice(list(Marker)) if "marked_spot" in named else None,
             noise=ReadingNoise.drawn(luck),
             mask_errors=mask_errors if "mask_errors" in named else MaskErrors(),

@@ -53,6 +53,26 @@ class WrongSpot:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Reaching:
+    chance: float = 0.0
+    """That a card which is beaten to a pile is held over it, where it can be read."""
+    within_s: float = 0.4
+    """A card due on the pile later than this after the winner's is not even picked up."""
+    nearest: float = 0.5
+    """To the pile's middle, in card lengths."""
+    longest_s: float = 0.3
+
+    @classmethod
+    def drawn(cls, luck: Luck) -> "Reaching":
+        return cls(
+            chance=luck.uniform(0.5, 1),
+            within_s=luck.uniform(0.4, 1.0),
+            nearest=luck.uniform(0.2, 0.6),
+            longest_s=luck.uniform(0.2, 0.8),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
 class Shuffling:
     packets: int = 0
     """The most that a player's cards are moved in, one on another, before a deal."""

@@ -1,6 +1,9 @@
 """The table in a game of Spit: layouts, two busy hands each, and slaps."""
 
+from dataclasses import replace
+
 from spitref.referee.cards import Card
+from spitref.referee.centre.moves import Act, Move
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.rules import Rules
 from spitref.simulator.luck import Luck
@@ -33,6 +36,7 @@ class SpitTabletop(Tabletop):
         script = Script(plan, habits, seating(habits, plan.seed, self.rules.layout_piles))
         super().__init__(script, same_rank=self.rules.same_rank == "yes")
         self.closed: set[Seat] = set()
+        self._reaching = Luck(plan.seed, "held out")
         self.handling = Luck(plan.seed, "handling")
         self.marking: Gesture | None = None
         """What put a marker on the empty spot, while it lies there."""
@@ -71,6 +75,33 @@ class SpitTabletop(Tabletop):
     def open_piles(self, seat: Seat) -> list[Pile]:
         shut = self.own_pile[seat] if seat in self.closed else None
         return [pile for pile in Pile if self.stacks[CENTRE[pile]] and pile is not shut]
+
+    def lose_race(self, beaten: Gesture, winner: Gesture) -> None:
+        reaching, luck, (card,) = self.habits.reaching, self._reaching, beaten.cards
+        near = beaten.target == winner.target and beaten.t - winner.t < reaching.within_s
+        if not (near and luck.happens(reaching.chance)):
+            super().lose_race(beaten, winner)
+        elif not self.goes_on(card, self.top(pile := Pile(winner.target.of))):
+            now, air, seat = self.now, Place(Area.AIR, pile), beaten.seat
+            out = self.carry(seat, [card], beaten.source, air, at=beaten.t, hand=beaten.hand)
+            until = out.t + luck.uniform(0.05, reaching.longest_s)
+            self.make(replace(out, until=until, short=luck.uniform(reaching.nearest, 1.0)))
+            self.log(Act.WITHDRAW, seat, card=card, pile=pile)
+            shown, t = out.source.area is Area.LAYOUT, until + self.pace.carry_s
+            back = replace(out, source=air, target=out.source, face_up=shown)
+            self.make(replace(back, start=until, lift=until, t=t, until=t))
+            self.now = now  # The opponent plays on meanwhile.
+
+    def land_wrong(self, gesture: Gesture) -> Move:
+        """Those who hold cards out mostly let go of one that they play, until it is noticed."""
+        luck = self._reaching
+        if not luck.happens(self.habits.reaching.chance):
+            return super().land_wrong(gesture)
+        move = self.land(gesture)
+        if luck.happens(self.habits.of(gesture.seat).takes_back):
+            self.rest(luck.uniform(0.4, 2) + self.pace.carry_s)
+            self.take_back(gesture)
+        return move
 
     def slap(self, seat: Seat, pile: Pile, at: float) -> Gesture:
         hand, swing_s = self.best_hand(seat, CENTRE[pile]), min(0.3, 1.2 * self.pace.reach_s)
