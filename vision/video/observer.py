@@ -17,8 +17,8 @@ from spitref.vision.observations import IN_THE_WAY, Detection, Look, OcclusionMa
 from spitref.vision.video.camera_motion import CameraMotion
 from spitref.vision.video.history import History
 
-_READING_PX_PER_CARD = 130
-"""In the middle of the reader's range, which leaves room for a camera that comes and goes."""
+_READING_PX_PER_CARD = 120
+"""Well inside the reader's range, which leaves room for a camera that comes and goes."""
 _CHANGE = 16
 """Grey levels in the small picture."""
 _CONFIRM_S = 0.12

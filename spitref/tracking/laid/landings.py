@@ -37,6 +37,7 @@ def lying(stays: Sequence[Stay]) -> list[Stay]:
     found = [stay for stay in plain if stay.lay_free]
     # In fast play a hand never leaves the pile, so a pile vouches for the cards that end on it.
     waiting = [s for s in plain if not s.lay_free and s.on_top > _ON_TOP and _ends_here(s, stays)]
+    waiting = [s for s in waiting if s.longest[0].still_s >= STEADY_S or _soon_covered(s, plain)]
     for pile in found:
         joining = [stay for stay in waiting if _on_pile(stay, pile)]
         found += [stay for stay in joining if not _passed_over(stay, found)]
@@ -98,7 +99,7 @@ def _is_misreading_of(stay: Stay, other: Stay) -> bool:
     if abs(stay.landing.first_t - other.landing.first_t) < _AT_ONCE_S and _meet(stay, other, 0):
         return other.votes > stay.votes / 2
     if other.landing.first_t <= stay.first_t and other.whole_t > stay.last_t:
-        return other.votes > stay.votes
+        return other.votes > stay.votes * (1 if stay.whole_t < 0 else _MUCH_SURER)
     doubtful = stay.card.rank == other.card.rank or stay.confidence < _BEYOND_DOUBT
     return doubtful and stay.whole_t < 0 and other.votes > _MUCH_SURER * stay.votes
 
@@ -126,6 +127,15 @@ def _ends_here(stay: Stay, stays: Sequence[Stay]) -> bool:
     )
 
 
+def _soon_covered(stay: Stay, stays: Sequence[Stay]) -> bool:
+    """Whether the next card came before this one could be seen to stop. Swept cards never stop."""
+    return any(
+        _AT_ONCE_S < other.landing.first_t - stay.first_t < _ONE_MOVE_S
+        and math.dist(other.centre, stay.centre) < NUDGE
+        for other in stays
+    )
+
+
 def _on_pile(stay: Stay, pile: Stay) -> bool:
     return math.dist(stay.rests[-1].centre, pile.centre) < NUDGE and _meet(stay, pile, _SAME_PILE_S)
 
@@ -135,7 +145,7 @@ def _passed_over(stay: Stay, on_table: Sequence[Stay]) -> bool:
     return any(
         math.dist(under.centre, stay.centre) < NUDGE
         and under.landing.first_t < stay.first_t
-        and any(rest.whole_t > stay.last_t and rest.best.on_top > _ON_TOP for rest in under.rests)
+        and under.whole_t > stay.last_t
         for under in on_table
     ) and all(rest.free_s < STEADY_S for rest in stay.rests)
 

@@ -56,7 +56,7 @@ class Rest:
     touched_s: float = 0.0
     on_top: float = 0.0
     whole_t: float = -math.inf
-    """When two opposite corners last showed."""
+    """When it last showed two opposite corners, with no card over it."""
     gone_t: float = math.inf
     """When its place was seen to hold no face."""
     since_t: float | None = None
@@ -108,7 +108,7 @@ class Rests:
                 rest.touched_s += (look.t - self._t) * (arms > _TOUCHED)
                 rest.free_s += (look.t - self._t) * (arms <= _TOUCHED and cut_off < _CUT_OFF)
             rest.last_t, self._latest[track] = look.t, (rest, set(detection.corners))
-            if detection.diagonal:
+            if detection.diagonal and detection.on_top > 0.5:
                 rest.whole_t = look.t
             if rest.still_s >= STEADY_S:
                 self._lying[rest], rest.gone_t = 0, math.inf

@@ -81,6 +81,10 @@ def test_a_card_turned_up_where_one_was_taken_is_laid_but_one_uncovered_is_not()
     assert laid(free(H5=0), in_hand(), free(H5=2, S6=0)) == ["5H"]
 
 
+def test_a_card_swept_across_another_is_not_laid_on_it():
+    assert laid(free(H5=0, S6=2), in_hand(0.05, S6=0.2), BARE) == []
+
+
 def test_a_camera_that_jumps_lays_nothing():
     assert laid(free(H5=0, S6=1), in_hand(0.2), free(H5=2.5, S6=3.5)) == []
 
