@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from spitref.referee.cards import Card
 from spitref.referee.games import Json
 from spitref.referee.super_spit.reveals import OUT
+from spitref.referee.super_spit.rules import OPTIONS
 from spitref.referee.super_spit.settlement import listed
 
 _SENTENCES = {
@@ -38,7 +39,9 @@ _SENTENCES = {
 
 def describe(event: Json, names: Mapping[str, str]) -> str:
     if event["type"] == "rule":
-        return f"From the next hand, {event.get('name')} is {event.get('value')}"
+        (option,) = (option for option in OPTIONS if option.name == event["name"])
+        value = {c.value: c.label for c in option.choices}.get(event["value"], event["value"])
+        return f"From the next hand, “{option.label}” is “{'none' if value is None else value}”"
     seat = event.get("player") or ""
     words = {"reason": ""} | event
     words |= {

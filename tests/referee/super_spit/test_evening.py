@@ -115,6 +115,7 @@ def test_a_hand_that_is_thrown_in_moves_no_chips():
 def test_a_change_of_rule_leaves_earlier_hands_alone():
     table = Table(setup=TAP).enters("Ann fold, Bob fold")
     table.log("rule", {"name": "ante", "value": 5}, table.now + 1)
+    assert GAME.describe(table.record["events"][-1], {}) == "From the next hand, “Ante” is “5”"
     assert table.deal().enters("Ann fold, Bob fold").stacks == {"Ann": 14, "Bob": 14, "Cy": 32}
 
 
