@@ -47,8 +47,15 @@ class Analysis:
     """One thread calls `run`; any other may look at `sequence`, `view` and `preview` meanwhile."""
 
     def __init__(
-        self, library: Library, footage: Footage, header: Header, observer: TableObserver
+        self,
+        library: Library,
+        footage: Footage,
+        header: Header,
+        observer: TableObserver,
+        attend: Callable[[OpenGame, float], None] = lambda _log, _t: None,
     ) -> None:
+        """`attend` is told how far each game has been watched; at the end, up to infinity."""
+        self._attend = attend
         self.sequence = GameSequence(library, header, footage.title)
         self.view = View()
         self.preview = Preview()
@@ -93,6 +100,7 @@ class Analysis:
                     self._incomplete.enter_context(self._library.scratch.incomplete_game(log.id))
                     self._games[log] = item.t if self._games else 0.0
                 runner.see(item)
+                self._attend(log, item.t)
                 if isinstance(item, Frame) and item.t - reported_t >= _REPORT_S:
                     reported_t = item.t
                     self._look(runner)
@@ -100,6 +108,7 @@ class Analysis:
                     progress(min(item.t / (source.duration_s or math.inf), 1))
         self._look(runner)
         runner.finish()
+        self._attend(self.sequence.watched, math.inf)
         progress(1)
 
     def _look(self, runner: GameRunner) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from spitref.app.game_sequence import GameSequence, successor
 from spitref.app.games.watcher_factory import WatcherFactory
-from spitref.app.jobs import Jobs
+from spitref.app.jobs.queue import Jobs
 from spitref.app.live.preview import Picture
 from spitref.app.live.source_control import SourceControl
 from spitref.app.open_game import OpenGame, Writer

@@ -51,7 +51,7 @@ def of_game(library: Library, game_id: str) -> Footage:
 
     return Footage(
         _Recording(title or game_id, segments),
-        f"{title} (refereed again)".strip(),
+        title,
         keep,
         held.close,
     )

@@ -2,13 +2,15 @@
 
 import shutil
 import threading
+from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
 
 from spitref.app.games.watcher import View
-from spitref.app.jobs import JobState
+from spitref.app.jobs.store import JobState
 from spitref.errors import SpitrefError
+from spitref.library.library import Library
 from spitref.media.frames.frame import Gap
 from support.scripted import (
     END_T,
@@ -57,14 +59,8 @@ def test_a_file_that_is_no_video_is_refused_by_its_own_name(app, tmp_path):
 
 def test_a_cancelled_job_leaves_nothing(library, film, tmp_path):
     upload = shutil.copy(film, tmp_path / "upload")
-    go = threading.Event()
 
-    class Held(ScriptedWatcher):
-        def watch(self, seen):
-            assert seen.t < 2.5 or go.wait(60)
-            return super().watch(seen)
-
-    with scripted_app(library, Held(ROUND)) as app:
+    with scripted_app(library, held := Held(ROUND, 2.5)) as app:
         running, waiting = app.jobs.analyze(film), app.jobs.analyze(upload, delete_after=True)
         wait_for(lambda: running.status().progress > 0.3)
         assert moves(running.status().record)
@@ -72,8 +68,8 @@ def test_a_cancelled_job_leaves_nothing(library, film, tmp_path):
         assert waiting.status().state is JobState.WAITING
         running.cancel()
         waiting.cancel()
-        assert not upload.exists()
-        go.set()
+        assert not [*library.path.glob("jobs/*/video"), *tmp_path.glob("upload")]
+        held.go.set()
         assert ended(running).state is ended(waiting).state is JobState.CANCELLED
     assert library.games() == library.games(deleted=True) == []
 
@@ -136,3 +132,120 @@ def test_refereeing_a_recording_again_keeps_the_earlier_record(library):
         assert sum(isinstance(seen, Gap) for seen in app.watchers[-1].seen) == 1
         starts = [[s.start_t for s in library.segments(id_)] for id_ in (earlier["id"], again)]
         assert starts[0] == starts[1]
+
+
+class Held(ScriptedWatcher):
+    """Stops at `at_t` until it is told to go on."""
+
+    def __init__(self, script, at_t):
+        super().__init__(script)
+        self.at_t, self.reached, self.go = at_t, threading.Event(), threading.Event()
+
+    def watch(self, seen):
+        if seen.t >= self.at_t:
+            self.reached.set()
+            assert self.go.wait(60)
+        return super().watch(seen)
+
+
+@contextmanager
+def stopped_while_held(library, *scripts):
+    """An app that is closed while its last watcher is holding a job up."""
+    held = scripts[-1]
+    with scripted_app(library, *scripts) as app:
+        yield app
+        assert held.reached.wait(60)
+        shut_down = app.jobs._worker.shutdown
+        app.jobs._worker.shutdown = lambda: (held.go.set(), shut_down())
+
+
+def test_jobs_go_on_after_spitref_is_stopped(library, film, tmp_path):
+    with stopped_while_held(library, Held(ROUND, 1.5)) as app:
+        for name in ("one.mp4", "two.mp4"):
+            upload = shutil.copy(film, tmp_path / "upload")
+            app.jobs.analyze(upload, name=name, players={"top": "Ann"}, delete_after=True)
+    assert library.games() == []
+
+    with scripted_app(library) as app:
+        done = [ended(job) for job in app.jobs.all()]
+    assert [(job.name, job.state) for job in done] == [("one.mp4", "done"), ("two.mp4", "done")]
+    assert [game.players for game in library.games()] == [{"top": "Ann"}] * 2
+    assert not list(library.path.glob("jobs/*/video"))
+
+    with scripted_app(library) as app:
+        assert [ended(job).game_ids for job in app.jobs.all()] == [job.game_ids for job in done]
+        app.jobs.dismiss(done[0].id)
+    with scripted_app(library) as app:
+        assert ([job.id for job in app.jobs.all()], library.count()) == ([done[1].id], 2)
+
+
+def test_a_job_that_was_killed_saves_each_game_once_and_is_not_tried_for_ever(library, tmp_path):
+    video = write_film(tmp_path / "two.mp4", LAST_ROUND, duration_s=8)
+    later = [replace(draft, t=draft.t + 6) for draft in ROUND[:4]]
+
+    def killed_in_second_game(folder, name, ask=lambda _app: None):
+        held = Held(later, 7.0)
+        with Library(folder) as opened, stopped_while_held(opened, LAST_ROUND, held) as app:
+            ask(app)
+            assert held.reached.wait(60)
+            return shutil.copytree(folder, tmp_path / name)
+
+    once = killed_in_second_game(
+        library.path, "once", lambda app: app.jobs.analyze(video, setup=LAST_ROUND_SETUP)
+    )
+    twice = killed_in_second_game(once, "twice")
+    thrice = killed_in_second_game(shutil.copytree(twice, tmp_path / "copy"), "thrice")
+    for folder, state, games in ((twice, JobState.DONE, 2), (thrice, JobState.FAILED, 0)):
+        with Library(folder) as opened, scripted_app(opened, LAST_ROUND, later) as app:
+            assert ([ended(job).state for job in app.jobs.all()], opened.count()) == (
+                [state],
+                games,
+            )
+
+
+def test_a_second_spitref_leaves_the_jobs_of_the_first_alone(library, film):
+    with stopped_while_held(library, Held(ROUND, 0)) as app:
+        app.jobs.analyze(film)
+        with Library(library.path) as shared, scripted_app(shared) as second:
+            assert second.jobs.all() == []
+
+
+def test_a_waiting_job_outlives_its_deck(library, film):
+    def load(_library, deck):
+        if deck is not None and deck not in library.decks.names():
+            raise SpitrefError(f"there is no deck {deck}")
+
+    with scripted_app(library, held := Held(ROUND, 0), ROUND) as app:
+        app._watcher_factory._load = load
+        first = app.jobs.analyze(film)
+        library.decks.save("Dutch", 1, b"")
+        app.change_settings({"deck": "Dutch"})
+        waiting = app.jobs.analyze(film)
+        app.change_settings({"deck": None})
+        library.decks.delete("Dutch")
+        held.go.set()
+        assert ended(first).state is ended(waiting).state is JobState.DONE
+        assert "“Dutch” has been forgotten" in waiting.status().message
+
+
+def test_refereeing_again_makes_a_version_that_keeps_the_counts_and_rules(app, library, film):
+    (first,) = ended(app.jobs.analyze(film, players={"top": "Ann", "bottom": "Bob"})).game_ids
+    app.correct(first, {"action": "counts", "t": 0.1, "cards": {"top": 30, "bottom": 22}})
+    app.correct(first, {"action": "rule", "t": 1.0, "name": "same_rank", "value": "yes"})
+    (second,) = ended(app.jobs.referee_again(first)).game_ids
+
+    def results(game_id):
+        record = library.record(game_id)
+        return record["rules"], [e["cards"] for e in record["events"] if e["type"] == "round_end"]
+
+    assert results(second) == results(first)
+    assert [rivalry.games for rivalry in library.head_to_head()] == [1]
+    assert library.versions.of(first) == [second, first]
+
+
+def test_a_version_that_would_lose_a_correction_does_not_count(app, library, film):
+    (first,) = ended(app.jobs.analyze(film)).game_ids
+    app.correct(first, {"action": "change", "move": "play-2", "card": "JC"})
+    again = ended(app.jobs.referee_again(first))
+    assert library.versions.of(first) == [first, *again.game_ids]
+    assert "the earlier version still counts" in again.message

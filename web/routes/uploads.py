@@ -6,13 +6,13 @@ from typing import Any
 from flask import Blueprint, Response, current_app, render_template, request
 from flask.blueprints import BlueprintSetupState
 
-from spitref.app.jobs import Job
+from spitref.app.jobs.job import Job
 from spitref.app.settings import checked_names
 from spitref.referee.fields import choice
 from spitref.referee.games import GAMES
 from spitref.referee.log import listed
 from spitref.web import transfers
-from spitref.web.context import app
+from spitref.web.context import RequestError, app
 from spitref.web.judged_clips import JudgedClip, JudgedClips
 
 blueprint = Blueprint("uploads", __name__)
@@ -39,10 +39,15 @@ def judged_clips() -> JudgedClips:
 
 @blueprint.get("/upload")
 def page() -> str:
+    settings = app().settings
+    chosen = settings.game if settings.game in _FILMED_GAMES else _FILMED_GAMES[0]
+    lately = [name for names in settings.players.values() for name in names.values() if name]
     return render_template(
         "upload.html",
         games=[GAMES[name] for name in _FILMED_GAMES],
-        chosen=app().settings.game,
+        chosen=chosen,
+        last_players=settings.players.get(chosen, {}),
+        names=list(dict.fromkeys([*lately, *app().library.recent_names()])),
         video_gib=MAX_VIDEO_BYTES // transfers.GIB,
         clip_gib=MAX_CLIP_BYTES // transfers.GIB,
     )
@@ -52,12 +57,20 @@ def page() -> str:
 def referee() -> dict[str, Any]:
     names = checked_names({seat: request.args.get(seat, "") for seat in ("top", "bottom")})
     game = choice("game", request.args.get("game", "spit"), _FILMED_GAMES)
-    path = transfers.receive(MAX_VIDEO_BYTES)
-    with transfers.named(path):
-        job = app().jobs.analyze(
-            path, game=game, players=names, name=transfers.sent_name(), delete_after=True
-        )
+    setup = _start_cards()
+    path, name = transfers.receive(MAX_VIDEO_BYTES), transfers.sent_name()
+    job = app().jobs.analyze(
+        path, game=game, players=names, setup=setup, name=name, delete_after=True
+    )
     return _shown(job)
+
+
+def _start_cards() -> dict[str, Any]:
+    given = {seat: request.args.get(f"{seat}_cards", "").strip() for seat in ("top", "bottom")}
+    if not all(n.isdecimal() and len(n) < 4 for n in given.values() if n):
+        raise RequestError("Give the starting cards as whole numbers, such as 34 and 18.")
+    cards = {seat: int(number) for seat, number in given.items() if number}
+    return {"start_cards": cards} if cards else {}
 
 
 @blueprint.post("/api/games/<game_id>/again")
@@ -72,7 +85,11 @@ def jobs() -> dict[str, Any]:
 
 @blueprint.delete("/api/jobs/<job_id>")
 def cancel(job_id: str) -> dict[str, Any]:
-    app().jobs.get(job_id).cancel()
+    """Cancels a job, or dismisses one that has ended."""
+    if (job := app().jobs.get(job_id)).ended.is_set():
+        app().jobs.dismiss(job_id)
+    else:
+        job.cancel()
     return {}
 
 
@@ -105,7 +122,8 @@ def forget_dispute(clip_id: str) -> dict[str, Any]:
 def _shown(job: Job) -> dict[str, Any]:
     """The job's status, with the last few events in place of its whole record."""
     status = job.status().as_json()
-    record = status.pop("record")
+    if not (record := status.pop("record")):
+        return status | {"latest": []}
     describe = GAMES[record["game"]].describe
     latest = listed(record["events"])[-_LATEST_EVENTS:]
     lines = [{"t": e["t"], "text": describe(e, record["players"])} for e in latest if describe]

@@ -47,6 +47,10 @@ sendOnSubmit(byId("video"), "/api/jobs", "Opening the video", async () => {
   byId("jobs").scrollIntoView({ block: "nearest" });
 });
 
+byId("last-players")?.addEventListener("click", ({ currentTarget }) => {
+  for (const [seat, name] of Object.entries(JSON.parse(currentTarget.dataset.players))) byId("video").elements[seat].value = name;
+});
+
 let forgetClip = () => {};
 addEventListener("pagehide", () => forgetClip());
 byId("dispute").addEventListener("submit", () => forgetClip());
