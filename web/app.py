@@ -104,7 +104,9 @@ def _http_refusal(error: HTTPException) -> ResponseReturnValue:
 def _refusal(message: str, status: int) -> ResponseReturnValue:
     """JSON for a program and a page for a person."""
     # Chromium gives several types the top quality, so `best` is not HTML.
-    if request.path.startswith("/api/") or "text/html" not in request.accept_mimetypes.values():
+    # Some programs accept HTML by default; only a browser that follows a link asks for XHTML.
+    page_type = "application/xhtml+xml" if request.path.startswith("/api/") else "text/html"
+    if page_type not in request.accept_mimetypes.values():
         return {"error": message}, status
     # Whoever has no key cannot fetch the styles either.
     may_browse = "caller" in g and policy.may_open(g.caller, "/")

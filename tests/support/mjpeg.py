@@ -19,6 +19,10 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header("Content-Length", str(len(camera.files[self.path])))
             self.end_headers()
             self.wfile.write(camera.files[self.path])
+        elif self.path == "/page":
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(b"<html>A page that does not state its length</html>")
         elif not self.path.startswith("/video"):
             self.send_error(404)
         elif camera.down:

@@ -1,5 +1,6 @@
 """Network cameras, and phones that run a camera app."""
 
+import errno
 import time
 from urllib.parse import urlsplit
 
@@ -90,4 +91,7 @@ def _cause(error: Exception) -> str:
         return "it does not answer"
     if isinstance(error, av.InvalidDataError | av.ArgumentError | av.EOFError | VideoError):
         return "it is not video. Use the address of the stream itself, not of a page that shows it"
+    if getattr(error, "errno", None) == errno.EIO:
+        # FFmpeg's one word for a host that is not found, and for a page of no stated length.
+        return "it gave no video. Check that this is the stream's own address, not a page's"
     return str(getattr(error, "strerror", None) or error)

@@ -89,6 +89,7 @@ def test_bad_addresses_name_the_cause_and_never_the_password():
         for url, cause in {
             f"http://ann:secret@{camera.address}/nothing?key=secret": "404",
             f"http://{camera.address}/": "it is not video",
+            f"http://{camera.address}/page": "not a page's",
             f"http://{camera.address}/a.m3u8": "it is not video",
             "file:///a.mp4": "starts with http",
             "http://[": "not a stream's address",

@@ -117,6 +117,12 @@ function clear() {
 
 async function save() {
   const cards = Object.fromEntries(sightings.filter(settled).map((seen) => [seen.id, seen.card]));
+  const { decks, in_use: inUse } = await get("/api/decks");
+  const isEmpty = !Object.keys(cards).length && !decks.some(({ name }) => name === fields.deck.value.trim());
+  if (isEmpty && inUse !== null) {
+    const warning = `No cards have been shown, so it would have only its letters. It would be used in place of “${inUse}”.`;
+    if (!(await confirmed("Save an empty deck?", warning, "Save it"))) return;
+  }
   drawDecks(await post("/api/decks", { name: fields.deck.value, letters: fields.letters.value, cards }));
   clear();
   toast("Saved. The referee now reads this deck.");
@@ -133,6 +139,8 @@ byId("choose").addEventListener("click", () => byId("photo").click());
 byId("photo").addEventListener("change", () => lookAtPhoto({ currentTarget: byId("choose") }));
 byId("clear").addEventListener("click", clear);
 byId("lesson").addEventListener("submit", action(save));
+// The name comes first, long before there is anything to save.
+fields.deck.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
 
 const picture = livePicture(byId("picture"), { zones: false });
 follow({
