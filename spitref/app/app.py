@@ -1,10 +1,12 @@
 """The application: the one object that the dashboard and the serving commands talk to."""
 
 import threading
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any, Self
 
+from spitref.app import last_game
 from spitref.app.game_sequence import GameSequence, successor
 from spitref.app.games.watcher_factory import WatcherFactory
 from spitref.app.jobs.queue import Jobs
@@ -19,6 +21,7 @@ from spitref.app.settings import Settings, SettingsStore, checked_names
 from spitref.app.settings_policy import SettingsPolicy
 from spitref.app.setup import coach
 from spitref.app.tonight import Tonight
+from spitref.errors import SpitrefError
 from spitref.library.library import Library
 from spitref.media.frames.frame import Frame, Source
 from spitref.referee.corrections import JUST_AFTER_S, correction
@@ -34,8 +37,8 @@ class App:
     """Joins the parts, and lets one change happen at a time.
 
     Every method may be called from any thread; bad input raises a `SpitrefError`. There is always
-    a game on the table, with or without a camera. It enters the library with its first move, and
-    when it is won the next deal opens another.
+    a game on the table, with or without a camera, and it is still there after a restart. It enters
+    the library with its first move, and only a person or a win takes it off the table.
     """
 
     def __init__(self, library: Library, watcher_factory: WatcherFactory | None = None) -> None:
@@ -44,6 +47,8 @@ class App:
         self._settings = SettingsStore(library)
         self._watcher_factory = watcher_factory or WatcherFactory(library)
         self._sequence = GameSequence(library, self.settings.header(), on_change=self._changed)
+        self._demo = False
+        self._open_on_last_game()
         self._publisher = SnapshotPublisher(
             library, self._sequence, lambda: self._sources.session, self.bus
         )
@@ -74,26 +79,32 @@ class App:
     def snapshot(self) -> Snapshot:
         return self._publisher.snapshot()
 
-    def start(self, source: str | Source) -> None:
+    def start(self, source: str | Source, game: Header | None = None, demo: bool = False) -> None:
         """Referee a source: a camera's number or name, a URL, a file, `phone`, or any object.
 
-        Changing from one camera to another goes on with the same game. A camera given as text
-        is remembered.
+        It goes on with the game on the table, unless it is given a new `game`. A camera given as
+        text is remembered. A `demo` only borrows the table, and the next source has it back.
         """
-        with self._lock:
+        with self._changing():
             opened = self._sources.open(source) if isinstance(source, str) else source
             self._sources.stop()
-            if not self._sequence.watched.open:
-                self._sequence.begin(self.settings.header(self._sequence.shown.header.game))
+            if self._demo:
+                self._open_on_last_game()
+            self._demo = demo
+            if game:
+                self._sequence.begin(game)
+            try:
+                self._sequence.go_on()
+            except SpitrefError:
+                opened.close()
+                raise
             self._sources.start(opened, source if isinstance(source, str) else None)
 
     def stop(self) -> None:
-        """Stop the source. A game that nobody has won is left interrupted, to be continued."""
-        with self._lock:
+        """Stop the source. A game that nobody has won stays on the table, as interrupted."""
+        with self._changing():
             self._sources.stop()
-            if self._sequence.watched.saved:
-                self._sequence.close()
-            self._publisher.publish()
+            self._sequence.stop()
 
     def pause(self) -> None:
         """Neither referee nor record until `resume`. The log shows a gap."""
@@ -110,24 +121,34 @@ class App:
         setup: Mapping[str, Any] | None = None,
     ) -> Header:
         """Leave this game and wait for another. What is not given comes from the settings."""
-        return self._begin(self.settings.header(game, players, rules, setup))
+        header = self.settings.header(game, players, rules, setup)
+        with self._choosing_game():
+            self._sequence.begin(header)
+        return header
 
     def rematch(self) -> Header:
-        """A new game with this one's players, rules and set-up."""
-        return self._begin(successor(self._sequence.shown, keep_setup=True))
+        """A new game with this one's set-up, and the players and rules as they now stand."""
+        with self._choosing_game():
+            setup = self._sequence.shown.header.setup
+            self._sequence.begin(header := replace(successor(self._sequence.watched), setup=setup))
+        return header
 
     def continue_game(self, game_id: str) -> None:
         """Take up a saved game where it stopped, with the source that runs now or is next."""
-        with self._lock:
+        with self._choosing_game():
             self._sequence.resume(game_id)
-            self.resume()
+
+    def take_off_table(self, game_id: str) -> None:
+        """The game has been deleted."""
+        with self._changing():
+            self._sequence.drop(game_id)
 
     def swap_seats(self) -> None:
-        with self._lock:
+        with self._changing():
             self._policy.swap_seats()
 
     def change_settings(self, changes: Mapping[str, Any]) -> Settings:
-        with self._lock:
+        with self._changing():
             return self._policy.change(changes)
 
     def move_zones(self, zones: Mapping[str, Sequence[Sequence[float]]]) -> None:
@@ -148,26 +169,25 @@ class App:
             told["outcome"] = asdict(outcome(header, log, draft))
             return [draft]
 
-        return self.append(game_id, write) | told
+        return self._write(game_id, write) | told
 
     def append(self, game_id: str, writer: Writer) -> Json:
-        """Add what a person did to a live or saved game, and give its record.
+        """Add a person's moves to a live or saved game, and give its record.
 
         `writer` runs under the log's lock. If it raises, or the rules refuse, nothing is added.
+        Play needs no camera, so a game that was stopped goes on.
         """
         with self._lock:
-            log = self._sequence.log(game_id)
-            rules = log.rules
-            record = log.write(writer)
-            self._policy.keep_agreed_rules(log, rules)
-            self._sequence.reconsider()
-            self._publisher.publish()
-            return record
+            if game_id == self._sequence.watched.id:
+                self._sequence.go_on()
+            return self._write(game_id, writer)
 
     def rename_players(self, game_id: str, players: Mapping[str, str]) -> Json:
         """Name the players of a live or saved game, and give its record."""
-        with self._lock:
-            return self._sequence.log(game_id).amend(players=checked_names(players))
+        with self._changing():
+            log = self._sequence.log(game_id)
+            self._policy.name_players(log, checked_names(players))
+            return log.ruling.record
 
     def record(self, game_id: str) -> Json:
         return self._sequence.log(game_id).ruling.record
@@ -196,13 +216,45 @@ class App:
         """The card reader for the chosen deck. The first call loads it."""
         return self._watcher_factory.reader(self.settings.deck)
 
-    def _begin(self, header: Header) -> Header:
+    def _write(self, game_id: str, writer: Writer) -> Json:
+        with self._changing():
+            log = self._sequence.log(game_id)
+            rules = log.rules
+            record = log.write(writer)
+            self._policy.keep_agreed_rules(log, rules)
+            self._sequence.reconsider()
+            return record
+
+    def _open_on_last_game(self) -> None:
+        log = last_game.recall(self.library)
+        self._sequence.switch(log or OpenGame(self.library, self.settings.header()))
+        self._sequence.reconsider()  # It may have been won just before a crash.
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
         with self._lock:
-            self._sequence.begin(header)
+            before = self._sequence.watched.id
+            try:
+                yield
+            finally:
+                if self._sequence.watched.id != before:
+                    self._note(self._sequence.watched)
+                self._publisher.publish()
+
+    @contextmanager
+    def _choosing_game(self) -> Iterator[None]:
+        with self._changing():
+            yield
+            session = self._sources.session
+            self._demo &= session is not None and session.running
             self.resume()
-        return header
 
     def _changed(self, log: OpenGame, calls: Sequence[Json]) -> None:
         if log.saved:
             self.tonight.add(log.id)
+        self._note(log)
         self._publisher.publish(log, calls)
+
+    def _note(self, log: OpenGame) -> None:
+        if log is self._sequence.watched is self._sequence.shown and not self._demo:
+            last_game.note(self.library, log)

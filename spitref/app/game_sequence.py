@@ -5,13 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from spitref.app.open_game import OpenGame
+from spitref.library.errors import NoSuchGameError
 from spitref.library.library import Library
 from spitref.referee.games import Json
 from spitref.referee.log import Header
 
 
 class GameSequence:
-    """A game that has been won stays on show, and can be overruled, until the next one opens."""
+    """Only `begin`, `resume` and the end of a game change which game is `watched`.
+
+    One that has ended stays on show, and can be overruled, until the next has its first move.
+    """
 
     def __init__(
         self,
@@ -22,13 +26,20 @@ class GameSequence:
     ) -> None:
         self._library, self._title, self._on_change = library, title, on_change
         self._lock = threading.RLock()
-        self._won: OpenGame | None = None
+        self._ended: OpenGame | None = None
+        self._was_won = False
         self.watched = self._adopt(OpenGame(library, header, title))
 
     @property
     def shown(self) -> OpenGame:
-        won, watched = self._won, self.watched
-        return won if won and not watched.saved else watched
+        ended, watched = self._ended, self.watched
+        return ended if ended and not watched.saved else watched
+
+    @property
+    def unfinished(self) -> bool:
+        """Whether a game has begun that nobody has won or left."""
+        watched = self.watched
+        return watched.saved and not watched.ruling.over
 
     def log(self, game_id: str) -> OpenGame:
         """Any game's one log, be it live or saved."""
@@ -38,51 +49,83 @@ class GameSequence:
         return OpenGame.of_saved(self._library, game_id)
 
     def begin(self, header: Header) -> None:
-        self._switch(OpenGame(self._library, header, self._title))
+        self.switch(OpenGame(self._library, header, self._title))
 
     def resume(self, game_id: str) -> None:
         with self._lock:
             log = self.log(game_id)
             if log.saved:
                 log.reopen()
-                self._switch(log)
+                self.switch(log)
 
-    def advance(self, won: OpenGame) -> None:
-        """Close a game that has been won, and wait for the next deal."""
-        with self._lock:
-            if won is self.watched:
-                won.close()
-                following = OpenGame(self._library, successor(won, keep_setup=False), self._title)
-                self._won, self.watched = won, self._adopt(following)
-
-    def reconsider(self) -> None:
-        """If a correction has undone the win, and no new game has opened, the game goes on."""
-        with self._lock:
-            won = self._won
-            if won and not won.ruling.over and self.watched.open and not self.watched.saved:
-                self.resume(won.id)
-
-    def close(self, finished: bool = False) -> None:
-        with self._lock:
-            self.watched.close(finished)
-
-    def _switch(self, log: OpenGame) -> None:
+    def switch(self, log: OpenGame) -> None:
+        """Leave the present game for this one, open or not."""
         with self._lock:
             if log is not self.watched:
                 self.watched.close()
-            self.watched, self._won = self._adopt(log), None
+            self.watched, self._ended = self._adopt(log), None
+
+    def stop(self, finished: bool = False) -> None:
+        """Nothing watches any more. A game that is neither won nor `finished` waits for `go_on`."""
+        with self._lock:
+            if self.watched.saved and (finished or self.watched.ruling.over):
+                self.advance(self.watched)
+            self.watched.close()
+
+    def go_on(self) -> None:
+        """Take moves again after `stop`."""
+        with self._lock:
+            log = self.watched
+            if log.open:
+                return
+            if not log.saved:
+                self.watched = self._adopt(OpenGame(self._library, log.header, self._title))
+                return
+            try:
+                log.reopen()
+            except NoSuchGameError:
+                self.drop(log.id)
+
+    def advance(self, ended: OpenGame) -> None:
+        """Close a game that has ended, and wait for the next deal."""
+        with self._lock:
+            if ended is self.watched:
+                ended.close(finished=True)
+                following = OpenGame(self._library, successor(ended), self._title)
+                self._ended, self._was_won = ended, ended.ruling.over
+                self.watched = self._adopt(following)
+
+    def to_come(self) -> OpenGame:
+        """The game that is still to be played: after a win, the next."""
+        with self._lock:
+            if self.watched.ruling.over:
+                self.advance(self.watched)
+            return self.watched
+
+    def reconsider(self) -> None:
+        """After a correction, which may have won a stopped game, or undone the last win."""
+        with self._lock:
+            ended, watched = self._ended, self.watched
+            if ended and self._was_won and not ended.ruling.over and not watched.saved:
+                self.resume(ended.id)
+            elif watched.ruling.over and not watched.open:
+                watched.reopen()
+                self.advance(watched)
+
+    def drop(self, game_id: str) -> None:
+        """Take a game off the table, if it is there."""
+        with self._lock:
+            if self.watched.id == game_id:
+                self.begin(successor(self.watched))
+            elif self._ended and self._ended.id == game_id:
+                self._ended = None
 
     def _adopt(self, log: OpenGame) -> OpenGame:
         log.on_change = self._on_change
         return log
 
 
-def successor(log: OpenGame, *, keep_setup: bool) -> Header:
+def successor(log: OpenGame) -> Header:
     """The next game between the same players, by the rules as they stood at the end."""
-    header = log.header
-    return replace(
-        header,
-        id=Library.new_id(),
-        rules=log.rules,
-        setup=header.setup if keep_setup else {},
-    )
+    setup = {name: value for name, value in log.header.setup.items() if name != "start_cards"}
+    return replace(log.header, id=Library.new_id(), rules=log.rules, setup=setup)

@@ -4,10 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from spitref.app.game_sequence import GameSequence
+from spitref.app.last_game import EVENING
 from spitref.app.live.source_control import SourceControl
 from spitref.app.open_game import OpenGame
-from spitref.app.settings import Settings, SettingsStore, checked_zones
+from spitref.app.settings import SettingError, Settings, SettingsStore, checked_zones
 from spitref.referee.games import GAMES
+from spitref.referee.options import keyword
+from spitref.referee.seats import Seat
 
 
 class SettingsPolicy:
@@ -19,20 +22,32 @@ class SettingsPolicy:
         self._settings, self._sequence, self._sources = settings, sequence, sources
 
     def change(self, changes: Mapping[str, Any]) -> Settings:
-        """Check and remember these. Names and rules also apply to the game under way."""
-        before, log = self._settings.current, self._sequence.watched
+        """Check and remember these. Rules that are not named stay as they are.
+
+        Names and rules also apply to the game on the table, running or stopped, or after a win to
+        the next. If that game refuses them, nothing is remembered.
+        """
+        before = self._settings.current
+        checked = before.changed(changes)
+        players = {GAMES[game].name for game in changes.get("players", ())}
+        rules = {
+            name: {rule: checked.rules[name][rule] for rule in map(keyword, given)}
+            for game, given in changes.get("rules", {}).items()
+            if (name := GAMES[game].name)
+        }
+        game = self._sequence.watched.header.game
+        switching = checked.game != before.game and not self._sequence.watched.saved
+        if game in rules and not switching:
+            log = self._sequence.to_come()
+            log.change_rules({name: v for name, v in rules[game].items() if log.rules[name] != v})
+        if game in players and not switching:
+            self._seat(checked.players[game])
+        whole = {game: before.rules.get(game, {}) | given for game, given in rules.items()}
         asked = {"microphone_asked": True} if "microphone" in changes else {}
-        now = self._settings.change({**changes, **asked})
-        game = log.header.game
-        if now.game != before.game and not log.saved:
+        now = self._settings.change({**changes, "rules": whole, **asked})
+        if switching:
             self._sequence.begin(now.header())
             self._sources.set_paused(False)
-        elif log.open or not log.saved:
-            if game in changes.get("players", ()):
-                log.amend(players=now.players[game])
-            was = GAMES[game].rules(before.rules.get(game, {}))
-            rules = GAMES[game].rules(now.rules.get(game, {}))
-            log.change_rules({name: v for name, v in rules.items() if v != was[name]})
         if now.microphone != before.microphone and (session := self._sources.session):
             session.use_microphone(now.microphone)
         if "deck" in changes:
@@ -40,12 +55,20 @@ class SettingsPolicy:
         return now
 
     def swap_seats(self) -> None:
-        """The names change places: in the game under way, or else in the next."""
-        log = self._sequence.watched
-        names = dict.fromkeys(log.ruling.table.get("players", ()), "")
-        names |= log.header.players
-        swapped = dict(zip(names, reversed(names.values()), strict=True))
-        self.change({"players": {log.header.game: swapped}})
+        """The names change places: in the game on the table, or after a win in the next."""
+        header = self._sequence.watched.header
+        if header.game == EVENING:
+            raise SettingError("In Super Spit each player keeps their seat all evening.")
+        names = [header.players.get(seat, "") for seat in reversed(Seat)]
+        self.change({"players": {header.game: dict(zip(map(str, Seat), names, strict=True))}})
+
+    def name_players(self, log: OpenGame, players: Mapping[str, str]) -> None:
+        """Put any game's names right. Those of the game on show hold for later games too."""
+        log.amend(players=players)
+        if log is self._sequence.shown:
+            self._settings.change({"players": {log.header.game: players}})
+            if log is not self._sequence.watched:
+                self._sequence.watched.amend(players=players)
 
     def move_zones(self, zones: Mapping[str, Sequence[Sequence[float]]]) -> None:
         """Those drawn on a film are not the camera's, so they are not remembered."""
@@ -65,3 +88,10 @@ class SettingsPolicy:
             self._settings.change({"rules": {game: held | agreed}})
             if log is not self._sequence.watched:
                 self._sequence.watched.change_rules(agreed)
+
+    def _seat(self, players: Mapping[str, str]) -> None:
+        """A win stays its winner's, so the board moves on to the game that the names are for."""
+        if players != self._sequence.watched.header.players:
+            log = self._sequence.to_come()
+            log.amend(players=players)
+            self._sequence.switch(log)

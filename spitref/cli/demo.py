@@ -63,7 +63,6 @@ def command(game: str | None, rules: dict[str, str], **server: Any) -> None:
         film, agreed = _DEMOS[chosen.name](app)
         # Every option is given, so that this household's rules are not held against the film.
         agreed["rules"] = chosen.rules(agreed.get("rules", {}) | rules)
-        app.new_game(chosen.name, **agreed)
-        app.start(film)
+        app.start(film, app.settings.header(chosen.name, **agreed), demo=True)
 
     run_dashboard(begin, **server)

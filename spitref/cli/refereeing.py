@@ -2,8 +2,8 @@
 
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from spitref.app.app import App
     from spitref.library.library import Library
+    from spitref.referee.log import Header
 
 _RETRY_S = 0.5
 _Command = TypeVar("_Command", bound=Callable[..., None])
@@ -52,6 +53,36 @@ def server_options(command: _Command) -> _Command:
     for option in options:
         command = option(command)
     return command
+
+
+def asked_for(
+    app: "App", game: str | None, rules: dict[str, str], setup: dict[str, Any], anew: bool = False
+) -> "Header | None":
+    """The new game that these options call for; None if the one on the table agrees with them."""
+    from spitref.referee.options import keyword
+
+    now = app.snapshot()
+    if not anew:
+        asked = app.settings.header(game or now.header.game, rules=rules, setup=setup)
+        agrees = asked.game == now.header.game and all(
+            asked.rules[name] == now.agreed["rules"][name] for name in map(keyword, rules)
+        )
+        if agrees and (not setup or (now.unfinished and asked.setup == now.header.setup)):
+            return None
+    return app.settings.header(game, rules=rules, setup=setup)
+
+
+@contextmanager
+def telling_of_unfinished(app: "App") -> Iterator[None]:
+    """Says what has become of the game that spitref opened on."""
+    before = app.snapshot()
+    yield
+    game_id = before.header.id
+    if before.unfinished and app.snapshot().header.id == game_id:
+        click.echo(f"spitref: going on with the unfinished game {game_id}", err=True)
+    elif before.unfinished:
+        go_back = f"spitref play --continue {game_id}"
+        click.echo(f"spitref: the unfinished game stays in the library: {go_back}", err=True)
 
 
 def run_dashboard(

@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from spitref.cli.options import rule_option
-from spitref.cli.refereeing import game_option, run_dashboard, server_options
+from spitref.cli.refereeing import (
+    asked_for,
+    game_option,
+    run_dashboard,
+    server_options,
+    telling_of_unfinished,
+)
 
 if TYPE_CHECKING:
     from flask import Flask
@@ -22,7 +28,9 @@ def command(game: str | None, rules: dict[str, str], **server: Any) -> None:
     """Open the dashboard, ready to pick a camera. This is what `spitref` alone does."""
 
     def begin(app: "App", _app: "Flask") -> None:
-        app.new_game(game, rules=rules)
+        with telling_of_unfinished(app):
+            if header := asked_for(app, game, rules, {}):
+                app.new_game(header.game, rules=rules)
         if sys.platform == "darwin":
             _ask_for_the_camera()
 

@@ -124,3 +124,10 @@ def two_hands():
         .enters("Ann bet 20, Bob bet 20, Cy fold", *["Ann bet 0, Bob bet 0"] * 3)
         .enters("Ann declare low, Bob declare high", CARDS.rsplit(", ", 1)[0])
     )
+
+
+def tap(app, *lines, hand=1):
+    """Enter these in the evening that is on an app's table."""
+    for line in lines:
+        wishes = [wish(line, hand)]
+        app.append(app.snapshot().header.id, lambda h, log, t, w=wishes: admit(h, log, t, w))

@@ -24,6 +24,7 @@ from spitref.library.library import Library
 from spitref.media.frames.frame import ArrayFrame, Frame, Sound
 from spitref.media.recording.encoding import LIVE, Mp4Writer
 from spitref.referee.cards import Card
+from spitref.referee.games import GAMES
 from spitref.referee.log import VERDICT, Draft
 from spitref.simulator.art.cards import draw_face
 from spitref.simulator.filming.canvas import paste, placement
@@ -234,7 +235,7 @@ def scripted_watchers(library, *scripts):
         return made[-1]
 
     watcher_factory = WatcherFactory(
-        library, {"spit": make, "speed": make}, load=lambda _library, _deck: None
+        library, dict.fromkeys(GAMES, make), load=lambda _library, _deck: None
     )
     watcher_factory.made = made
     return watcher_factory

@@ -5,12 +5,15 @@ from typing import Any
 from flask import Blueprint, Response, current_app, jsonify, render_template, request, url_for
 from werkzeug.exceptions import NotFound
 
+from spitref.app.last_game import EVENING
+from spitref.app.settings import checked_names
 from spitref.library.catalogue import Game, Status
 from spitref.library.errors import MissingVideoError, NoSuchGameError
 from spitref.library.exchange.export_file import export_game, import_game
 from spitref.library.exchange.moves_csv import moves_csv
 from spitref.library.library import STORAGE_LIMIT, UNDO_DAYS
 from spitref.referee.games import GAMES
+from spitref.referee.seats import Seat
 from spitref.web import query, transfers
 from spitref.web.context import RequestError, app, body, field
 
@@ -108,10 +111,19 @@ def record(game_id: str) -> dict[str, Any]:
 @blueprint.patch("/api/games/<game_id>")
 def change(game_id: str) -> dict[str, Any]:
     library, changes = app().library, body()
-    complaint = "Send a title as text, or starred as true or false."
+    complaint = "Send a title as text, players as names by seat, or starred as true or false."
     title, starred = field("title", str, complaint, ""), field("starred", bool, complaint, False)
-    if changes.keys() - {"title", "starred"}:
+    players = field("players", dict[str, str], complaint, {})
+    if changes.keys() - {"title", "starred", "players", "superseded"}:
         raise RequestError(complaint)
+    if changes.get("superseded", False) is not False:
+        raise RequestError("Send superseded as false, to the version that should count.")
+    if "players" in changes:
+        record = app().rename_players(game_id, _renamed(game_id, players))
+        if changes.keys() == {"players"} and not library.has(game_id):
+            return {"id": game_id, "players": record["players"]}  # It has had no move yet.
+    if "superseded" in changes:
+        library.versions.choose(library.game(game_id).id)
     if "title" in changes:
         library.rename(game_id, title)
     if "starred" in changes:
@@ -119,9 +131,26 @@ def change(game_id: str) -> dict[str, Any]:
     return library.game(game_id).as_json()
 
 
+def _renamed(game_id: str, given: dict[str, Any]) -> dict[str, str]:
+    """A seat that is not named keeps its player."""
+    record = app().record(game_id)
+    is_evening = record["game"] == EVENING
+    seats = record["players"] if is_evening else dict.fromkeys(map(str, Seat), "")
+    if unknown := given.keys() - seats.keys():
+        raise RequestError(f"There is no seat {min(unknown)[:30]!r}: choose {', '.join(seats)}.")
+    names = checked_names(seats | record["players"] | given)
+    named = [name.casefold() for name in names.values() if name]
+    if len(set(named)) < len(named):
+        raise RequestError("Give each player a name of their own.")
+    if is_evening and len(named) < len(names):
+        raise RequestError("In Super Spit every player needs a name.")
+    return names
+
+
 @blueprint.delete("/api/games/<game_id>")
 def delete(game_id: str) -> dict[str, Any]:
     app().library.delete(game_id)
+    app().take_off_table(game_id)
     return {}
 
 
@@ -140,6 +169,7 @@ def discard(game_id: str) -> dict[str, Any]:
     if all(game.id != game_id or game.status is Status.LIVE for game in removable):
         raise RequestError("Only a deleted game can be removed for good.")
     library.discard(game_id)
+    app().take_off_table(game_id)
     return {}
 
 

@@ -23,16 +23,15 @@ _opening = threading.Lock()
 
 @blueprint.get("/setup")
 def page() -> str:
-    settings, header = app().settings, app().snapshot().header
-    game = GAMES[header.game]
+    settings, now = app().settings, app().snapshot()
     # An address may hold the camera's password.
     is_stream = "://" in (settings.camera or "") and not is_exposed()
     return render_template(
         "setup.html",
         settings=settings,
-        game=game,
-        rules=game.rules(settings.rules.get(game.name, {})),
-        players=header.players,
+        game=GAMES[now.header.game],
+        rules=now.agreed["rules"],
+        players=now.agreed["players"],
         stream=settings.camera if is_stream else "",
     )
 
@@ -47,13 +46,6 @@ def change() -> dict[str, Any]:
     changes = body()
     if "camera" in changes:
         raise RequestError("Choose a camera with POST /api/camera.")
-    if isinstance(rules := changes.get("rules"), dict):
-        # One rule at a time, so that a page left open cannot undo a later "we allow that".
-        held = app().settings.rules
-        changes["rules"] = {
-            game: held.get(game, {}) | given if isinstance(given, dict) else given
-            for game, given in rules.items()
-        }
     app().change_settings(changes)
     return remembered()
 

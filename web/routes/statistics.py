@@ -18,7 +18,8 @@ _RIVALRIES = 50
 def page() -> str:
     library, player = app().library, request.args.get("player", "")
     games = [library.game(request.args["game"])] if "game" in request.args else []
-    games += [game for game in library.games(player, limit=_RECENT_GAMES) if game not in games]
+    recent = library.games(player, limit=_RECENT_GAMES)
+    games += [game for game in recent if game not in games and not game.superseded]
     rivalries = library.head_to_head(player)
     return render_template(
         "statistics.html",

@@ -7,6 +7,11 @@ from spitref.web.context import app
 blueprint = Blueprint("table", __name__)
 
 
+@blueprint.app_template_global()
+def has_last_camera() -> bool:
+    return app().settings.camera is not None
+
+
 @blueprint.get("/")
 def page() -> str:
     return render_template("table.html", settings=app().settings)

@@ -71,6 +71,8 @@ class LiveSession:
         self.clocks: dict[str, Clock] = {}
         """Of the games that may still have frames in the buffer."""
         self._sequence, self._preview, self._hooks = sequence, preview, hooks
+        self._joined = sequence.watched if sequence.watched.saved else None
+        """A game that began before this source, so that the end of a film is not its end."""
         endless = source.duration_s is None
         self._runner = GameRunner(
             sequence, hooks.observer, session_recorder.buffer.recall, own_clocks=endless
@@ -218,7 +220,8 @@ class LiveSession:
         self.session_recorder.close()
         if not self._stopping.is_set():
             played_out = self.source.duration_s is not None and not self._source_error
-            self._guarded(lambda: self._sequence.close(finished=played_out))
+            whole = played_out and self._sequence.watched is not self._joined
+            self._guarded(lambda: self._sequence.stop(finished=whole))
         self.running = self._preview.sparing = False
         self._hooks.report()
 

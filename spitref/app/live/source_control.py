@@ -65,11 +65,9 @@ class SourceControl:
         self._hooks.report()
 
     def stop(self) -> None:
+        """The game is left as it is."""
         if session := self.session:
             session.stop()
-            filmed = self._sequence.watched.id in session.clocks
-            if session.source.duration_s is not None and filmed:
-                self._sequence.close()  # No other source shows the rest of a film's game.
         self.session = None
         self.preview.show(None)
         self._hooks.report()

@@ -30,7 +30,7 @@ class SnapshotPublisher:
 
     def snapshot(self) -> Snapshot:
         log, live = self._sequence.shown, self._session()
-        ruling = log.ruling
+        ruling, watched = log.ruling, self._sequence.watched
         health = live.health() if live else Health()
         if unsaved := self._library.warning:
             health = replace(health, troubles={**health.troubles, Trouble.NOT_SAVED: unsaved})
@@ -45,6 +45,8 @@ class SnapshotPublisher:
             t=log.now(),
             frame=live.frame_number if live else None,
             can_undo=ruling.can_undo,
+            unfinished=self._sequence.unfinished,
+            agreed={"players": dict(watched.header.players), "rules": watched.rules},
         )
 
     def publish(self, log: OpenGame | None = None, calls: Sequence[Json] = ()) -> None:
@@ -64,7 +66,8 @@ class SnapshotPublisher:
 def _gist(snapshot: Snapshot) -> tuple[object, ...]:
     """Leaves out the figures that change with every frame."""
     health = snapshot.health
-    return (snapshot.phase, snapshot.camera, health.troubles, health.shed, health.idle)
+    game = (snapshot.phase, snapshot.unfinished, snapshot.agreed)
+    return (*game, snapshot.camera, health.troubles, health.shed, health.idle)
 
 
 def _phase(log: OpenGame, live: LiveSession | None) -> Phase:

@@ -85,6 +85,10 @@ class Snapshot:
     """The time of the last frame watched, on the game's clock."""
     frame: int | None = None
     can_undo: bool = False
+    unfinished: bool = False
+    """The game has begun and nobody has won: whatever source comes next goes on with it."""
+    agreed: Mapping[str, Any] = field(default_factory=dict)
+    """The `players` and `rules` of the game that is still to be played: after a win, the next."""
 
     def view_json(self) -> dict[str, Any]:
         return {"t": round(self.t, 3), "frame": self.frame, "view": asdict(self.view)}
@@ -100,5 +104,7 @@ class Snapshot:
             "camera": asdict(self.camera) if self.camera else None,
             "health": asdict(self.health) | {"troubles": troubles},
             "can_undo": self.can_undo,
+            "unfinished": self.unfinished,
+            "agreed": self.agreed,
             **self.view_json(),
         }

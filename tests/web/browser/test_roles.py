@@ -194,4 +194,6 @@ def test_the_phones_code_shows_only_while_it_works(app):
         expect(host.locator("#phone")).to_be_hidden()
         host.goto(server.url)
         press(host, "Start the last camera")
-        assert first != host.locator("dialog code").inner_text() == server.camera_links[0]
+        assert (
+            first != host.locator("#waiting-for-phone code").inner_text() == server.camera_links[0]
+        )

@@ -107,6 +107,7 @@ def test_a_table_that_shows_the_other_game_brings_an_offer_to_switch(library, pa
             expect(page.get_by_text("This looks like Speed, not Spit.")).to_be_visible()
             assert app.snapshot().header.game == "spit"
             button(page, "Switch to Speed").click()
+            button(page, "Start a game of Speed").click()
             wait_for(lambda: app.snapshot().header.game == "speed")
             assert app.snapshot().header.players == NAMES
             play_to(app, camera, 2)

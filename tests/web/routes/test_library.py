@@ -148,3 +148,20 @@ def test_statistics_of_a_game_and_between_people(client, library):
     save_game(library, "g2", "bob", "Zoë")
     assert "2 games of Spit" in client.get("/statistics").text
     assert client.get("/api/games/g1/statistics").json["players"]["top"]["fouls"] == 1
+
+
+def test_a_games_players_are_changed_whether_it_is_saved_or_on_the_table(tmp_path):
+    with Library(tmp_path / "own") as library, scripted_app(library) as app:
+        client, names = create_app(app).test_client(), {"top": "Ann", "bottom": "Bob"}
+        for game_id in (save_game(library), app.snapshot().header.id):
+            answer = client.patch(f"/api/games/{game_id}", json={"players": names})
+            assert answer.json["players"] == names
+            assert client.get(f"/api/games/{game_id}").json["players"] == names
+        assert client.patch("/api/games/g1", json={"players": {"top": " Cy "}}).status_code == 200
+        assert [rivalry.names for rivalry in library.head_to_head()] == [("Bob", "Cy")]
+        assert [game.id for game in library.games("cy")] == ["g1"]
+
+        for bad in ({"left": "Di"}, {"top": "bob"}, {"top": "D" * 41}, {"top": 5}, ["Di"]):
+            assert client.patch("/api/games/g1", json={"players": bad}).status_code == 400
+        assert client.patch("/api/games/never", json={"players": names}).status_code == 404
+        assert library.header("g1").players == {"top": "Cy", "bottom": "Bob"}

@@ -1,28 +1,64 @@
-// The two games of the table view, and changing from one to the other.
+// The game on the table: leaving it for another, and who sits where.
 
 import { get, patch, post } from "./api.js";
 import { h, redraw } from "./dom.js";
-import { action, confirmed } from "./feedback.js";
+import { action, confirmed, toast } from "./feedback.js";
 
+/** The games of the table view. @type {Record<string, string>} */
 export const TITLES = { spit: "Spit", speed: "Speed" };
 
-/** Resolves to whether the game in `state` may be left: it is over, or the players agree. */
-export async function mayLeave(state, label) {
-  const unfinished = ["playing", "paused"].includes(state.phase) && state.events.length > 0;
-  return !unfinished || confirmed(`${label}?`, "This game is not over. It stays in the library as it stands.", label);
+/** @param {Json} record */
+export const isEvening = ({ game }) => game === "super_spit";
+
+/**
+ * Resolves to whether the game on the table may be left: it is over, or the players agree.
+ * Whatever starts another game asks this first.
+ * @param {string} label What would be done, as on a button.
+ * @param {string} [forId] The game that it would be left for, which may be itself.
+ */
+export async function mayLeave(label, forId) {
+  const state = await get("/api/state");
+  if (!state.unfinished || state.id === forId) return true;
+  const what = isEvening(state) ? "The evening of Super Spit" : `The game of ${TITLES[state.game]}`;
+  return confirmed(`${label}?`, `${what} on the table is not over. It stays in the library as it stands.`, label);
 }
 
-/** Start `game` between the same people, and remember it as their game. */
-export async function switchGame(state, game) {
-  const named = state.game in TITLES && Object.values(state.players).some(Boolean);
-  await patch("/api/settings", { game, ...(named && { players: { [game]: state.players } }) });
+/** Another game of the same kind, whose players are then asked for. */
+export async function startNewGame() {
+  if (!(await mayLeave("Start a new game"))) return;
+  await post("/api/new-game");
+  location.assign("/setup#players");
+}
+
+/**
+ * Start `game` between the same people, and remember it as their game. Resolves to whether it was.
+ * @param {string} game
+ */
+export async function switchGame(game) {
+  if (!(await mayLeave(`Start a game of ${TITLES[game]}`))) return false;
+  const { game: was, agreed: { players } } = await get("/api/state");
+  const named = was in TITLES && Object.values(players).some(Boolean);
+  await patch("/api/settings", { game, ...(named && { players: { [game]: players } }) });
   // A game that has begun is not ended by a setting.
   if ((await get("/api/state")).game !== game) await post("/api/new-game", { game });
+  return true;
+}
+
+export async function swapSeats() {
+  const { unfinished, players } = await post("/api/swap-seats");
+  const named = ["top", "bottom"].filter((seat) => players[seat]);
+  if (!named.length) return toast("Nobody has a name yet, so there is nothing to swap.", "warn");
+  const places = named.map((seat, at) => [at > 0 && " and ", h("bdi", null, players[seat]), ` is at the ${seat}`]);
+  toast([unfinished ? "In this game " : "For the next game ", places, "."]);
 }
 
 const DECLINED = "declined-switch";
 
-/** Offer to switch if the table plainly shows the other game. A refusal holds for this game. */
+/**
+ * Offer to switch if the table plainly shows the other game. A refusal holds for this game.
+ * @param {HTMLElement} container
+ * @param {Json} state
+ */
 export function offerSwitch(container, state) {
   const game = state.view.other_game;
   const open = game in TITLES && game !== state.game && sessionStorage.getItem(DECLINED) !== state.id;
@@ -31,10 +67,10 @@ export function offerSwitch(container, state) {
     offerSwitch(container, state);
   };
   container.hidden = !open;
-  redraw(container, open && [game, state.id, state.players], () => open && [
+  redraw(container, open && [game, state.id], () => open && [
     h("p", null, `This looks like ${TITLES[game]}, not ${TITLES[state.game]}.`),
     h("div", { class: "row" },
-      h("button", { type: "button", class: "primary", onclick: action(() => switchGame(state, game)) }, `Switch to ${TITLES[game]}`),
+      h("button", { type: "button", class: "primary", onclick: action(() => switchGame(game)) }, `Switch to ${TITLES[game]}`),
       h("button", { type: "button", onclick: decline }, `Keep ${TITLES[state.game]}`)),
   ]);
 }

@@ -4,6 +4,7 @@ import { patch, post, put, remove } from "../api.js";
 import { byId, fill, h } from "../dom.js";
 import { action, confirmed, openDialog, toast } from "../feedback.js";
 import { upload } from "../files.js";
+import { mayLeave } from "../games.js";
 
 const MAX_TITLE = 200;
 
@@ -54,7 +55,12 @@ const DEEDS = {
     await post(`${address}/discard`);
     await refresh();
   },
-  async continue(address) {
+  async count(address) {
+    await patch(address, { superseded: false });
+    await refresh();
+  },
+  async continue(address, line) {
+    if (!(await mayLeave("Continue this game", line.dataset.id))) return;
     await post(`${address}/continue`);
     location.assign("/");
   },

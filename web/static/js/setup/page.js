@@ -4,11 +4,12 @@ import { get, patch, post, put, remove } from "../api.js";
 import { byId } from "../dom.js";
 import { follow } from "../events.js";
 import { action, toast } from "../feedback.js";
-import { TITLES, mayLeave, offerSwitch, switchGame } from "../games.js";
+import { offerSwitch, swapSeats, switchGame } from "../games.js";
 import { isPhone, offerPhone } from "../phone/offer.js";
 import { livePicture } from "../picture.js";
 import { Sound } from "../sound.js";
 import { UNREACHABLE, showTroubles } from "../troubles.js";
+import { keepInStep } from "./agreed.js";
 import { listCameras } from "./cameras.js";
 import { coach } from "./coach.js";
 import { ZoneEditor } from "./zones.js";
@@ -23,6 +24,8 @@ const picture = livePicture(byId("picture"), { zones: false });
 const zones = new ZoneEditor(byId("picture"), (moved) => action(() => put("/api/zones", moved))());
 const on = (id, type, work) => byId(id).addEventListener(type, action(work));
 const { game } = byId("games").dataset;
+const [players, rules, switches] = ["players", "rules", "switches"].map(byId);
+const [showPlayers, showRules, showSwitches] = [players, rules, switches].map(keepInStep);
 let state = null;
 
 const start = (source) => post("/api/camera", { source });
@@ -55,7 +58,9 @@ function show(next) {
   const running = Boolean(state.camera?.running);
   byId("no-camera").hidden = running;
   byId("aim").hidden = byId("camera-buttons").hidden = !running;
-  byId("rules-note").hidden = !["playing", "paused"].includes(state.phase);
+  byId("rules-note").hidden = byId("players-note").hidden = !state.unfinished;
+  showPlayers(state.agreed.players);
+  showRules(state.agreed.rules);
   showTroubles(byId("troubles"), state.health.troubles);
   // The phone's link lasts for as long as it is the camera, and is new each time.
   if (isPhone(state.camera) && byId("phone").hidden) offerPhone(byId("phone"));
@@ -71,20 +76,25 @@ let saving = Promise.resolve();
 function saveOnChange(form, changes) {
   const save = (field) =>
     action(async () => {
-      // A refused number must not stay on show, as if it held.
-      const typed = field.value;
-      if (field.type === "number" && !(typed && field.checkValidity())) field.value = field.defaultValue;
-      await patch("/api/settings", changes(field, typed));
-      if (field.type === "number") field.defaultValue = typed;
+      try {
+        await patch("/api/settings", await changes(field));
+      } catch (error) {
+        // A refused rule must not stay on show, as if it held.
+        if (state && form === rules) showRules(state.agreed.rules, true);
+        throw error;
+      }
       toast("Saved.");
     })();
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("change", ({ target }) => (saving = saving.then(() => save(target))));
 }
 
-const [players, rules, switches] = ["players", "rules", "switches"].map(byId);
-saveOnChange(players, () => ({ players: { [game]: Object.fromEntries(new FormData(players)) } }));
-saveOnChange(rules, ({ name }, value) => ({ rules: { [game]: { [name]: value } } }));
+// One field at a time, so that this page cannot undo what was changed on another.
+saveOnChange(players, async ({ name, value }) => {
+  const { agreed } = await get("/api/state");
+  return { players: { [game]: { ...agreed.players, [name]: value } } };
+});
+saveOnChange(rules, ({ name, value }) => ({ rules: { [game]: { [name]: value } } }));
 saveOnChange(switches, ({ name, checked }) => ({ [name]: checked }));
 
 for (const answer of document.querySelectorAll("#sound-question button")) {
@@ -97,16 +107,16 @@ switches.microphone.addEventListener("change", () => byId("sound-question")?.rem
 
 on("games", "change", async ({ target: { value } }) => {
   await saving;
-  const now = await get("/api/state");
-  if (await mayLeave(now, `Start a game of ${TITLES[value]}`)) await switchGame(now, value);
-  else byId("games").reset();
+  if (!(await switchGame(value))) byId("games").reset();
 });
 on("swap", "click", async () => {
   await saving;
-  await post("/api/swap-seats");
-  const { top, bottom } = players.elements;
-  [top.value, bottom.value] = [bottom.value, top.value];
+  await swapSeats();
 });
+addEventListener("focus", action(async () => {
+  await saving;
+  showSwitches(await get("/api/settings"), true);
+}));
 on("look-again", "click", lookForCameras);
 on("stream", "submit", () => start(byId("stream-url").value.trim()));
 on("use-phone", "click", () => start("phone"));

@@ -3,6 +3,7 @@
 import { post, put } from "../api.js";
 import { byId, h } from "../dom.js";
 import { confirmed, openDialog } from "../feedback.js";
+import { mayLeave } from "../games.js";
 import { chipsInput, field, form } from "./table.js";
 
 const MAX_PLAYERS = 9;
@@ -29,6 +30,7 @@ export function startForm(table) {
   const record = table?.record;
   const begin = async (fields) => {
     const [setup, rules] = [valuesIn(fields, start.setup_options), valuesIn(fields, start.options)];
+    if (!(await mayLeave("Start a new evening"))) return;
     if (record?.carried) await table.correct({ action: "add", type: "game_end" });
     await post("/api/super-spit", { players: namesIn(fields), setup, rules });
     location.assign("/super-spit");

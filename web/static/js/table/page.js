@@ -3,14 +3,13 @@
 import { get, post } from "../api.js";
 import { card } from "../cards.js";
 import { addMove, editMove, sayWhoWon, setCounts, undo } from "../corrections.js";
-import { byId, fill, h } from "../dom.js";
+import { byId, fill } from "../dom.js";
 import { follow } from "../events.js";
-import { action, openDialog } from "../feedback.js";
+import { action } from "../feedback.js";
 import { noticeVerdicts, openReview, openVerdict } from "../finish/open.js";
 import { openFlag } from "../flag-clip.js";
-import { TITLES, mayLeave, offerSwitch, switchGame } from "../games.js";
+import { TITLES, mayLeave, offerSwitch, startNewGame, swapSeats, switchGame } from "../games.js";
 import { shortcuts } from "../keys.js";
-import { isPhone, offerPhone } from "../phone/offer.js";
 import { livePicture } from "../picture.js";
 import { UNREACHABLE, showTroubles } from "../troubles.js";
 import { keepAwake } from "./awake.js";
@@ -54,12 +53,13 @@ function show(next) {
   byId("other-game").hidden = isShown();
   if (!isShown()) return showOtherGame(state);
   const running = Boolean(state.camera?.running);
-  const begun = state.events.length > 0;
+  // Once a game has been on show, the board stays: the next game's names are on it.
+  const begun = state.events.length > 0 || !byId("game").hidden;
   byId("welcome").hidden = running || begun;
   byId("game").hidden = !running && !begun;
   byId("pause").firstElementChild.textContent = state.phase === "paused" ? "Resume" : "Pause";
   byId("pause").disabled = !running;
-  byId("carry-on")?.toggleAttribute("hidden", running);
+  byId("carry-on")?.toggleAttribute("hidden", running || state.unfinished);
   byId("undo").disabled = !state.can_undo;
   byId("welcome-game").textContent = TITLES[state.game];
   showSpeedControls(state);
@@ -85,15 +85,7 @@ function showView(latest) {
 // The stream gives the time only when something changes.
 const now = async () => (await get("/api/state")).t;
 
-const playInstead = async (game) => (await mayLeave(state, `Start a game of ${TITLES[game]}`)) && switchGame(state, game);
-
-/** A phone needs its new link. */
-async function startLastCamera() {
-  if (!isPhone((await post("/api/camera")).camera)) return;
-  const invitation = h("div");
-  openDialog("Use my phone", invitation, { wide: true });
-  await offerPhone(invitation);
-}
+const startLastCamera = () => post("/api/camera");
 
 const CONTROLS = {
   review: () => openReview(state.id),
@@ -101,20 +93,13 @@ const CONTROLS = {
   undo: () => undo(state),
   counts: async () => setCounts(state, await now()),
   "add-move": async () => addMove(state, await now()),
-  swap: () => post("/api/swap-seats"),
+  swap: swapSeats,
   winner: () => sayWhoWon(state),
-  rematch: async () => (await mayLeave(state, "Start a rematch")) && post("/api/rematch"),
-  "new-game": async () => {
-    if (!(await mayLeave(state, "Start a new game"))) return;
-    await post("/api/new-game", { game: state.game });
-    location.assign("/setup#players");
-  },
-  "play-spit": () => playInstead("spit"),
-  "play-speed": () => playInstead("speed"),
-  "carry-on": async () => {
-    if (state.phase === "stopped") await post(`/api/games/${encodeURIComponent(state.id)}/continue`);
-    await startLastCamera();
-  },
+  rematch: async () => (await mayLeave("Start a rematch")) && post("/api/rematch"),
+  "new-game": startNewGame,
+  "play-spit": () => switchGame("spit"),
+  "play-speed": () => switchGame("speed"),
+  "carry-on": startLastCamera,
   "last-camera": startLastCamera,
 };
 for (const [id, work] of Object.entries(CONTROLS)) byId(id)?.addEventListener("click", action(work));
