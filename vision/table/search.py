@@ -16,7 +16,7 @@ from spitref.vision.table.rows import Rows, find_rows
 
 _SHORT_SIDES_PX = (720, 1040)
 """A table is at least 4.3 cards deep, so one of these puts its cards in the reader's range."""
-_AMPLE_PX = 110
+_AMPLE_PX = 105
 """Cards this long in the smaller picture need no larger one, which costs twice as much."""
 _PRESENT = 0.6
 _ENOUGH_TO_JUDGE = 4
@@ -61,8 +61,8 @@ class TableSearch:
 
 
 def _length_px(cards: list[WholeCard]) -> float:
-    """Of the shortest, which is the furthest from a tilted camera."""
-    return min(card.length_px for card in cards)
+    """The median, since an ace's big pip may pass for a card of half the size."""
+    return float(np.median([card.length_px for card in cards]))
 
 
 def _one_for_each_pile(indices: list[Index]) -> list[WholeCard]:

@@ -7,7 +7,7 @@ from spitref.vision.table.search import TableSearch
 
 
 class Reader:
-    """Reads four cards in any picture that is not black, each `share` of its height long."""
+    """In any picture but a black one, reads four cards `share` of its height long, and a pip."""
 
     def __init__(self, share):
         self.share, self.heights = share, []
@@ -20,7 +20,7 @@ class Reader:
         return self.cards(self.share * len(image)) if image.any() else []
 
     def cards(self, length):
-        centres = (length * np.array([1 + 1.1 * n, 1]) for n in range(4))
+        centres = (length * np.array([1 + 1.1 * n, 1]) for n in range(5))
         return [
             Index(
                 rank_xy=tuple(centre - length * np.array([0.28, 0.4])),
@@ -29,7 +29,7 @@ class Reader:
                 suit_p=np.eye(4)[0],
                 presence=1.0,
                 centre_xy=tuple(centre),
-                corners=centre + CORNER_SIGNS * length * (0.35, 0.5),
+                corners=centre + CORNER_SIGNS * length * (0.35, 0.5) * (1 if n else 0.5),
             )
             for n, centre in enumerate(centres)
         ]
