@@ -3,7 +3,7 @@
     python benchmarks/speed_games.py sightings --games 500
     python benchmarks/speed_games.py films --games 12
 
-`detections` has no pixels: a model of vision drops and misreads indices, and the hand mask errs.
+`sightings` has no pixels: a model of vision drops and misreads indices, and the hand mask errs.
 `films` are rendered by a varied camera and go through the whole watcher. Odd seeds have both of the
 habits that were left out of the fitting. Every game has a wrong card, and one in four an early flip
 too. `shown_wrongly` counts the false accusations that stood at any moment.
@@ -17,13 +17,13 @@ from functools import partial
 
 from spitref.evaluation.scoring import RULING_WITHIN_S, of_type
 from spitref.evaluation.tracking import Tracking
-from spitref.models.training.tracker.games import LEFT_OUT, observed, script_of
+from spitref.models.training.tracker.games import LEFT_OUT, observed, speed_game
 from spitref.simulator.habits import Habits
 
 
 def score_game(seed: int, filmed: bool) -> Counter[str]:
     habits = Habits.drawn(seed, always=LEFT_OUT if seed % 2 else ())
-    game = observed(script_of(seed, habits), filmed=filmed)
+    game = observed(speed_game(seed, habits), filmed=filmed)
     run = Tracking(game.header).see(game.observations).end()
     counts, flags = run.score(game.truth), of_type(run.events, "flag")
     for foul in of_type(game.truth["events"], "flag"):

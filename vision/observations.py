@@ -123,7 +123,7 @@ class TableLost:
 
 @dataclass(frozen=True)
 class Rereading:
-    """The answer, at `t`, to a `SecondLook`: each detection with its frame's time."""
+    """Buffered frames read again, each detection with its time. Only older saved games have any."""
 
     t: float
     readings: Sequence[tuple[float, Detection]]
@@ -131,14 +131,3 @@ class Rereading:
 
 Observation = TableFound | Look | Rereading | TableLost
 """All that a tracker is ever told of the picture."""
-
-
-@dataclass(frozen=True)
-class SecondLook:
-    """A request to read every buffered frame of a stretch, closely, round one point."""
-
-    xy: Point
-    start_t: float
-    end_t: float
-    urgent: bool = False
-    """Whether an accusation waits for the answer."""

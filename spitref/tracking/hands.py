@@ -157,6 +157,8 @@ class Hand:
     """The depth of each visit that began since the last episode at this pile."""
     side: float
     """How much further over the side pile than over this one it had just been."""
+    other_side: float
+    """The same, for the side pile beyond the other centre pile."""
     opposite: float
     """How far the opponent reached over the other pile meanwhile."""
 
@@ -198,10 +200,6 @@ class Hands:
         """`times`: when the last top card landed, last showed whole and at all, and this showed."""
         (before_t, plain_t, after_t, t), here = times, self._piles[seat, pile]
         visits = here.visits(min(plain_t, after_t) - _MOMENT_S, t + _MOMENT_S)
-        fetching = t - _FROM_THE_SIDE_S, t - _MOMENT_S
-        beyond = zip(
-            self._sides[seat, pile].reaches(*fetching), here.reaches(*fetching), strict=False
-        )
         opposite = self._piles[seat.other, pile.other].reaches(t - 3 * _LAYING_S, t + _LAYING_S)
         across, came = (
             np.subtract(card.came_from, card.detection.centre).tolist() if card else (0.0, 0.0)
@@ -219,6 +217,12 @@ class Hands:
             carried=min(max(-came if seat is Seat.TOP else came, -0.5), 0.5),
             sideways=min(max(-across if pile is Pile.LEFT else across, -0.5), 0.5),
             fresh=tuple(each.depth for each in visits if each.start_t > before_t),
-            side=max(0.0, *(there.depth - near.depth for there, near in beyond)),
+            side=self._at_the_side(seat, pile, t),
+            other_side=self._at_the_side(seat, pile.other, t),
             opposite=max(reach.depth for reach in opposite),
         )
+
+    def _at_the_side(self, seat: Seat, pile: Pile, t: float) -> float:
+        fetching = t - _FROM_THE_SIDE_S, t - _MOMENT_S
+        side, centre = (each[seat, pile].reaches(*fetching) for each in (self._sides, self._piles))
+        return max(0.0, *(a.depth - b.depth for a, b in zip(side, centre, strict=False)))

@@ -98,6 +98,11 @@ class PileEpisodes:
         """Whether a face-up card has ever been on top."""
         return self._top is not None
 
+    def shown_since(self, t: float) -> list[Episode]:
+        """Those of the cards that still show, or have only just gone."""
+        episodes = (self._episodes.get(each) for each in self._open.values())
+        return [each for each in episodes if each and each.shown_t >= t]
+
     def since(self, t: float) -> list[Episode]:
         """Earlier ones are forgotten."""
         self._episodes = {key: each for key, each in self._episodes.items() if each.t >= t}
@@ -110,6 +115,8 @@ class PileEpisodes:
         if self._top and held and lead is held and odds[held] > _PLAIN:
             self._see_plainly(self._top, held, look.t)
         changed = self._see_surface(look, lead, bool(odds), step_s)
+        if lead and (old := self._open.get(lead)) and self._lay_beneath(old):
+            del self._open[lead]
         for track, log_odds in odds.items():
             if track not in self._open and (track is lead or self._is_news(track, look.t)):
                 self._begin(track, look.t, leading=track is lead)
@@ -173,6 +180,11 @@ class PileEpisodes:
             if lay_before and each.track and not each.stayed:
                 each.stayed = math.dist(each.xy, each.track.detection.centre) < 2 * _SET_DOWN
                 self._tell(each, t)
+
+    def _lay_beneath(self, each: _Open) -> bool:
+        """One that lay by itself before the top card came is not landing, but showing again."""
+        covered = self._top is not None and self._top is not each and each.t < self._top.t
+        return covered and each.tally.released_s > 2 * _AT_REST_S
 
     def _is_news(self, track: CardTrack, t: float) -> bool:
         card = track.detection

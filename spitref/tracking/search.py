@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from operator import itemgetter
 from typing import Generic, Protocol, TypeVar
 
-from spitref.tracking.evidence import Episode
 from spitref.tracking.scoring import Terms, Weights
 
 State = TypeVar("State", bound=Hashable)
 Step = TypeVar("Step")
+Episode = TypeVar("Episode")
+Seen = TypeVar("Seen", contravariant=True)
 
-_WIDTH = 16
 _DEPTH = 14.0
 """Nats behind the best at which a history is given up."""
 _MOST_ALIKE = 3
@@ -22,17 +22,20 @@ _RESERVED = 4
 """Places in the beam for histories that a caller wants kept, however far behind."""
 
 
-class Game(Protocol[State, Step]):
-    def steps(self, state: State, episode: Episode) -> Iterable[tuple[Step, Terms]]:
+class Game(Protocol[State, Step, Seen]):
+    width: int
+    """How many histories are kept."""
+
+    def steps(self, state: State, episode: Seen) -> Iterable[tuple[Step, Terms]]:
         """All that may have happened, each with the evidence for it."""
 
-    def situation(self, state: State, episode: Episode) -> Hashable:
+    def situation(self, state: State, episode: Seen) -> Hashable:
         """All of the state that `steps` depends on. Most of a beam's histories share one."""
 
     def layout(self, state: State) -> Hashable:
         """The state without its counts."""
 
-    def after(self, state: State, step: Step, episode: Episode) -> State:
+    def after(self, state: State, step: Step, episode: Seen) -> State:
         """Equal states have the same future, so only the better history to each is kept."""
 
 
@@ -56,10 +59,10 @@ Beam = list[History[State, Step]]
 Edge = tuple[History[State, Step], Step, Terms, History[State, Step]]
 
 
-class Search(Generic[State, Step]):
+class Search(Generic[State, Step, Episode]):
     """Keeps the beam after every episode, so that news costs only the episodes since it."""
 
-    def __init__(self, game: Game[State, Step], weights: Weights, start: State) -> None:
+    def __init__(self, game: Game[State, Step, Episode], weights: Weights, start: State) -> None:
         self.game, self._weights = game, weights
         self._scored: dict[Episode, dict[Hashable, list[tuple[float, Step, Terms]]]] = {}
         self.episodes: list[Episode] = []
@@ -103,7 +106,7 @@ class Search(Generic[State, Step]):
         alike: Counter[Hashable] = Counter()
         reserved = _RESERVED if reserve else 0
         for score, history, step, terms in options:
-            full = len(kept) >= _WIDTH or score < options[0][0] - _DEPTH
+            full = len(kept) >= self.game.width or score < options[0][0] - _DEPTH
             if (full and not reserved) or score < options[0][0] - 2 * _DEPTH:
                 break
             state = self.game.after(history.state, step, episode)

@@ -8,7 +8,7 @@ from spitref.referee.cards import Card
 from spitref.referee.centre.moves import Act
 from spitref.simulator.habits import TIDY
 from spitref.simulator.sensing.sighted import Sighted
-from spitref.vision.observations import TableFound
+from spitref.vision.observations import TableFound, TableLost
 
 ROW_Y = TIDY.distances.row_y
 
@@ -23,8 +23,7 @@ class Following(Tracking):
         return self
 
     def end(self):
-        self.log(self.tracker.end())
-        return self
+        return super().see([TableLost(self._now)])
 
 
 def _dealt(look):

@@ -17,7 +17,6 @@ from spitref.vision.table.geometry import Area, Table
 from spitref.vision.table.steadying import Steadier
 
 READING_PX_PER_CARD = 120
-_CLOSE_PX_PER_CARD = 160
 _CHANGE = 14
 """Grey levels in the overview, where averaging has already taken out the sensor's noise."""
 _FEWEST_CHANGED = 4
@@ -87,12 +86,6 @@ class TableObserver:
             detections = [each for each in detections if self._at(zone, each.xy)]
         self._look = replace(look, detections=detections)
         return self._look
-
-    def look_closely(self, frame: Frame, xy: Point) -> list[Detection]:
-        """Everything that can be read round a point, whether it has changed or not."""
-        area = (xy[0] - 0.9, xy[1] - 0.9, xy[0] + 0.9, xy[1] + 0.9)
-        indices = self._reader.find(self.table.rectified(frame, area, _CLOSE_PX_PER_CARD))
-        return [_detection(index, area, _CLOSE_PX_PER_CARD) for index in indices]
 
     def _overview(self, small: np.ndarray, frame: Frame) -> np.ndarray:
         return self.table.warped(small, (0, 0, *frame.size_wh), self.table.area, PX_PER_CARD)

@@ -1,9 +1,7 @@
 """Maximum likelihood, held near sensible guesses where the games say little."""
 
 import math
-from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -11,26 +9,19 @@ from scipy.optimize import Bounds, minimize
 from scipy.special import expit
 
 from spitref.evaluation.scoring import of_type
-from spitref.models.training.tracker.games import Game
+from spitref.models.training.tracker.cutting import CutGame, Example
+from spitref.models.training.tracker.guesses import NOT_FITTED
 from spitref.models.training.tracker.lattice import Lattice, Lattices, lattice_of
 from spitref.referee.cards import Card
 from spitref.referee.centre.moves import Act
+from spitref.referee.centre.position import Action, CentrePosition
 from spitref.referee.games import Json
-from spitref.referee.seats import Pile
-from spitref.referee.speed.position import Action, Position
-from spitref.referee.speed.rules import Rules
-from spitref.tracking.cards import CardTrack
-from spitref.tracking.episodes import Episodes
+from spitref.tracking.centre.steps import Step
 from spitref.tracking.evidence import Episode
-from spitref.tracking.scoring import Terms, Weights
-from spitref.tracking.speed.steps import Step
-from spitref.vision.observations import Look, TableFound
+from spitref.tracking.scoring import Weights
 
 _GUESS_SPREAD = 2.5
 """Nats. Narrow, since no simulator has all that real players do."""
-_NOT_FITTED = ("comes_later", "again", "after_the_end", "out_at_the_end")
-"""That a card is in one place, and that a player has only so many, is known. The fit would weaken
-the first, since it lets the loser of a race be played or not, and it keeps no counts."""
 _LOOKS_THAT_COUNT_AS_ONE = 30
 _LONGEST_STRIDE = 1.5
 """Nats. Further from the weights that found them, the rivals are no longer the likely ones."""
@@ -38,36 +29,6 @@ _RIGHT_MOVE = 4.0
 """Nats for each true move, and against each false one. It is also the most that one move can
 sway the fit, so those that nothing in the picture shows do not blur the rest."""
 _SAME_MOVE_S = 0.8
-
-Example = tuple[Terms, bool]
-
-
-@dataclass(frozen=True)
-class CutGame:
-    rules: Rules
-    truth: Json
-    episodes: list[Episode]
-
-
-def cut(game: Game, weights: Weights, examples: list[Example] | None = None) -> CutGame:
-    """`examples` is given each card of each look, and whether it truly lay on top."""
-    episodes = Episodes(weights)
-    tops = {pile: _tops(game.truth, pile) for pile in Pile}
-
-    def note(t: float, pile: Pile, track: CardTrack, terms: Terms) -> None:
-        _, rank = tops[pile][bisect_right(tops[pile], (t, 0)) - 1]
-        if examples is not None and t < game.truth["events"][-1]["t"] + 1:
-            examples.append((terms, rank == track.detection.rank_p.argmax() + 1))
-
-    for each in game.observations:
-        if isinstance(each, TableFound):
-            episodes = Episodes(weights)
-            episodes.move_to(each.spots)
-            episodes.on_look = note
-        elif isinstance(each, Look):
-            episodes.see(each)
-    in_play = [e for e in episodes.since(-math.inf) if e.t < game.truth["events"][-1]["t"] + 2]
-    return CutGame(Rules.parse(game.header.rules), game.truth, in_play)
 
 
 def named_alike(game: CutGame) -> bool:
@@ -93,7 +54,7 @@ def fit_tops(examples: Sequence[Example], guesses: Mapping[str, float]) -> dict[
 
 def lattice(weights: Weights, game: CutGame) -> Lattice:
     reward = _rewards(game.truth, game.episodes)
-    return lattice_of(Position(game.rules), game.episodes, weights, reward)
+    return lattice_of(game.steps, game.start, game.episodes, weights, reward)
 
 
 def fit_steps(
@@ -106,8 +67,7 @@ def fit_steps(
         every, true = (lattices.summed(values, rewarded=each) for each in (False, True))
         return every[0] - true[0], every[1] - true[1]
 
-    tops = {name: value for name, value in weights.values.items() if name.startswith("top")}
-    return _minimised(loss, {**guesses, **tops}, weights.values, _LONGEST_STRIDE)
+    return _minimised(loss, {**weights.values, **guesses}, weights.values, _LONGEST_STRIDE)
 
 
 def _minimised(
@@ -123,7 +83,7 @@ def _minimised(
         return cost + float(off @ off) / 2, slope + off / _GUESS_SPREAD
 
     first = np.array([start[name] for name in guesses], float)
-    reach = np.array([0.0 if name in _NOT_FITTED else stride for name in guesses])
+    reach = np.array([0.0 if name in NOT_FITTED else stride for name in guesses])
     found = minimize(
         held,
         first,
@@ -132,17 +92,6 @@ def _minimised(
         options={"maxiter": 40, "ftol": 0},
     )
     return dict(zip(guesses, found.x.round(2).tolist(), strict=True))
-
-
-def _tops(truth: Json, pile: Pile) -> list[tuple[float, int]]:
-    """From each time on, the rank on top."""
-    stack, tops = [0], [(-1.0, 0)]
-    for event in of_type(truth["events"], "flip", "play", "take_back"):
-        if event["pile"] == pile:
-            lifted = event["type"] == "take_back"
-            stack = stack[:-1] if lifted else [*stack, Card.parse(event["card"]).rank]
-            tops.append((event["t"], stack[-1]))
-    return tops
 
 
 def _showed(move: Json, episodes: Sequence[Episode]) -> bool:
@@ -165,7 +114,7 @@ def _lost_races(truth: Json) -> set[int]:
     return raced
 
 
-def _rewards(truth: Json, episodes: Sequence[Episode]) -> Callable[[Position, Step], float]:
+def _rewards(truth: Json, episodes: Sequence[Episode]) -> Callable[[CentrePosition, Step], float]:
     """A card may be left unknown only if it never showed."""
     moves = of_type(truth["events"], "flip", "play", "take_back")
     optional = _lost_races(truth)
@@ -173,7 +122,7 @@ def _rewards(truth: Json, episodes: Sequence[Episode]) -> Callable[[Position, St
     @cache
     def matched(action: Action) -> tuple[int | None, float]:
         """The true move that this stands for, and how well."""
-        act, pile, seat, card, t = action
+        act, pile, seat, card, t, *_ = action
         options: list[tuple[float, float, int]] = []
         for at, move in enumerate(moves):
             apart_s = abs(move["t"] - t)
@@ -190,7 +139,7 @@ def _rewards(truth: Json, episodes: Sequence[Episode]) -> Callable[[Position, St
         worth, _, best = max(options, default=(-1.0, 0.0, None))
         return best, (0.5 if act is Act.TAKE_BACK else -0.5) if best in optional else worth
 
-    def reward(position: Position, step: Step) -> float:
+    def reward(position: CentrePosition, step: Step) -> float:
         total = 0.0
         for number, action in enumerate(step):
             if action.act is not Act.WITHDRAW:

@@ -1,27 +1,18 @@
 """The histories that a beam search kept, as a graph on which any weights can be tried."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
-from spitref.referee.speed.position import Position
+from spitref.tracking.centre.steps import CentreSteps, Moment, P, Step
 from spitref.tracking.evidence import Episode
 from spitref.tracking.scoring import Weights
 from spitref.tracking.search import Edge, Search
-from spitref.tracking.speed.steps import SpeedSteps, Step
-from spitref.tracking.speed.weigh import lone_flip
 
 _STEERING = 0.5
-
-
-class _Uncounted(SpeedSteps):
-    """With no counts, a mistaken history soon merges with the true one, and so is kept."""
-
-    def after(self, state: Position, step: Step, episode: Episode) -> Position:
-        return replace(super().after(state, step, episode), played=(0, 0), out=None)
 
 
 @dataclass(frozen=True)
@@ -37,20 +28,21 @@ class Lattice:
 
 
 def lattice_of(
-    start: Position,
+    game: CentreSteps[P],
+    start: P,
     episodes: Sequence[Episode],
     weights: Weights,
-    reward: Callable[[Position, Step], float],
+    reward: Callable[[P, Step], float],
 ) -> Lattice:
     """Part of each reward steers the search, so that it keeps the true history among its rivals."""
-    search = Search(_Uncounted(), weights, start)
+    search = Search[P, Step, Moment](game, weights, start)
     column = {name: at for at, name in enumerate(weights.values)}
     beam = search.beams[0]
     nodes = {beam[0]: 0}
     rows: list[tuple[int, int, int, float]] = []
     cells: list[tuple[int, int, float]] = []
     for level, episode in enumerate(episodes):
-        edges: list[Edge[Position, Step]] = []
+        edges: list[Edge[P, Step]] = []
         beam = search.advance(
             beam, episode, bias=lambda *what: _STEERING * reward(*what), edges=edges
         )
@@ -65,7 +57,9 @@ def lattice_of(
                 )
             )
     for history in beam:
-        cells += [(len(rows), column[name], amount) for name, amount in lone_flip(history.state)]
+        cells += [
+            (len(rows), column[name], amount) for name, amount in game.lone_flip(history.state)
+        ]
         rows.append((len(episodes), nodes[history], len(nodes), 0.0))
     table, entries = np.array(rows), np.array(cells)
     where = entries[:, 0].astype(int), entries[:, 1].astype(int)

@@ -7,13 +7,14 @@ from statistics import median
 
 import numpy as np
 
+from spitref.referee.centre.position import Action
 from spitref.referee.centre.timeline import COUNTS, PHOTO_FINISH_S
 from spitref.referee.games import Json
 from spitref.referee.log import RETRACT, Draft
 from spitref.referee.seats import Seat
-from spitref.referee.speed.position import Action, Position
+from spitref.referee.speed.position import Position
 from spitref.tracking.episodes import Episodes
-from spitref.tracking.speed.account import Account
+from spitref.tracking.speed.account import SpeedAccount
 from spitref.vision.observations import Look, Surface
 
 STOPPED_S = 6.0
@@ -41,7 +42,7 @@ def is_gathered(episodes: Episodes, position: Position) -> bool:
     face_down = all(pile.face_down for pile in episodes.piles.values())
     if face_down and episodes.no_faces_s > _DEALT_AGAIN_S:
         return True
-    remaking = position.side_piles_spent and not position.over
+    remaking = position.cards_return and not position.over
     return episodes.no_faces_s > _GATHERED_S and not remaking
 
 
@@ -57,7 +58,7 @@ class Ending:
         self._own_cards.see(look)
 
     def finished(
-        self, position: Position, account: Account, *, final: bool, gathered: bool
+        self, position: Position, account: SpeedAccount, *, final: bool, gathered: bool
     ) -> list[Seat]:
         """Those who seem to be out, once play has stopped for longer than it does for a flip.
 
@@ -79,7 +80,7 @@ class Ending:
         return [seat for seat, (played, _) in last.items() if played >= dealt - 1]
 
     def recount(
-        self, position: Position, account: Account, finished: Sequence[Seat]
+        self, position: Position, account: SpeedAccount, finished: Sequence[Seat]
     ) -> list[Draft]:
         """Tells the log how many cards a player had after a play, where counting says otherwise."""
         left = dict.fromkeys(account.miscounts, 1)

@@ -3,22 +3,23 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from spitref.referee.centre.moves import Act, Move
 from spitref.referee.centre.timeline import COUNTS, Note, step_of
 from spitref.referee.log import DISMISS, Draft, Entry, Header, standing
-from spitref.referee.seats import Pile
+from spitref.referee.seats import Pile, Seat
 from spitref.referee.speed.engine import referee
 from spitref.referee.speed.position import Position
 from spitref.referee.speed.rules import Rules
+from spitref.tracking.centre.margins import Histories
+from spitref.tracking.centre.steps import ANSWERED_WITHIN_S
 from spitref.tracking.episodes import Episodes
 from spitref.tracking.report import MoveDiffer
 from spitref.tracking.scoring import Weights, fitted_weights
-from spitref.tracking.search import Search
-from spitref.tracking.speed.account import Account
+from spitref.tracking.speed.account import SpeedAccount
 from spitref.tracking.speed.ending import CLEARED_S, STOPPED_S, Ending, is_gathered
-from spitref.tracking.speed.margins import Margins, best
-from spitref.tracking.speed.steps import ANSWERED_WITHIN_S, SpeedSteps
+from spitref.tracking.speed.steps import SpeedSteps
 from spitref.vision.observations import Look, Observation, Point, TableFound, TableLost
 
 _THINK_EVERY_S = 0.12
@@ -35,7 +36,7 @@ class SpeedTracker:
         heard_shout: Callable[[float], bool | None] = lambda _t: None,
         weights: Weights | None = None,
     ) -> None:
-        self._heard_shout, self._weights = heard_shout, weights or fitted_weights()
+        self._heard_shout, self._weights = heard_shout, weights or fitted_weights("speed")
         self.rules = Rules.parse(header.rules)
         self._following = False
         self._now = self._thought_t = -math.inf
@@ -107,8 +108,8 @@ class SpeedTracker:
     def _start(self, position: Position, first_t: float) -> None:
         self._first_t = self._untold_t = first_t
         self._ending.settle()
-        self._search = Search(SpeedSteps(), self._weights, position)
-        self._margins = Margins(self._search, self._weights)
+        self._histories = Histories(SpeedSteps(), self._weights, position)
+        self._search = self._histories.search
 
     def _see(self, look: Look) -> list[Draft]:
         episodes, self._now = self._episodes, look.t
@@ -138,12 +139,12 @@ class SpeedTracker:
     def _think(self, now: float, *, gathered: bool = False) -> list[Draft]:
         self._thought_t = self._now
         self._search.follow(self._episodes.since(self._first_t))
-        history = best(self._search.beams[-1], self._weights, now)
-        account = Account(self._search, history, self._margins, now)
+        history = self._histories.best(now)
+        account = SpeedAccount(self._histories, history, now)
         ending, final = self._ending, now == math.inf
         if finished := ending.finished(history.state, account, final=final, gathered=gathered):
-            history = best(self._search.beams[-1], self._weights, now, finished)
-            account = Account(self._search, history, self._margins, now)
+            history = self._histories.best(now, partial(self._agreement, finished))
+            account = SpeedAccount(self._histories, history, now)
         moves = account.moves() if self.under_way or account.shows_a_game else []
         self._untold_t = max(self._first_t, account.untold_t)
         if history.state.over and self.rules.shout == "required":
@@ -156,6 +157,11 @@ class SpeedTracker:
             self._differ, self._told = MoveDiffer(), []
             self._start(history.state, self._now)
         return drafts
+
+    def _agreement(self, finished: Sequence[Seat], position: Position) -> float:
+        """The players in `finished` look as if they have no cards left."""
+        agrees = position.out is not None and position.out.seat in finished
+        return self._weights.values["out_at_the_end"] * agrees
 
     def _with_shout(self, move: Move) -> Move:
         last = move.act is Act.PLAY and self._now - move.t < 2 * ANSWERED_WITHIN_S

@@ -1,164 +1,168 @@
-"""Puts what was inferred of a round as moves for the log, each with any reason to doubt it."""
+"""Tells the best history of a round of Spit as moves for the log."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-from spitref.referee.centre.moves import Act, Move, Origin
+from spitref.referee.centre.moves import Act, Move
+from spitref.referee.centre.position import Action
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.rules import LAYOUT_PILES
-from spitref.tracking.spit.counts import MOST_MISSED
-from spitref.tracking.spit.inference import Inference
-from spitref.tracking.spit.landings import Evidence, Landing
-from spitref.tracking.spit.layout import twinned_suits
-from spitref.tracking.spit.slaps import Slap
-from spitref.tracking.spit.trails import CARRY_S
+from spitref.referee.spit.position import Position
+from spitref.tracking.centre.account import Account
+from spitref.tracking.centre.doubts import Doubts
+from spitref.tracking.centre.events import Event
+from spitref.tracking.centre.margins import Histories
+from spitref.tracking.centre.steps import Step
+from spitref.tracking.search import History
+from spitref.tracking.spit.doubts import SpitDoubts, from_its_layout
+from spitref.tracking.spit.ending import ANSWER_S
+from spitref.tracking.spit.evidence import Grab, RoundEvidence
+from spitref.tracking.spit.expectation import Expectation
+from spitref.tracking.spit.layout_moves import LayoutMoves
+from spitref.tracking.spit.sources import Landing
 
-_GATHERING_S = 1.0
+_CLAIMED_S = 0.4
+"""A hand that only lays its last card has left by then."""
+_TOO_CLOSE_S = 0.25
+"""Within this only a photo finish can order two slaps, so the one that was allowed goes first."""
+_PLAIN_CLAIM = 1.9
+"""Nats, as `Claim.odds` counts."""
+_JUST_AFTER_S = 0.01
 
 
-class Account:
-    def __init__(self, inference: Inference) -> None:
-        self._inference, self._ending = inference, inference.ending
-        self._evidence, self._opening = inference.evidence, inference.opening
-        self._piles, self._layouts = inference.piles, inference.layouts
-        self._counts = inference.counts
-        self._twinned = twinned_suits(self._layouts.values())
-
-    def moves(self) -> list[Move]:
-        """In time order, with no ids. Nothing is said until a card is on a pile."""
-        landings = self._piles.landings
-        if not landings:
-            return []
-        end_t = self._ending.t if self._ending else self._evidence.bare_since or math.inf
-        moves = self._opening_moves()
-        moves += [self._move(each) for each in landings if each.evidence is not Evidence.TOLD]
-        moves += [m for m in self._lifted() + self._layout_moves(landings) if m.t < end_t]
-        moves += [
-            Move(t=press.end_t, act=Act.TIDY, player=press.player, pile=press.pile)
-            for press in self._inference.finder().tidyings(landings[0].latest, end_t - _GATHERING_S)
-            if not any(
-                each.landing.latest < press.end_t < each.t + 1 for each in self._piles.lifted
-            )
-        ]
-        moves += [self._slap_move(slap) for slap in self._inference.slaps]
-        return sorted(moves + self._closing_moves(landings[-1].t), key=lambda move: move.t)
-
-    def _opening_moves(self) -> list[Move]:
-        if self._inference.found or not self._opening.fresh_deal:
-            return []
-        # An arm that hid a pile throughout must not look like a misdeal.
-        due = {seat: min(left, LAYOUT_PILES) for seat, left in self._opening.left.items()}
-        first_t, piles = self._piles.landings[0].t, {}
-        for seat, counted in self._evidence.dealt_piles.items():
-            read = self._layouts[seat].places_before(first_t + CARRY_S)
-            piles[seat] = due[seat] if due[seat] in (counted, read) else counted
-        shown = self._evidence.deal_seen
-        return [
-            Move(
-                t=self._evidence.start_t,
-                act=Act.DEAL,
-                player=seat,
-                count=piles[seat] if piles[seat] == due[seat] or shown[seat] else None,
+class SpitAccount(Account[Position]):
+    def __init__(
+        self,
+        histories: Histories[Position],
+        history: History[Position, Step],
+        now: float,
+        evidence: RoundEvidence,
+        expected: Expectation,
+    ) -> None:
+        self._evidence, self._expected, self._last = evidence, expected, history.state
+        super().__init__(histories, history, now)
+        self._landed = [e.action for e in self.events if e.action.act in (Act.FLIP, Act.PLAY)]
+        shown = [each for each in histories.search.episodes if isinstance(each, Landing)]
+        self._layouts = {
+            seat: LayoutMoves(
+                seat,
+                evidence.layouts,
+                self._landed,
+                shown,
+                self._last.rules,
+                partial(self._left, seat),
             )
             for seat in Seat
-        ]
+        }
 
-    def _move(self, landing: Landing) -> Move:
-        act, origin = self._counts.kind(landing)
-        doubt = landing.doubt
-        twinned = landing.card is not None and landing.card.suit in self._twinned
-        if origin is Origin.RESERVE and landing.player and not landing.straight_from_reserve:
-            holding = self._layouts[landing.player].picked_up(landing.t)
-            doubt = doubt or ("the card may have been in the hand" if holding else None)
-        return Move(
-            t=landing.t,
-            act=act,
-            player=None if act is Act.JOIN else landing.player,
-            card=landing.card,
-            pile=landing.pile,
-            origin=origin,
-            doubt=doubt,
-            rank_sure=landing.rank_sure,
-            suit_sure=landing.suit_sure and not twinned,
+    @property
+    def shows_a_game(self) -> bool:
+        """Cards that are only turned up in the centre while shuffling are none."""
+        flips = [e for e in self.events if e.action.act is Act.FLIP and e.action.card]
+        alone = (self._expected.is_spent(e.before, s.other) for e in flips if (s := e.action.seat))
+        return (
+            len({flip.action.pile for flip in flips}) == len(Pile)
+            or any(chance > 0.5 for chance in alone)
+            or any(map(_is_plain_play, self.events))
+            or sum(each.act is Act.PLAY for each in self._landed) >= 3
         )
 
-    def _slap_move(self, slap: Slap) -> Move:
+    @property
+    def stuck(self) -> bool:
+        """Whether the round has ended with no reserves, and cards left on both sides."""
+        last, spent = self._last, partial(self._expected.is_spent, self._last)
+        spare = int(last.rules.who_may_slap == "either")
+        out = max(self._expected.is_out(last, seat, spare) for seat in Seat)
+        return last.over and min(map(spent, Seat)) > 0.5 > out
+
+    def piles_dealt(self) -> dict[Seat, int | None]:
+        if not self._landed or any(e.action.act is Act.JOIN for e in self.events[:2]):
+            return {}
+        first_t = self._landed[0].t
+        return {seat: own.piles_dealt(first_t, self._now) for seat, own in self._layouts.items()}
+
+    def moves(self) -> list[Move]:
+        moves = super().moves()
+        if not self.events:
+            return moves
+        end_t = self._last.claim.t if self._last.claim else math.inf
+        first_t = self.events[0].action.t
+        layouts = (own.moves(first_t, self._now) for own in self._layouts.values())
+        moves += [move for own in layouts for move in own if move.t < min(end_t, self.held_t)]
+        moves += [move for move in self._endings() if move.t < self.held_t]
+        return sorted(moves, key=lambda move: move.t)
+
+    def _doubts_in(self, histories: Histories[Position]) -> Doubts[Position]:
+        return SpitDoubts(self.at_piles, histories, self._now, self._expected)
+
+    def _wait_s(self, event: Event[Position], doubt: str | None) -> float:
+        """A wrong card that is known to be no flip is called as soon as it has been let go."""
+        action, shown = event.action, event.episode.card
+        wrong = action.act is Act.PLAY and not event.before.accepts(action.pile, action.card)
+        at_once = wrong and shown and shown.released and not event.before.lost_race(action)
+        return 0.0 if at_once and from_its_layout(event) else super()._wait_s(event, doubt)
+
+    def _worth_telling(self, event: Event[Position]) -> bool:
+        """Of the cards that a pile shows when it is found, only the last is its top one."""
+        found = event.action
+        outdone = found.act is Act.JOIN and any(
+            (each.action.act, each.action.pile) == (Act.JOIN, found.pile)
+            and 0 < each.action.t - found.t < ANSWER_S
+            for each in self.events
+        )
+        return not outdone and super()._worth_telling(event)
+
+    def _left(self, seat: Seat, t: float) -> int | None:
+        position = next((e.before for e in self.events if e.action.t > t), self._last)
+        return position.left_to_play(seat) if position.counted else None
+
+    def _endings(self) -> Iterator[Move]:
+        for event in self.events:
+            action, grab = event.action, event.moment
+            if action.act is Act.GATHER:
+                yield from self._gathering(action)
+            elif not isinstance(grab, Grab) or self._now < grab.claim.t + _CLAIMED_S:
+                continue
+            elif not action.ignored or event.before.over:
+                yield _move(action)
+            elif grab.claim.settled or self._now == math.inf:
+                yield self._early(event, grab)
+        if self.stuck and not (self._last.claim and self._now < self._last.claim.t + _CLAIMED_S):
+            yield Move(t=round(self._last.last_t, 3) + 2 * _JUST_AFTER_S, act=Act.STALEMATE)
+
+    def _early(self, event: Event[Position], grab: Grab) -> Move:
         """A count is no ground for calling a slap early: the player's cards must be seen."""
-        layout, doubt = self._layouts[slap.player], slap.doubt
-        lying = any(rest.first_t < slap.t < rest.last_t for rest in layout.lain)
-        held = any(slap.t < t < slap.t + CARRY_S for t in layout.row.backs_seen)
-        if not (lying or held) and self._counts.left(slap.player, slap.t) > 0:
+        slap, claim, doubt = _move(event.action), self._last.claim, None
+        brief = grab.claim.end_t - grab.claim.t < _CLAIMED_S
+        if claim and claim.seat is not slap.player and claim.t - slap.t < _TOO_CLOSE_S:
+            return replace(slap, t=round(claim.t, 3) + _JUST_AFTER_S)
+        if grab.claim.odds < _PLAIN_CLAIM or brief or grab.carried(event.before) > 0.3:
+            doubt = "the hand may only have hovered, or laid or tidied a card"
+        elif slap.player not in grab.cards_lying:
             doubt = "the player had no card in view"
-        if not slap.ends_round and self._may_answer(slap):
+        elif claim and claim.t - slap.t < ANSWER_S:
             doubt = "the opponent's hand may have been there first"
-        return Move(t=slap.t, act=Act.SLAP, player=slap.player, pile=slap.pile, doubt=doubt)
+        elif slap.player and self._expected.is_out(event.before, slap.player.other) > 0.1:
+            doubt = "the opponent may have claimed a pile already"
+        return replace(slap, doubt=doubt)
 
-    def _may_answer(self, slap: Slap) -> bool:
-        """Whether the opponent may have ended the round, though the count does not yet say so."""
-        rival, arms = slap.player.other, self._evidence.arms
-        left = self._counts.left(rival, slap.t)
-        if (ending := self._ending) and ending.player is rival and ending.t <= slap.t:
-            return left > 0 or self._evidence.now - ending.t < CARRY_S
-        there = (v for pile in Pile for v in arms.over(pile, slap.t - 0.3, slap.t))
-        near_the_end = left <= MOST_MISSED or self._layouts[rival].emptied_t is not None
-        return near_the_end and any(visit.player is rival for visit in there)
+    def _gathering(self, gather: Action) -> Iterator[Move]:
+        """Piles that are turned over into new reserves have not been gathered."""
+        claim = self._last.claim
+        if claim == gather and self.stuck and self._last.rules.stalemate == "turn_over":
+            return
+        player, pile = self._evidence.taker()
+        yield Move(t=round(gather.t, 3), act=Act.GATHER, player=player, pile=pile)
 
-    def _lifted(self) -> list[Move]:
-        moves: list[Move] = []
-        stayed = {(each.card, each.pile) for each in self._piles.landings}
-        for lifted in self._piles.lifted:
-            landed = replace(self._move(lifted.landing), suit_sure=False)
-            back = Move(t=lifted.t, act=Act.TAKE_BACK, card=landed.card, pile=landed.pile)
-            back = replace(back, player=landed.player)
-            if any(m.card == landed.card and abs(m.t - landed.t) < CARRY_S / 2 for m in moves):
-                continue
-            if lifted.had_landed:
-                # If the chain has a card landing meanwhile, this one cannot have lain on top.
-                meanwhile = (
-                    each
-                    for each in self._piles.landings
-                    if each.pile is landed.pile and landed.t <= each.t <= back.t + 0.3
-                )
-                moves += [] if any(meanwhile) else [landed, back]
-            elif (landed.card, landed.pile) not in stayed:
-                moves.append(replace(back, act=Act.WITHDRAW))
-        return moves
 
-    def _layout_moves(self, landings: list[Landing]) -> list[Move]:
-        moves = []
-        for seat, layout in self._layouts.items():
-            moves += [move for move in layout.moves(landings) if not self._scoops(seat, move)]
-            emptied_t = layout.emptied_t
-            if emptied_t is None or self._counts.left(seat, emptied_t + CARRY_S / 2) <= 0:
-                continue
-            # Cards played as the rest were lifted count in the player's favour.
-            t = emptied_t + CARRY_S / 4
-            surplus = self._counts.left(seat, t) - self._opening.rules.hand_size
-            inferred = surplus <= self._counts.miscount(seat, t, self._inference.candidates)
-            held = any(t - 0.5 < seen_t < t + CARRY_S for seen_t in layout.row.backs_seen)
-            doubt = "a play may have been missed" if inferred or not held else None
-            moves.append(Move(t=t, act=Act.PICK_UP, player=seat, doubt=doubt))
-        return moves
+def _is_plain_play(event: Event[Position]) -> bool:
+    action, episode = event.action, event.moment
+    if action.act is not Act.PLAY or not (action.seat and isinstance(episode, Landing)):
+        return False
+    from_layout = episode.source(action.card, action.seat).left > 0.5
+    return from_layout and event.before.accepts(action.pile, action.card)
 
-    def _scoops(self, player: Seat, move: Move) -> bool:
-        """A player who may pick the layout up may well heap it together first."""
-        if not (move.card and move.onto) or move.card.rank == move.onto.rank:
-            return False
-        return self._counts.left(player, move.t) <= self._opening.rules.hand_size
 
-    def _closing_moves(self, last_t: float) -> list[Move]:
-        gather_t = self._evidence.bare_since
-        if gather_t is None or not self._evidence.gathered:
-            return []
-        player, pile = self._evidence.taker(gather_t)
-        moves = [Move(t=gather_t, act=Act.GATHER, player=player, pile=pile)]
-        if self._ending or not self._counts.reserves_spent():
-            return moves
-        stuck = Move(t=last_t + 0.01, act=Act.STALEMATE)
-        left = [self._counts.left(seat, gather_t) for seat in Seat]
-        if min(left) <= 0:
-            return moves
-        turned_over = self._opening.rules.stalemate == "turn_over" and not any(
-            layout.emptied_t for layout in self._layouts.values()
-        )
-        return [stuck] if turned_over else [stuck, *moves]
+def _move(action: Action) -> Move:
+    return Move(t=round(action.t, 3), act=action.act, player=action.seat, pile=action.pile)

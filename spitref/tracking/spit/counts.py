@@ -1,117 +1,223 @@
-"""How many cards each player has left, and where those that they played came from."""
+"""Takes a round's moves and breaks through `Holdings`, and says what the log's counts lack."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
+import numpy as np
+
+from spitref.referee.centre.counts import NONE, Count
 from spitref.referee.centre.moves import Act, Origin
-from spitref.referee.seats import Seat
+from spitref.referee.seats import Pile, Seat
+from spitref.referee.spit.estimates import Estimate
+from spitref.referee.spit.position import Position
 from spitref.referee.spit.rules import Rules
-from spitref.tracking.spit.landings import Evidence, Landing
-from spitref.tracking.spit.layout import Layout, twinned_suits
-from spitref.tracking.spit.piles import Piles
-from spitref.tracking.spit.trails import CARRY_S
+from spitref.tracking.centre.events import Event
+from spitref.tracking.centre.steps import ANSWERED_WITHIN_S, BREAK_S
+from spitref.tracking.spit import unseen
+from spitref.tracking.spit.evidence import Break, RoundEvidence
+from spitref.tracking.spit.holdings import HELD, PILE, RESERVE, Column, Holdings
 
-MOST_MISSED = 2
-"""More cards than this unaccounted for are likelier to be hidden in a hand."""
-_EMPTY_HANDS_S = 0.6
-_SPENDING = {(Act.PLAY, origin) for origin in (Origin.LAYOUT, Origin.HAND, None)}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Opening:
-    """How things stood when the evidence began."""
-
-    rules: Rules
-    left: Mapping[Seat, int]
-    reserve: Mapping[Seat, int]
-    counted: bool = True
-    """Whether those numbers can be trusted."""
-    fresh_deal: bool = True
+_EVEN_DEAL, _AS_TOLD = 0.8, 0.995
+"""That a game starts as the log has it: with an even split, which may only be assumed, or not."""
+_SWAPPED, _OFF_BY_ONE, _ANYTHING = 0.02, 0.01, 0.002
+"""That the piles are taken the other way round, that a card strays, or that all is dealt anew."""
+_MISSEEN = 0.002
+"""That a flip was invented, or that its partner was missed."""
+_MISCOUNTED_PILES = 0.02
+_JOINED_AFTER_S = 20.0
+"""How long a round is taken to have gone on when the camera first sees it."""
+_USUAL_PLAYS_PER_S, _LOOKS_AFTER_S = 0.8, 1.5
+_JUST_BEFORE_S = 0.005
 
 
 @dataclass(frozen=True)
-class Counts:
-    opening: Opening
-    piles: Piles
-    layouts: Mapping[Seat, Layout]
-    found: list[Landing]
-    """The cards that already lay on the piles."""
+class Counted:
+    holdings: Holdings
+    estimates: list[tuple[float, Estimate]]
+    """What the log lacks, and when."""
 
-    @property
-    def trusted(self) -> bool:
-        return self.opening.counted and not self.found
+    @cached_property
+    def top_cards(self) -> Count:
+        """At the deal."""
+        first = self.holdings.first
+        dealt = first[:, HELD[Seat.TOP]] + first[:, RESERVE[Seat.TOP]]
+        return self.holdings.counts(np.column_stack([dealt] * len(Column)))[Column.TOP_HELD]
 
-    def left(self, player: Seat, t: float) -> int:
-        """In the layout and the hand, by the plays so far."""
-        return self.opening.left[player] - len(self.spent(player, t))
-
-    def spent(self, player: Seat, t: float) -> list[Landing]:
-        """The plays from the layout and the hand."""
-        plays = (each for each in self.piles.landings if each.t <= t and each.player is player)
-        return [each for each in plays if self.kind(each) in _SPENDING]
-
-    def kind(self, landing: Landing) -> tuple[Act, Origin | None]:
-        if any(landing.rest is each.rest for each in self.found):
-            return Act.JOIN, None
-        if landing.flip:
-            return Act.FLIP, None
-        if landing.left_layout:
-            return Act.PLAY, Origin.LAYOUT
-        off_reserve = landing.from_reserve and not landing.source
-        if off_reserve and landing.straight_from_reserve:
-            return Act.PLAY, Origin.RESERVE
-        if landing.player and self.layouts[landing.player].picked_up(landing.t):
-            # A hand that holds cards may only have brushed the reserve; the count tells.
-            surplus = off_reserve and self._played_too_many(landing.player)
-            return Act.PLAY, Origin.RESERVE if surplus else Origin.HAND
-        return Act.PLAY, Origin.RESERVE if off_reserve else None
-
-    def looks_out(self, player: Seat, t: float) -> bool:
-        """No pile on the table, no card in the hand, and no play afterwards."""
-        layout = self.layouts[player]
-        later = (each for each in self.piles.landings if each.player is player and each.t > t)
-        return (
-            layout.emptied_t is not None
-            and layout.emptied_t <= t
-            and not any(t < seen_t < t + _EMPTY_HANDS_S for seen_t in layout.row.backs_seen)
-            and layout.now >= t + _EMPTY_HANDS_S
-            and not any(each.t < t + 3 * CARRY_S for each in later)
+    def next_deal(self, taken: Pile, rules: Rules) -> np.ndarray:
+        """The chances for the top player's cards, who is to take the pile `taken`."""
+        ways, size = self.holdings, rules.deck_size + 1
+        ruled, swapped = (
+            np.bincount(ways.cards_of(Seat.TOP, pile).clip(0, size - 1), ways.p, size)
+            for pile in (taken, taken.other)
         )
+        return _blurred(ruled + _SWAPPED * swapped)
 
-    def may_slap(self, player: Seat, t: float) -> bool:
-        left = {seat: self.left(seat, t) for seat in Seat}
-        if self.opening.rules.who_may_slap == "either":
-            return any(left[seat] <= 1 or self.looks_out(seat, t) for seat in Seat)
-        if left[player] <= 0:
-            return True
-        return (left[player] <= MOST_MISSED or not self.trusted) and self.looks_out(player, t)
 
-    def miscount(self, player: Seat, t: float, candidates: list[Landing]) -> int:
-        """By how many cards the count of the player's plays may be short."""
-        before = [each for each in self.piles.landings if each.t < t and not each.flip]
-        unowned = sum(
-            not each.left_layout and not self.layouts[player.other].picked_up(each.t)
-            for each in before
-            if each.player is player.other
-        )
-        lifted = (each for each in self.piles.lifted if each.t < t and not each.seen_again)
-        taken_back = sum(each.landing.player is player for each in lifted)
-        played = {each.card for each in before}
-        vanished = sum(
-            each.evidence is Evidence.MISSING and each.player is player and each.card not in played
-            for each in candidates
-            if each.latest < t - CARRY_S
-        )
-        doubted = sum(each.doubt is not None for each in before)
-        # Where two cards read alike, a play of either may be lost, and the next one with it.
-        lost = MOST_MISSED if twinned_suits(self.layouts.values()) else 0
-        return 1 + unowned + taken_back + vanished + doubted + lost
+def deal_as_logged(top: Count, rules: Rules, *, first: bool) -> np.ndarray:
+    """The chances for the top player's cards, from the log alone."""
+    cards = np.arange(rules.deck_size + 1)
+    if first and top.exact:
+        likely = _EVEN_DEAL if top.best == rules.shares()[Seat.TOP] else _AS_TOLD
+        return np.where(cards == top.best, likely, (1 - likely) / rules.deck_size)
+    fall = np.exp(-np.abs(cards - top.best) / (0.2 + top.spread / 4))
+    return _blurred(fall * ((top.low <= cards) & (cards <= top.high)))
 
-    def reserves_spent(self) -> bool:
-        flips = [each.player for each in self.piles.landings if each.flip]
-        return all(flips.count(seat) >= cards for seat, cards in self.opening.reserve.items())
 
-    def _played_too_many(self, player: Seat) -> bool:
-        plays = [e for e in self.piles.landings if e.player is player and not e.flip]
-        seen = sum(each.evidence >= Evidence.SEEN and not each.doubt for each in plays)
-        return self.trusted and seen > self.opening.left[player]
+def _blurred(p: np.ndarray) -> np.ndarray:
+    spread = np.convolve(p / p.sum(), (_OFF_BY_ONE, 1, _OFF_BY_ONE), "same")
+    return np.asarray(spread + _ANYTHING / len(p))
+
+
+class _Move(NamedTuple):
+    act: Act
+    seat: Seat
+    pile: Pile
+    from_reserve: bool = False
+    alone: bool = False
+
+
+class _Break(NamedTuple):
+    until: float
+    stretch: unseen.Stretch
+    top_pile: Pile | None
+
+
+class _End(NamedTuple):
+    t: float
+    seat: Seat
+    stuck: bool
+
+
+def count(
+    start: Holdings,
+    events: Sequence[Event[Position]],
+    evidence: RoundEvidence,
+    dealt: Mapping[Seat, int | None],
+    *,
+    rules: Rules,
+    since_t: float,
+    stuck: bool,
+) -> Counted:
+    """`dealt` is how many piles each layout was seen to have, and `stuck` tells a stalemate."""
+    steps: list[tuple[float, _Move | _Break | _End]] = []
+    breaks = [each for each in evidence.breaks if each.until > since_t]
+    joined = next((e for e in events if e.action.act is Act.JOIN), None)
+    if joined and not any(each.until <= joined.action.t + BREAK_S for each in breaks):
+        breaks.insert(0, Break(joined.action.t - _JOINED_AFTER_S, joined.action.t))
+    top_pile = events[-1].before.top_pile if events else None
+    for each, until_t in zip(breaks, [*(b.t for b in breaks[1:]), np.inf], strict=False):
+        stretch = _stretch(each, until_t, events, evidence)
+        steps.append((each.t, _Break(each.until, stretch, top_pile)))
+    for event in events:
+        act, pile, seat, _, t, origin, ignored = event.action
+        if seat and act in (Act.FLIP, Act.PLAY, Act.TAKE_BACK):
+            alone = act is Act.FLIP and _is_alone(event, events, breaks, evidence.now)
+            steps.append((t, _Move(act, seat, pile, origin is Origin.RESERVE, alone)))
+        elif seat and act is Act.SLAP and not ignored:
+            steps.append((t, _End(round(t, 3) - _JUST_BEFORE_S, seat, stuck)))
+    in_order = tuple(step for _, step in sorted(steps, key=lambda step: step[0]))
+    return _counted(start, in_order, tuple(dealt.items()), rules)
+
+
+@lru_cache(maxsize=2)
+def _counted(
+    ways: Holdings,
+    steps: Sequence[_Move | _Break | _End],
+    dealt: Sequence[tuple[Seat, int | None]],
+    rules: Rules,
+) -> Counted:
+    for seat, piles in dealt:
+        if piles is not None and piles <= rules.layout_piles:
+            due = np.minimum(ways.now[:, HELD[seat]], rules.layout_piles)
+            ways = ways.given(due == piles, _MISCOUNTED_PILES)
+    for step in steps:
+        if isinstance(step, _Move):
+            ways = _after_move(ways, step)
+        elif isinstance(step, _Break):
+            ways = ways.changed(*unseen.seated(unseen.during(step.stretch), step.top_pile))
+            ways = ways.given(ways.now.min(axis=1) >= 0, _MISSEEN)
+        else:
+            ways = _at_the_end(ways.changed(*unseen.miscounts()), step, rules)
+    lacking: list[tuple[float, Estimate]] = []
+    stretches = (step for step in steps if not isinstance(step, _Move))
+    for step, rows in zip(stretches, ways.changes, strict=True):
+        changes = ways.counts(rows)
+        if isinstance(step, _Break):
+            lacking.append((step.until, _estimate(changes, None)))
+        elif lacking or any(change != NONE for change in changes.values()):
+            out = ways.count(ways.now[:, HELD[step.seat]]) == NONE
+            lacking.append((step.t, _estimate(changes, step.seat if out else None)))
+    return Counted(ways, lacking)
+
+
+def _estimate(gains: Mapping[Column, Count], out: Seat | None) -> Estimate:
+    return Estimate(
+        left={seat: astuple(gains[column]) for seat, column in HELD.items()},
+        reserve={seat: astuple(gains[column]) for seat, column in RESERVE.items()},
+        piles={pile: astuple(gains[column]) for pile, column in PILE.items()},
+        out=out,
+    )
+
+
+def _after_move(ways: Holdings, move: _Move) -> Holdings:
+    own = (RESERVE if move.act is Act.FLIP or move.from_reserve else HELD)[move.seat]
+    if move.act is Act.FLIP:
+        ways = ways.given(ways.now[:, own] > 0, _MISSEEN)
+    if move.alone:
+        ways = ways.given(ways.now[:, RESERVE[move.seat.other]] <= 0, _MISSEEN)
+    return ways.moved(own, PILE[move.pile], -1 if move.act is Act.TAKE_BACK else 1)
+
+
+def _at_the_end(ways: Holdings, end: _End, rules: Rules) -> Holdings:
+    held = ways.now[:, list(HELD.values())]
+    if end.stuck:
+        due = (ways.now[:, list(RESERVE.values())] == 0).all(axis=1)
+    elif rules.who_may_slap == "finisher":
+        due = ways.now[:, HELD[end.seat]] == 0
+    else:
+        due = held.min(axis=1) <= (rules.who_may_slap == "either")
+    return ways.given(due & (held >= 0).all(axis=1), _MISSEEN**3)
+
+
+def _is_alone(
+    flip: Event[Position], events: Sequence[Event[Position]], breaks: Sequence[Break], now: float
+) -> bool:
+    t, seat = flip.action.t, flip.action.seat
+    ended = any(e.action.act is Act.SLAP and not e.action.ignored for e in events[-3:])
+    if now - t < ANSWERED_WITHIN_S and not ended:
+        return False
+    if any(b.t - ANSWERED_WITHIN_S < t < b.until + ANSWERED_WITHIN_S for b in breaks):
+        return False
+    flips = (event.action for event in events if event.action.act is Act.FLIP)
+    return not any(each.seat is not seat and abs(each.t - t) < ANSWERED_WITHIN_S for each in flips)
+
+
+def _stretch(
+    gap: Break, next_t: float, events: Sequence[Event[Position]], evidence: RoundEvidence
+) -> unseen.Stretch:
+    tops = []
+    for pile in Pile:
+        here = (e for e in events if e.action.pile is pile and gap.t < e.action.t < next_t)
+        found = [event for event in here if event.action.act is Act.JOIN]
+        stack = found[0].before.stack(pile) if found else ()
+        before, after = stack[0].action.card if stack else None, found and found[-1].action.card
+        tops.append((before, after or None) if found and after != before else None)
+    plays = [e.action.t for e in events if e.action.act is Act.PLAY and e.action.t < gap.t]
+    played_s = gap.t - events[0].action.t if plays else 0.0
+    rate = (len(plays) + 5 * _USUAL_PLAYS_PER_S) / (played_s + 5)
+    departed = tuple(_departed(seat, gap, events, evidence) for seat in Seat)
+    return unseen.Stretch(round(gap.until - gap.t, 1), round(rate, 1), tuple(tops), departed)
+
+
+def _departed(
+    seat: Seat, gap: Break, events: Sequence[Event[Position]], evidence: RoundEvidence
+) -> int | None:
+    lain = list(evidence.layouts.lain(seat))
+    before = {lie.card for lie in lain if lie.first_t < gap.t and lie.stands(gap.t - 0.01)}
+    after = {lie.card for lie in lain if lie.last_t > gap.until}
+    if not (before and after) or evidence.now < gap.until + _LOOKS_AFTER_S:
+        return None
+    played = {event.action.card for event in events if event.action.act is Act.PLAY}
+    return len(before - after - played)

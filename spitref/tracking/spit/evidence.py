@@ -1,99 +1,274 @@
-"""All that has been seen of one round."""
+"""All that has been seen of one round, as the moments at which the search branches."""
 
-from statistics import fmean
+import math
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
 
+from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
-from spitref.tracking.spit.arms import Arms
-from spitref.tracking.spit.centre import PILE_REACH, Centre
-from spitref.tracking.spit.rests import Rest, Rests
-from spitref.tracking.spit.row import Row
-from spitref.tracking.spit.stays import Stay, Stays
-from spitref.vision.observations import Look
+from spitref.referee.spit.position import Position
+from spitref.tracking.centre.steps import BREAK_S, Moment
+from spitref.tracking.claims import Claim, Claims
+from spitref.tracking.episodes import Episodes
+from spitref.tracking.evidence import Episode
+from spitref.tracking.scoring import Weights
+from spitref.tracking.spit.layouts import Layouts
+from spitref.tracking.spit.sources import HINDSIGHT_S, Landing, sources_of
+from spitref.tracking.spit.spots import SpotFinder
+from spitref.vision.observations import Detection, Look, Point, Surface
 
-_GATHERED_S = 0.7
-_GATHERING_S = 2.0
-_RESERVES_EVERY_S = 0.25
-_NEW_S = 1.0
-"""A hand has left the card that it brought by then."""
+_PLACING_S = 3.0
+"""From the first card in the centre until the piles' spots are settled."""
+_LEAD_S = 1.0
+"""Looks from this long before that card show the hand that brought it."""
+_MISPLACED = 0.3
+_LONGEST_LOOK_S = 0.15
+_ROW_FROM, _OFF_THE_PILES = 0.68, 1.3
+"""A share of the way to a row's line; and card lengths, for a row that bends inwards."""
+_WITH_ITS_CARD_S = 0.35
+"""A hand that stays on the card that it lays is on the pile this long before the card shows."""
+_FOUND_S = 0.3
+_LONG_AGO_S = 15.0
+_MIDDLE = 0.3
+"""Half the side of the square that any card on a pile covers."""
+
+
+@dataclass(frozen=True)
+class Grab:
+    """A hand on a pile, which may be claiming it."""
+
+    t: float
+    claim: Claim
+    cards: tuple[tuple[Card, float], ...]
+    """Those that turned up at the pile meanwhile, each with how plainly, from 0 to 1."""
+    cards_lying: frozenset[Seat]
+    """Those whose layouts were seen to have cards afterwards."""
+
+    def carried(self, position: Position, *, but_for_a_play: bool = False) -> float:
+        """How plainly the hand brought a card, which one that claims a pile does not."""
+        stack = position.stack(self.claim.pile)
+        new = stack and stack[0].action.t > self.claim.t - _WITH_ITS_CARD_S and not but_for_a_play
+        played = stack[0].action.card if new else None
+        brought = (p for card, p in self.cards if card == played or card not in position.down)
+        return max(brought, default=0.0)
+
+
+@dataclass(frozen=True)
+class Gathering:
+    """The centre piles have gone."""
+
+    t: float
+
+
+class Break(NamedTuple):
+    t: float
+    until: float
 
 
 class RoundEvidence:
-    def __init__(self, row_y: float, start_t: float) -> None:
-        self.start_t = self.now = start_t
-        self._reserves_t = start_t - _RESERVES_EVERY_S
-        self.centre = Centre(row_y)
-        self.stays, self._rests = Stays(self.centre.holds), Rests()
-        self.arms = Arms(self.centre)
-        self.rows = {Seat.TOP: Row(-row_y), Seat.BOTTOM: Row(row_y)}
-        self.dealt_piles = dict.fromkeys(Seat, 0)
-        """The most piles that each layout showed before the first flip."""
-        self.deal_seen = dict.fromkeys(Seat, False)
-        """Whether that was with no arm in the way."""
-        self.bare_since: float | None = None
-        """Since when the centre piles have been gone."""
+    def __init__(self, weights: Weights, layout_piles: int) -> None:
+        self.layouts, self.breaks = Layouts(), list[Break]()
+        self.now, self.row_y = -math.inf, 0.0
+        self._weights, self.layout_piles = weights, layout_piles
+        self._earlier: list[Moment] = []
+        """From tables that have been lost since."""
+        self._landings: dict[Episode, Landing] = {}
+        self._refreshed_t = -math.inf
+        self._begin()
+
+    def _begin(self) -> None:
+        self.centre, self._claims, self._finder = Episodes(self._weights), Claims(), SpotFinder()
+        self._recent: deque[Look] = deque()
+        self._grabs: dict[Claim, Grab] = {}
+        self._placed: dict[Pile, Point] = {}
+        self._placed_t = self._start_t = self._bare_t = math.inf
 
     @property
-    def gathered(self) -> bool:
-        return self.bare_since is not None and self.now - self.bare_since >= _GATHERED_S
+    def spots(self) -> dict[Pile, Point]:
+        return self.centre.places.spots or self._finder.spots(self._middle_x())
 
-    def see(self, look: Look) -> bool:
-        """Whether something has happened in the centre that may need a ruling."""
-        self.now = look.t
-        news = self.stays.see(look)
-        if look.t - self._reserves_t >= _RESERVES_EVERY_S:
-            self._reserves_t = look.t
-            self.centre.place_reserves(look)
-        self.arms.see(look)
-        for seat, row in self.rows.items():
-            row.see(look)
-            if not self.centre.piles:
-                self.dealt_piles[seat], self.deal_seen[seat] = row.most_piles, row.wholly_seen
-        if not (self.centre.piles and self.centre.is_bare(look)):
-            self.bare_since = None
-        elif self.bare_since is None:
-            self.bare_since = look.t
-        slapping = any(0.2 <= p.held_s < 0.4 and p.end_t == look.t for p in self.arms.presses[-4:])
-        # The look after an arm has left a pile is the one that shows what it did there.
-        left = any(0 < look.t - v.end_t < 0.2 for pile in Pile for v in self.arms.visits[pile][-2:])
-        return slapping or left or any(self.centre.holds(stay.centre) for stay in news)
+    @property
+    def topped(self) -> bool:
+        """Whether a card has lain on either pile since the table was found."""
+        return any(pile.topped for pile in self.centre.piles.values())
 
-    def newcomers(self) -> list[Stay]:
-        """The indices that lie on a pile in the latest look, and have only just come there."""
-        return [
-            stay
-            for stay in self.stays.showing
-            if self.now - stay.first_t < _NEW_S
-            and stay.rested
-            and not stay.buried
-            and self.centre.distance(stay.centre) < PILE_REACH
-        ]
+    @property
+    def changed_t(self) -> float:
+        claimed_t = max((claim.end_t for claim in self._claims.found[-4:]), default=-math.inf)
+        return max(self.centre.changed_t, self.layouts.changed_t, claimed_t, self._break_t)
 
-    def rests(self) -> list[Rest]:
-        """Every card's places so far, which also show where the piles are."""
-        rests = self._rests.of(self.stays.all)
-        if not self.centre.piles:
-            self.centre.middle_x = self._middle_x(rests)
-        self.centre.place_piles(rests)
-        return rests
+    @property
+    def bare_s(self) -> float:
+        """For how long the piles have been seen to be gone."""
+        return self.now - self._bare_t if self._bare_t < math.inf else 0.0
 
-    def taker(self, gather_t: float) -> tuple[Seat | None, Pile | None]:
-        """Who took which pile, if each pile was last held by a different player."""
-        takers = {
-            pile: max(visits, key=lambda visit: visit.depth).player
-            for pile in self.centre.piles
-            if (visits := self.arms.over(pile, gather_t - _GATHERING_S, gather_t))
-        }
+    def taker(self) -> tuple[Seat | None, Pile | None]:
+        """Who took which pile, if each that was seen to go went to a different player."""
+        takers = {claim.pile: claim.player for claim in self._claims.found if claim.dragged}
         if not takers or len(set(takers.values())) < len(takers):
             return None, None
         pile, player = next(iter(takers.items()))
         return player, pile
 
-    def _middle_x(self, rests: list[Rest]) -> float:
-        rows = [
-            [r.centre[0] for r in rests if r.released and abs(r.centre[1] - row.y) < 0.6]
-            for row in self.rows.values()
-        ]
-        spans = [(max(xs) - min(xs), (max(xs) + min(xs)) / 2) for xs in rows if xs]
-        # A short row may lie anywhere along the table.
+    def resume(self, t: float, showing: Mapping[Seat, Sequence[Card]]) -> None:
+        """The round was last seen at `t`, before spitref was restarted."""
+        self.now = t
+        for seat, cards in showing.items():
+            self.layouts.recall(seat, cards, t)
+
+    def find_table(self, row_y: float) -> None:
+        """Positions are on another table from now on."""
+        self._earlier, self.row_y = self.moments(-math.inf), row_y
+        self.layouts.lose_sight(self.now)
+        self._begin()
+
+    def see(self, look: Look) -> None:
+        if look.t - self.now > BREAK_S / 2 and self.now > -math.inf:
+            self.breaks.append(Break(self.now, look.t))
+        step_s, self.now = min(look.t - self.now, _LONGEST_LOOK_S), look.t
+        self._start_t = min(self._start_t, look.t)
+        in_row = [self._in_a_row(each) for each in look.detections]
+        rows = [each for each, there in zip(look.detections, in_row, strict=True) if there]
+        between = [each for each, there in zip(look.detections, in_row, strict=True) if not there]
+        self.layouts.see(look, rows, step_s)
+        if self.layouts.seem_covered:
+            between = list(map(_either_way, between))
+        look = replace(look, detections=between)
+        if look.t > self._placed_t + _PLACING_S:
+            self._recent.clear()
+            self._follow(look)
+        else:
+            self._place(look, step_s)
+        self._bare_t = min(self._bare_t, look.t) if self._is_bare(look) else math.inf
+
+    def moments(self, since_t: float) -> list[Moment]:
+        """In time order. One that has learnt nothing is the same object as before."""
+        episodes = self.centre.since(since_t)
+        stale_t = self._refreshed_t - HINDSIGHT_S - _FOUND_S
+        self._landings = {each: self._landing(each, episodes, stale_t) for each in episodes}
+        self._refreshed_t = self.now
+        known, self._grabs = self._grabs, {}
+        for claim in (each for each in self._claims.found if each.t >= since_t):
+            grab = known.get(claim)
+            if grab is None or claim.end_t > stale_t:
+                fresh = self._grab(claim, episodes)
+                grab = grab if fresh == grab else fresh
+            self._grabs[claim] = grab
+        moments: list[Moment] = [*self._landings.values(), *self._grabs.values()]
+        earlier = [each for each in self._earlier if each.t >= since_t]
+        return earlier + sorted(moments, key=lambda each: each.t)
+
+    @property
+    def _break_t(self) -> float:
+        return self.breaks[-1].until if self.breaks else -math.inf
+
+    def _is_bare(self, look: Look) -> bool:
+        """Whether the spot of every pile that there was is in view, with no card face up."""
+        spots = [self.spots[pile] for pile, each in self.centre.piles.items() if each.topped]
+        for xy in spots:
+            shares = look.occlusion.shares(xy, _MIDDLE)
+            if shares[Surface.TABLE] + shares[Surface.BACK] < 0.7:
+                return False
+        read = (each.centre for each in look.detections if each.presence > 0.5)
+        return bool(spots) and not any(math.dist(a, b) < 2 * _MIDDLE for a in read for b in spots)
+
+    def _in_a_row(self, index: Detection) -> bool:
+        x, y = index.centre
+        if abs(y) > min(_ROW_FROM * self.row_y, 1.0):
+            return True
+        spots = self.centre.places.spots.values()
+        apart = min((abs(x - spot[0]) for spot in spots), default=0.0)
+        return abs(y) > self.row_y / 2 and apart > _OFF_THE_PILES
+
+    def _follow(self, look: Look) -> None:
+        self.centre.see(look)
+        self._claims.see(look, self.centre.places.spots)
+
+    def _place(self, look: Look, step_s: float) -> None:
+        """The first looks are gone through again whenever they show the piles to be elsewhere."""
+        self._recent.append(look)
+        self._finder.see(look, step_s)
+        if not self._finder.found:
+            while self._recent[0].t < look.t - _LEAD_S:
+                self._recent.popleft()
+            return
+        self._placed_t, spots = min(self._placed_t, look.t), self._finder.spots(self._middle_x())
+        if self._placed and all(math.dist(spots[p], self._placed[p]) < _MISPLACED for p in Pile):
+            self._follow(look)
+            return
+        self.centre, self._claims, self._placed = Episodes(self._weights), Claims(), spots
+        self.centre.move_to(spots)
+        for earlier in self._recent:
+            self._follow(earlier)
+
+    def _middle_x(self) -> float:
+        """Of the longer row, since a short one may lie anywhere along the table."""
+        rows = [[place.xy[0] for place in row] for row in self.layouts.places.values() if row]
+        spans = [(max(xs) - min(xs), (max(xs) + min(xs)) / 2) for xs in rows]
         widest = max((width for width, _ in spans), default=0.0)
-        return fmean([x for width, x in spans if width > widest - 0.5] or [0.0])
+        middles = [x for width, x in spans if width > widest - 0.5 and width > 2]
+        return sum(middles) / len(middles) if middles else 0.0
+
+    def _landing(self, episode: Episode, episodes: list[Episode], stale_t: float) -> Landing:
+        known = self._landings.get(episode)
+        if known and episode.t < stale_t:
+            return known
+        near = [each for each in episodes if -_LONG_AGO_S < each.t - episode.t < HINDSIGHT_S]
+        sources = sources_of(episode, self.layouts.lies, near)
+        opens_round = episode.unseen_s > BREAK_S and self._just_dealt(episode, episodes)
+        landing = Landing(
+            **vars(episode),
+            sources=sources,
+            opens_round=opens_round,
+            buried=self._buried(episode, episodes),
+        )
+        return known if known and vars(known) == vars(landing) else landing
+
+    def _buried(self, episode: Episode, episodes: list[Episode]) -> bool:
+        """It left a layout that is still there during the last break, or peeped out right after."""
+        gap = next((each for each in reversed(self.breaks) if each.until < episode.shown_t), None)
+        if gap is None or episode.card is None or episode.unseen_s > BREAK_S:
+            return False
+        card, lies = episode.card.likeliest, self.layouts.lies
+        own = [lie for lie in lies if lie.card == card and lie.rested > 0.5]
+        if own and own[-1].last_t > gap.until:
+            return False
+        if own and any(lie.last_t > gap.until for lie in self.layouts.lain(own[-1].seat)):
+            return own[-1].last_t > gap.t - _LEAD_S
+        found = (each for each in episodes if each.unseen_s > BREAK_S and each.t >= gap.t)
+        return any(each.card and each.card.likeliest == card for each in found)
+
+    def _just_dealt(self, episode: Episode, episodes: list[Episode]) -> bool:
+        if episode.shown_t > self._start_t + _FOUND_S:
+            return True
+        found = [each.pile for each in episodes if each.shown_t <= self._start_t + _FOUND_S]
+        piles = [len(self.layouts.tops(seat, self._start_t + _FOUND_S)) for seat in Seat]
+        return len(found) == len(set(found)) and min(piles) >= self.layout_piles
+
+    def _grab(self, claim: Claim, episodes: list[Episode]) -> Grab:
+        here = [each for each in episodes if each.pile is claim.pile and each.card]
+        with_it = [e.t for e in here if 0 <= e.t - claim.t < _WITH_ITS_CARD_S and not e.stale]
+        carried = {
+            each.card.likeliest: each.card.legible * min(1.0, each.card.seen + 0.3)
+            for each in here
+            if each.card and claim.t - _WITH_ITS_CARD_S < each.shown_t < claim.end_t + _FOUND_S
+            if not each.stale and each.in_place < 0.9
+        }
+        lying = (lie for seat in Seat for lie in self.layouts.lain(seat))
+        return Grab(
+            t=max([claim.t, *with_it]) + 0.01,
+            claim=claim,
+            cards=tuple((card, round(plainly, 1)) for card, plainly in carried.items()),
+            cards_lying=frozenset(
+                lie.seat for lie in lying if lie.first_t < claim.t < lie.last_t - _FOUND_S
+            ),
+        )
+
+
+@lru_cache(maxsize=64)
+def _either_way(index: Detection) -> Detection:
+    """With no opinion on whether it is overlapped. An unchanged reading stays one object."""
+    return replace(index, on_top=0.5)

@@ -1,219 +1,237 @@
-"""Follows a game from round to round, and says what to add to its log."""
+"""Follows a game of Spit from round to round, and says what to add to its log."""
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from spitref.referee.cards import Card
 from spitref.referee.centre.moves import Act, Move
-from spitref.referee.centre.timeline import Note, Step, step_of
-from spitref.referee.log import Author, Draft, Entry, Header, standing
+from spitref.referee.centre.position import Action
+from spitref.referee.log import ESTIMATE, Draft, Entry, Header
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.match import Bookmark
-from spitref.referee.spit.rules import Rules
-from spitref.referee.spit.state import state_of
-from spitref.referee.spit.table import Phase
-from spitref.tracking.report import MoveDiffer
-from spitref.tracking.spit.account import Account
-from spitref.tracking.spit.counts import Opening
-from spitref.tracking.spit.evidence import RoundEvidence
-from spitref.tracking.spit.inference import Inference
-from spitref.tracking.spit.piles import Told
-from spitref.vision.observations import (
-    Detection,
-    Look,
-    Observation,
-    Point,
-    Rereading,
-    SecondLook,
-    TableFound,
-    TableLost,
-)
+from spitref.referee.spit.estimates import Estimate
+from spitref.referee.spit.position import Position
+from spitref.tracking.centre.margins import Histories
+from spitref.tracking.centre.steps import readings
+from spitref.tracking.report import MoveDiffer, differences
+from spitref.tracking.scoring import Weights, fitted_weights
+from spitref.tracking.spit.account import SpitAccount
+from spitref.tracking.spit.counts import Counted, count
+from spitref.tracking.spit.evidence import Gathering, RoundEvidence
+from spitref.tracking.spit.expectation import Expectation
+from spitref.tracking.spit.logged import Logged
+from spitref.tracking.spit.sources import Landing
+from spitref.tracking.spit.steps import SpitSteps
+from spitref.vision.observations import Look, Observation, Point, TableFound, TableLost
 
-_THINK_SOON_S = 0.12
-"""After news from the centre, so that a flag follows its card at once."""
-_TWICE_S = 0.05
-"""A wrong card is called as sure only once a later look has borne it out."""
-_THINK_EVERY_S = 0.8
-_THINK_AFTER_CHANGE_S = 3.0
-"""Rulings wait this long at most for more evidence; after that a still table costs nothing."""
-_LONGEST_SECOND_LOOK_S = 1.2
+_THINK_EVERY_S, _AT_ONCE_S = 0.38, 0.06
+"""As a rule; and while a card may be wrong, so that its flag follows at once."""
+_NEWS_S = 1.0
+_THINK_AFTER_CHANGE_S = 4.5
+"""Nothing waits longer for more evidence, so after this a still table costs nothing."""
+_GATHERED_S, _GIVEN_UP_S = 0.7, 4.0
+"""How long the piles must have gone once a round may be over; and in the middle of one."""
+_SHOUT_KNOWN_S = 5.0
+_JUST_BEFORE_S = 0.01
+_ELSEWHERE = 3
+"""Cards of the piles that lie in the layouts after a break: there has been a new deal."""
 
 
 class SpitTracker:
-    """Give it `TableFound`, then looks until `following` turns false."""
+    """A `TableFound` before the first flip replaces a table that was fitted less well."""
 
     def __init__(
-        self, header: Header, heard_shout: Callable[[float], bool | None] = lambda t: None
+        self,
+        header: Header,
+        heard_shout: Callable[[float], bool | None] = lambda _t: None,
+        weights: Weights | None = None,
     ) -> None:
-        self._header, self._heard_shout = header, heard_shout
-        self._earlier: list[Step] = []
-        """What stands from before the present evidence began, and since `_bookmark`."""
-        self._bookmark: Bookmark | None = None
-        self._told = Told()
-        self._ledger = MoveDiffer()
-        self._evidence: RoundEvidence | None = None
-        self._opening: Opening | None = None
-        self._inference: Inference | None = None
-        self._thought_t = self._changed_t = -math.inf
-        self._news = self._accusing = False
-        self._accused: dict[tuple[Card | None, Pile | None], float] = {}
-        """Since when each card has been thought not to fit."""
-        self._last_look: Look | None = None
-        self._looked_again: list[SecondLook] = []
-
-    @property
-    def following(self) -> bool:
-        return self._evidence is not None
+        self._heard_shout, self._weights = heard_shout, weights or fitted_weights("spit")
+        self.following = False
+        self._logged = Logged(header)
+        self._thought_t = -math.inf
+        self._new_round()
 
     @property
     def under_way(self) -> bool:
-        """Whether a card has been put on a centre pile."""
-        return bool(self._ledger.moves)
+        """Whether a round is being played."""
+        return bool(self._differ.moves) or self._logged.in_play
 
     @property
     def round_over(self) -> bool:
-        return self._inference is not None and self._inference.ending is not None
+        return self._position.over
 
     @property
     def moves(self) -> Sequence[Move]:
-        """This round's, as they stand in the log."""
-        return self._ledger.moves
+        """The recent ones, as they stand in the log."""
+        return self._differ.moves
 
+    @property
     def spots(self) -> dict[Pile, Point]:
-        return {pile: self._evidence.centre.spot(pile) for pile in Pile} if self._evidence else {}
+        return self._evidence.spots
 
     def showing(self, seat: Seat) -> list[Card]:
         """The top cards of a layout, from left to right."""
-        return self._inference.layouts[seat].showing() if self._inference else []
+        return [lie.card for lie in self._evidence.layouts.tops(seat, self._evidence.now)]
 
     def observe(self, observation: Observation) -> list[Draft]:
-        match observation:
-            case TableFound():
-                drafts = self.end()
-                self.begin(observation.row_y, observation.t)
-                return drafts
-            case Look():
-                return self.see(observation)
-            case Rereading():
-                return self.see_again(observation.readings)
-            case TableLost():
-                return self.end()
-
-    def begin(self, row_y: float, t: float) -> None:
-        """The layouts lie at y = ±`row_y`. Any round being followed must have been ended."""
-        self._evidence = RoundEvidence(row_y, t)
-        self._inference, self._last_look, self._looked_again = None, None, []
-        self._open()
-
-    def see(self, look: Look) -> list[Draft]:
-        if self._evidence is None:
-            return []
-        self._news |= self._evidence.see(look)
-        last, self._last_look = self._last_look, look
-        if (
-            last is None
-            or last.occlusion is not look.occlusion
-            or last.detections != look.detections
-        ):
-            self._changed_t = look.t
-        if self._evidence.gathered:
-            return self.end()
-        urgent = self._accusing or (self._inference is not None and self._inference.suspicious())
-        wait_s = _TWICE_S if urgent else _THINK_SOON_S if self._news else _THINK_EVERY_S
-        due = look.t - self._thought_t >= wait_s
-        return self._think() if due and look.t - self._changed_t < _THINK_AFTER_CHANGE_S else []
-
-    def end(self) -> list[Draft]:
-        """Settle this round's moves for good: its piles are gone, or the camera is."""
-        drafts = self._think(last=True)
-        if self._evidence is not None:
-            overruled = {move.id for move in self._told.overruled}
-            own = (move for move in self._ledger.moves if move.id not in overruled)
-            self._earlier += [*own, *self._told.moves]
-        self._evidence, self._inference, self._ledger, self._told = None, None, MoveDiffer(), Told()
-        return drafts
-
-    def wanted(self) -> SecondLook | None:
-        """Frames worth reading again: those just before a card that does not fit, or was missed."""
-        if self._inference is None or self._evidence is None:
-            return None
-        for pile, start_t, end_t, urgent in self._inference.piles.unclear():
-            spot = self._evidence.centre.spot(pile)
-            near = (each for each in self._looked_again if math.dist(each.xy, spot) < 0.5)
-            asked = (each for each in near if each.urgent or not urgent)
-            if 0 <= self._evidence.now - end_t < 2 and not any(
-                each.end_t >= end_t for each in asked
-            ):
-                start_t = max(start_t, end_t - _LONGEST_SECOND_LOOK_S)
-                self._looked_again.append(SecondLook(spot, start_t, end_t + 0.05, urgent))
-                return self._looked_again[-1]
-        return None
-
-    def see_again(self, readings: Sequence[tuple[float, Detection]]) -> list[Draft]:
-        """The answer to `wanted`, in time order."""
-        if self._evidence is None:
-            return []
-        for t, detection in readings:
-            self._evidence.stays.see_again(t, detection)
-        return self._think()
+        if isinstance(observation, TableFound):
+            if not self.under_way:
+                self._new_round()
+            elif self._evidence.now == -math.inf:
+                self._resume()
+            self._evidence.find_table(observation.row_y)
+            self.following = True
+        elif isinstance(observation, TableLost) and self.following:
+            self.following = False
+            ended = self.round_over or (self._evidence.bare_s > 0 and self._may_be_over())
+            return self._gather() if ended else self._think(math.inf)
+        elif isinstance(observation, Look) and self.following:
+            return self._see(observation)
+        return []
 
     def corrected(self, header: Header, entries: Sequence[Entry]) -> None:
-        """People's word outranks the camera's, and explains what follows it."""
-        self._header, self._bookmark = header, None
-        start_t = self._evidence.start_t if self._evidence else math.inf
-        held = standing(entries)
-        theirs = [step_of(e) for e in held if e.author is Author.PERSON and e.t >= start_t]
-        camera = {entry.move_id for entry in held if entry.author is Author.CAMERA}
-        logged = {entry.move_id for entry in entries}
-        self._earlier = [step_of(entry) for entry in held if entry.t < start_t]
-        self._earlier += [step for step in theirs if isinstance(step, Note)]
-        self._told = Told(
-            [step for step in theirs if isinstance(step, Move)],
-            [move for move in self._ledger.moves if move.id in logged - camera],
-        )
-        self._changed_t = self._evidence.now if self._evidence else -math.inf
-        self._open()
+        """Once people have changed a move, the log is the only history of the round so far."""
+        had_moves = bool(self._differ.moves) or self._over_already
+        if self._logged.read(header, entries, self._differ.moves):
+            over = had_moves and not self._logged.in_play
+            told_t = max((each.t for each in (*self._told, *self._notes)), default=-math.inf)
+            self._start(max(self._untold_t, self._first_t), max(told_t, self._since_t), over=over)
 
-    def _open(self) -> None:
-        if self._evidence is None:
-            return
-        start_t = self._evidence.start_t
-        before = [step for step in self._earlier if step.t < start_t]
-        later = [step for step in self._earlier if step.t >= start_t]
-        cards = self._header.setup.get("start_cards")
-        state = state_of(before, self._header.rules, cards, self._bookmark)
-        self._bookmark, self._earlier = state.start_again, state.unsettled + later
-        changes = [s.data for s in self._earlier if isinstance(s, Note) and s.type == "rule"]
-        rules = asdict(self._bookmark.rules) | {c["name"]: c["value"] for c in changes}
-        self._opening = Opening(
-            rules=Rules.parse(rules),
-            left={seat: count.best for seat, count in state.left.items()},
-            reserve={seat: count.best for seat, count in state.reserve.items()},
-            counted=all(count.spread <= 2 for count in state.left.values()),
-            fresh_deal=state.phase is not Phase.PLAYING,
+    def _resume(self) -> None:
+        t = self._logged.seen_until
+        self._evidence.resume(t, {seat: self._logged.showing(seat) for seat in Seat})
+        self._start(t, t)
+
+    def _new_round(self) -> None:
+        self._evidence = RoundEvidence(self._weights, self._logged.rules.layout_piles)
+        self._start(-math.inf, -math.inf)
+
+    def _start(self, first_t: float, since_t: float, *, over: bool = False) -> None:
+        """The log has the cards that landed before `first_t`, and all else up to `since_t`.
+
+        If `over`, it has a result for the piles that are on the table.
+        """
+        self._since_t = since_t
+        self._first_t = self._untold_t = first_t
+        self._differ, self._told, self._notes = MoveDiffer(), list[Move](), list[Draft]()
+        self._position, self._holdings = self._logged.position(), self._logged.holdings()
+        if over:
+            self._position = self._position.after(
+                Action(Act.SLAP, Pile.LEFT, None, None, -math.inf)
+            )
+        self._over_already = over
+        self._counted: Counted | None = None
+        self._expected = Expectation(self._holdings, self._position)
+        self._histories = Histories[Position](
+            SpitSteps(self._expected), self._weights, self._position
         )
 
-    def _think(self, *, last: bool = False) -> list[Draft]:
-        if self._evidence is None or self._opening is None:
+    def _see(self, look: Look) -> list[Draft]:
+        evidence = self._evidence
+        evidence.see(look)
+        if evidence.bare_s >= (_GATHERED_S if self._may_be_over() else _GIVEN_UP_S):
+            return self._gather()
+        if self._dealt_again():
+            return self._gather(evidence.breaks[-1].until)
+        due = look.t - self._thought_t >= (_AT_ONCE_S if self._suspicious() else _THINK_EVERY_S)
+        if not (due and evidence.topped and look.t - evidence.changed_t < _THINK_AFTER_CHANGE_S):
             return []
-        self._thought_t = self._evidence.now
-        self._inference = Inference(self._evidence, self._opening, self._told)
-        moves = [
-            replace(move, shout=self._heard_shout(move.t)) if move.act is Act.SLAP else move
-            for move in Account(self._inference).moves()
-            if not self._told.covers(move)
-        ]
-        now = self._evidence.now
-        self._accused = {
-            key: self._accused.get(key, now) for key in self._inference.piles.accused()
-        }
-        new = {key for key, t in self._accused.items() if now - t < _TWICE_S and not last}
-        self._news, self._accusing = False, bool(new)
-        moves = [
-            replace(move, doubt="it has only just been seen")
-            if move.act is Act.PLAY and (move.card, move.pile) in new
-            else move
-            for move in moves
-        ]
-        return self._ledger.update(moves, {move.id for move in self._told.overruled})
+        return self._think(look.t)
+
+    def _suspicious(self) -> bool:
+        """Whether a card has just come that does not fit, and has not been called."""
+        position, since_t = self._position, self._evidence.now - _NEWS_S
+        piles = self._evidence.centre.piles.values()
+        for new in (episode for pile in piles for episode in pile.shown_since(since_t)):
+            if not (new.card and new.card.seen and (stack := position.stack(new.pile))):
+                continue
+            card, top = readings(new.card)[0], stack[0]
+            if card not in position.down and not position.accepts(new.pile, card):
+                return True
+            plays = (move for move in self._told[-8:] if move.act is Act.PLAY)
+            called = any(move.card == card and not move.doubt for move in plays)
+            if top.action.card == card and not (top.fitted or called):
+                return True
+        return False
+
+    def _may_be_over(self) -> bool:
+        position, expected = self._position, self._expected
+        stuck = min(expected.is_spent(position, seat) for seat in Seat)
+        out = max(expected.is_out(position, seat) for seat in Seat)
+        return position.over or not self.under_way or max(stuck, out) > 0.5
+
+    def _dealt_again(self) -> bool:
+        """Whether a break hid the end of the round."""
+        evidence = self._evidence
+        if not evidence.breaks or not 1 < evidence.now - evidence.breaks[-1].until < 1.5:
+            return False
+        showing = {card for seat in Seat for card in self.showing(seat)}
+        cleared = not evidence.topped and len(showing) > evidence.layout_piles
+        down = self._position.down
+        return self.under_way and bool(down) and (cleared or len(showing & down) >= _ELSEWHERE)
+
+    def _gather(self, t: float | None = None) -> list[Draft]:
+        evidence = self._evidence
+        gathering = Gathering(evidence.now - evidence.bare_s if t is None else t)
+        drafts = self._think(math.inf, gathering) if self.under_way or self._over_already else []
+        if self._differ.moves:
+            self._logged.settle(self._differ.moves, self._notes, self._counted)
+        self._new_round()
+        self._evidence.find_table(evidence.row_y)
+        return drafts
+
+    def _think(self, now: float, gathering: Gathering | None = None) -> list[Draft]:
+        evidence, self._thought_t, since_t = self._evidence, self._evidence.now, self._since_t
+        moments = evidence.moments(self._first_t)
+        moments = [each for each in moments if isinstance(each, Landing) or each.t > since_t]
+        if gathering:
+            moments = [*(each for each in moments if each.t < gathering.t), gathering]
+        self._histories.search.follow(moments)
+        history = self._histories.best(now)
+        account = SpitAccount(self._histories, history, now, evidence, self._expected)
+        self._position = history.state
+        if not (self.under_way or self._over_already or account.shows_a_game):
+            return []
+        fresh = not (self._logged.in_play or self._over_already)
+        dealt = account.piles_dealt() if fresh else {}
+        moves = [self._with_shout(move) for move in account.moves() if _is_new(move, since_t)]
+        deal_t = min((move.t for move in moves), default=now) - _JUST_BEFORE_S
+        if moves:
+            deal_t = max(0.0, round(deal_t, 3))
+            moves[:0] = [Move(t=deal_t, act=Act.DEAL, player=s, count=n) for s, n in dealt.items()]
+        self._untold_t = account.untold_t
+        drafts = [] if moves == self._told else self._differ.update(moves, ())
+        self._told = moves
+        told_t = max((move.t for move in moves), default=-math.inf)
+        self._counted = count(
+            self._holdings,
+            [event for event in account.events if event.action.t <= told_t + 0.001],
+            evidence,
+            dealt,
+            rules=self._logged.rules,
+            since_t=since_t + _JUST_BEFORE_S,
+            stuck=account.stuck,
+        )
+        estimates = list(self._counted.estimates)
+        if fresh and moves and (start := self._logged.dealt_otherwise(self._counted)):
+            estimates.insert(0, (max(0.0, moves[0].t - _JUST_BEFORE_S), start))
+        noted, self._notes = self._notes, [_draft(t, estimate) for t, estimate in estimates]
+        return drafts + differences(noted, self._notes)
+
+    def _with_shout(self, move: Move) -> Move:
+        if move.act is not Act.SLAP:
+            return move
+        if self._evidence.now - move.t < _SHOUT_KNOWN_S:
+            return replace(move, shout=self._heard_shout(move.t))
+        return replace(move, shout=next((old.shout for old in self._told if old.t == move.t), None))
+
+
+def _is_new(move: Move, since_t: float) -> bool:
+    """Moves in a layout are worked out for the whole round, whatever the log has."""
+    return move.t > since_t or move.pile is not None or move.act is Act.GATHER
+
+
+def _draft(t: float, estimate: Estimate) -> Draft:
+    name = f"{'dealt' if estimate.dealt else 'unseen'}-{t:.3f}"
+    return Draft(move_id=name, type=ESTIMATE, t=round(t, 3), data=estimate.as_data())

@@ -4,9 +4,10 @@ import pytest
 
 from spitref.referee.cards import Card
 from spitref.referee.centre.moves import Act, Move
+from spitref.referee.centre.position import Action
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.speed.engine import referee
-from spitref.referee.speed.position import Action, Position
+from spitref.referee.speed.position import Position
 from spitref.referee.speed.rules import Rules
 
 OPENING = ("1 top flip 4H left", "1 bottom flip KS right")
@@ -107,7 +108,7 @@ def test_a_log_gives_the_position_that_its_moves_do():
     lines = ("2 top play 5S left", "3 bottom play AD right", "4 top play 6S left")
     moves = [
         Move(t=t, act=act, player=seat, card=card, pile=pile, id=f"m{n}")
-        for n, (act, pile, seat, card, t) in enumerate(map(action, (*OPENING, *lines)))
+        for n, (act, pile, seat, card, t, *_) in enumerate(map(action, (*OPENING, *lines)))
     ]
     match = referee(moves, Rules.parse({}))
     assert Position.of_round(match.round, match.rules) == position(*lines)

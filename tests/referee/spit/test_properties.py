@@ -15,7 +15,6 @@ from spitref.referee.corrections import correction, undoable
 from spitref.referee.log import Entry
 from spitref.referee.records import read_record
 from spitref.referee.spit.rules import layout_size
-from spitref.referee.spit.state import state_of
 from spitref.simulator.habits import PACES, TIDY
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
@@ -160,23 +159,6 @@ def test_revising_the_first_flip_of_a_round_does_not_referee_the_whole_game_agai
     revised = SPIT.rulings_of(script.header, log, ruled)
     assert revised.unchanged > 0
     assert revised.record == SPIT.record_of(script.header, log)
-
-
-def test_the_state_can_be_carried_from_round_to_round():
-    script = long_game(5, rounds=6)
-    rules, state = script.header.rules, state_of([], script.header.rules)
-    for at in range(0, len(script.moves), 20):
-        moves = state.unsettled + script.moves[at : at + 20]
-        state, afresh = (
-            state_of(moves, start=state.start_again),
-            state_of(script.moves[: at + 20], rules),
-        )
-        assert (state.round, state.left, state.reserve) == (
-            afresh.round,
-            afresh.left,
-            afresh.reserve,
-        )
-    assert len(state.unsettled) < len(script.moves) / 2
 
 
 def test_any_jumble_of_moves_is_refereed_and_reads_back_the_same():

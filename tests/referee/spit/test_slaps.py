@@ -1,7 +1,5 @@
 import pytest
 
-from spitref.referee.centre.timeline import step_of
-from spitref.referee.spit.state import state_of
 from support.spit_games import FLIPS, played, unseen_plays
 
 ONE_TO_GO = (*FLIPS, *unseen_plays("bottom", 14))
@@ -160,10 +158,3 @@ def test_pile_sizes_are_withheld_until_the_round_ends():
     assert game.table["piles"]["left"].keys() == {"top", "empty", "owner", "closed_to"}
     assert game.table["last_round"] is None
     assert game.then("bottom slaps right").table["last_round"]["piles"] == {"left": 16, "right": 1}
-
-
-def test_the_state_tells_a_tracker_the_counts_and_the_end_of_a_round():
-    moves = [step_of(entry) for entry in played(*BOTTOM_OUT, "bottom slaps right").entries]
-    during, after = state_of(moves[:-2]), state_of(moves)
-    assert (during.ended, during.left["bottom"].best, during.reserve["top"].best) == (False, 1, 10)
-    assert (after.ended, after.round, after.start["bottom"].best) == (True, 2, 11)

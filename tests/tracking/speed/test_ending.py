@@ -52,7 +52,7 @@ def test_a_count_that_is_one_out_still_gives_the_winner(cards):
 def test_a_recount_is_the_cameras_and_never_said_to_be_a_persons(cards, cli, tmp_path):
     script, observations = misdealt(cards)
     # Or the search may give a card to the other player, so that no recount is needed.
-    by_sight = Weights({**fitted_weights().values, "out_at_the_end": 0, "after_the_end": 0})
+    by_sight = Weights({**fitted_weights("speed").values, "out_at_the_end": 0, "after_the_end": 0})
     tracker = SpeedTracker(script.header, weights=by_sight)
     record = Tracking(script.header, tracker).see(observations).record
     [ending] = of_type(record["events"], "game_end")

@@ -3,13 +3,13 @@
 import pytest
 
 from spitref.evaluation.tracking import Tracking
-from spitref.models.training.tracker.games import LEFT_OUT, observed, script_of
+from spitref.models.training.tracker.games import LEFT_OUT, observed, speed_game
 from spitref.simulator.habits import Habits
 
 
 def scored(seed):
     habits = Habits.drawn(seed, always=LEFT_OUT if seed % 2 else ())
-    game = observed(script_of(seed, habits), filmed=False)
+    game = observed(speed_game(seed, habits), filmed=False)
     return Tracking(game.header).see(game.observations).end().score(game.truth)
 
 

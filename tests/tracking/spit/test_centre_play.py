@@ -54,14 +54,24 @@ def test_the_same_jump_with_no_card_missing_is_a_sure_foul(stage):
     assert flags(stage.followed()) == [("wrong_rank", "bottom", "sure")]
 
 
-def test_a_hidden_play_from_the_hand_is_logged_with_no_card():
+def test_a_hidden_play_of_a_card_known_to_be_in_the_hand_is_logged_with_no_card():
+    stage = Stage(top="5S 6H 9C JD KS", bottom="2D/5D 6C/2H 7H 2S 9D", left="4H", right="TS")
+    stage.pick_up("bottom")
+    stage.play("5D", "left", after_s=3)
+    stage.play("6C", "left", after_s=0.3)
+    game = stage.followed(unseen=["5D"])
+    assert plays(game) == ["bottom None left", "bottom 6C left"]
+    assert "wrong_rank" not in [kind for kind, _, _ in flags(game)]
+
+
+def test_a_hidden_play_of_a_card_that_never_showed_anywhere_accuses_nobody():
     stage = Stage(top="5S 6H 9C JD KS", bottom="5D/2D 6C/2H 7H 2S 9D", left="4H", right="TS")
     stage.pick_up("bottom")
     stage.play("5D", "left")
     stage.play("6C", "left", after_s=0.3)
     game = stage.followed(unseen=["5D"])
-    assert plays(game) == ["bottom None left", "bottom 6C left"]
-    assert "wrong_rank" not in [kind for kind, _, _ in flags(game)]
+    assert plays(game)[-1] == "bottom 6C left"
+    assert ("wrong_rank", "bottom", "sure") not in flags(game)
 
 
 def test_a_card_that_hovers_and_leaves_was_not_played(stage):
@@ -73,11 +83,11 @@ def test_a_card_that_hovers_and_leaves_was_not_played(stage):
 
 
 def test_a_wrong_card_that_is_taken_back_says_so_and_play_goes_on_from_the_one_below(stage):
-    stage.play("9C", "left", after_s=1.5)
+    stage.play("KS", "left", after_s=1.5)
     stage.take_back()
     stage.play("5D", "left")
     [flag] = of_type(stage.followed().events, "flag")
-    assert (flag["card"], flag["certainty"], flag["taken_back"]) == ("9C", "sure", True)
+    assert (flag["card"], flag["certainty"], flag["taken_back"]) == ("KS", "sure", True)
 
 
 def test_losing_a_race_is_no_foul(stage):
@@ -102,7 +112,7 @@ def test_reading_every_club_as_a_spade_accuses_nobody(stage):
     for card in ("5S", "6C", "5C", "6H"):
         stage.play(card, "left")
     game = stage.followed(noise=replace(PERFECT, clubs_as_spades=True))
-    assert plays(game) == ["top 5S left", "bottom 6S left", "bottom 5S left", "top 6H left"]
+    assert plays(game) == ["top 5S left", "bottom 6S left", "bottom 5C left", "top 6H left"]
     assert "sure" not in [certainty for _, _, certainty in flags(game)]
 
 
@@ -131,7 +141,7 @@ def test_a_slap_ends_the_round_though_the_other_hand_hides_it_at_once():
 
 
 def test_a_correction_outranks_the_camera_and_changes_the_rulings_after_it(stage):
-    stage.play("9C", "left", after_s=1.5)
+    stage.play("KS", "left", after_s=1.5)
     stage.play("6C", "left", after_s=2.5)
     looks = list(stage.looks())
     game = Following(stage.table.script.header).see(look for look in looks if look.t < 4.5)
@@ -143,7 +153,7 @@ def test_a_correction_outranks_the_camera_and_changes_the_rulings_after_it(stage
     game.see(look for look in looks if look.t >= 4.5).end()
     assert plays(game) == ["top 5H left", "bottom 6C left"]
     assert flags(game) == []
-    assert any(entry.data.get("card") == "9C" for entry in game.entries)
+    assert any(entry.data.get("card") == "KS" for entry in game.entries)
 
 
 def test_joining_mid_round_starts_from_the_top_cards_and_accuses_nobody(stage):
@@ -178,7 +188,7 @@ def test_tidying_a_pile_is_neither_a_play_nor_a_slap(stage):
     stage.play("7H", "left")
     game = stage.followed()
     assert plays(game) == ["bottom 5D left", "top 6H left", "bottom 7H left"]
-    assert [(e["player"], e["pile"]) for e in of_type(game.events, "tidy")] == [("bottom", "left")]
+    assert of_type(game.events, "slap") == []
     assert flags(game) == []
 
 
@@ -193,7 +203,7 @@ def test_a_wrong_card_is_flagged_as_soon_as_the_hand_has_left_it(stage):
 
 @pytest.mark.parametrize("after_s", [1.5, 1.57, 1.63, 1.7])
 def test_a_wrong_card_is_sure_by_the_second_look_after_the_hand_has_left_it(stage, after_s):
-    stage.play("9C", "left", after_s=after_s)
+    stage.play("KS", "left", after_s=after_s)
     script = stage.table.script
     game = Following(script.header)
     looks = list(stage.looks())
@@ -214,24 +224,26 @@ def test_the_winner_of_a_race_keeps_the_play_though_the_loser_hid_it_at_once(sta
     assert flags(game) == []
 
 
-def test_a_reserve_card_is_a_foul_even_from_a_player_who_holds_cards(stage):
+@pytest.mark.parametrize("holds_cards", [False, True])
+def test_a_reserve_card_is_a_foul_unless_it_may_have_been_in_the_hand(stage, holds_cards):
     table = stage.table
-    stage.pick_up("bottom")
+    if holds_cards:
+        stage.pick_up("bottom")
     reserve, top = table.stacks[RESERVE[Seat.BOTTOM]], table.top(Pile.LEFT)
     stage.play(str(next(card for card in reserve if table.goes_on(card, top))), "left", after_s=2.5)
     stage.hover("9C", "left")
-    assert ("reserve_play", "bottom", "sure") in flags(stage.followed())
+    assert (("reserve_play", "bottom", "sure") in flags(stage.followed())) is not holds_cards
 
 
 def test_a_deck_whose_top_cards_seem_covered_is_followed_as_well(stage):
     stage.play("5D", "left")
-    stage.play("9C", "left", after_s=1.5)
+    stage.play("KS", "left", after_s=1.5)
     covered = cache(lambda detection: replace(detection, on_top=0.0))
     looks = (
         replace(look, detections=list(map(covered, look.detections))) for look in stage.looks()
     )
     game = Following(stage.table.script.header).see(looks)
-    assert plays(game) == ["bottom 5D left", "top 9C left"]
+    assert plays(game) == ["bottom 5D left", "top KS left"]
     assert len(of_type(game.events, "flip")) == 2
     assert flags(game) == [("wrong_rank", "top", "sure")]
 

@@ -1,20 +1,14 @@
-"""How sure a foul is: by how much the best history beats the best one without it."""
+"""The best history, and how sure a foul is: by how much it beats the best one without that."""
 
 import math
-from collections.abc import Callable, Collection
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Generic, NamedTuple
 
 from spitref.referee.centre.moves import Act
-from spitref.referee.seats import Seat
-from spitref.referee.speed.position import Action, Position
+from spitref.referee.centre.position import Action, CentrePosition
+from spitref.tracking.centre.steps import CentreSteps, Moment, P, Step
 from spitref.tracking.scoring import Weights
 from spitref.tracking.search import Beam, History, Search
-from spitref.tracking.speed.steps import Step
-from spitref.tracking.speed.weigh import lone_flip
-
-SpeedSearch = Search[Position, Step]
-SpeedBeam = Beam[Position, Step]
-SpeedHistory = History[Position, Step]
 
 _HINDSIGHT = 10
 """Episodes after a move that still bear on it."""
@@ -31,48 +25,51 @@ class Excuses(NamedTuple):
     flip: float
 
 
-def best(
-    beam: SpeedBeam, weights: Weights, now: float, finished: Collection[Seat] = ()
-) -> SpeedHistory:
-    """The players in `finished` look as if they have no cards left."""
+class Histories(Generic[P]):
+    """A game's search, with the best history and the best rival to each of its fouls."""
 
-    def score(history: SpeedHistory) -> float:
-        out = history.state.out
-        agrees = out is not None and out.seat in finished
-        return _score(history, weights, now) + weights.values["out_at_the_end"] * agrees
-
-    return max(beam, key=score)
-
-
-class Margins:
-    def __init__(self, search: SpeedSearch, weights: Weights) -> None:
-        self._search, self._weights = search, weights
-        self._rivals: dict[tuple[object, ...], list[tuple[SpeedBeam, SpeedBeam]]] = {}
+    def __init__(self, game: CentreSteps[P], weights: Weights, start: P) -> None:
+        self.search = Search[P, Step, Moment](game, weights, start)
+        self._game, self._weights = game, weights
+        self._rivals: dict[tuple[object, ...], list[tuple[Beam[P, Step], Beam[P, Step]]]] = {}
         """After each episode, the search's own beam and the rivals that went with it."""
 
-    def of(
+    def best(self, now: float, bonus: Callable[[P], float] = lambda _: 0.0) -> History[P, Step]:
+        beam = self.search.beams[-1]
+        return max(beam, key=lambda history: self._score(history, now) + bonus(history.state))
+
+    def margin(
         self, action: Action, episodes: tuple[int, int], now: float, excuses: Excuses
     ) -> tuple[float, Step]:
         """The action's margin, and what the rival history did instead.
 
         `episodes` are those of the card below, from which the rival may differ, and of the action.
         """
-        search, (since, at) = self._search, episodes
+        search, (since, at) = self.search, episodes
         until = min(at + _HINDSIGHT, len(search.episodes))
         since = max(since, at - _FURTHEST_BACK, 0)
         rivals = self._without(action, range(since, until), at, excuses)
         now = search.episodes[until].t if until < len(search.episodes) else now
-        ahead, rival = (best(b, self._weights, now) for b in (search.beams[until], rivals))
+        ahead, rival = (
+            max(beam, key=lambda history: self._score(history, now))
+            for beam in (search.beams[until], rivals)
+        )
         instead = [history.step or () for history in rival.back()][until - at - 1]
-        return _score(ahead, self._weights, now) - _score(rival, self._weights, now), instead
+        return self._score(ahead, now) - self._score(rival, now), instead
 
-    def _without(self, action: Action, span: range, at: int, excuses: Excuses) -> SpeedBeam:
+    def _score(self, history: History[P, Step], now: float) -> float:
+        if (flip := history.state.unanswered) is None:
+            return history.score
+        waited = min(1.0, (now - flip.t) / _PARTNER_SHOWS_S)
+        return history.score + waited * self._weights.score(self._game.lone_flip(history.state))
+
+    def _without(self, action: Action, span: range, at: int, excuses: Excuses) -> Beam[P, Step]:
         """Histories in which the card would fit are kept however poor, to be judged in full."""
 
-        def innocent(position: Position) -> bool:
+        def innocent(position: CentrePosition) -> bool:
             return position.accepts(action.pile, action.card)
 
-        search = self._search
+        search = self.search
         known = self._rivals.setdefault((action[:4], at, span.start, excuses), [])
         beam = search.beams[span.start]
         for done, number in enumerate(span):
@@ -86,10 +83,10 @@ class Margins:
         return beam
 
 
-def _forbidding(action: Action, excuses: Excuses) -> Callable[[Position, Step], float]:
+def _forbidding(action: Action, excuses: Excuses) -> Callable[[CentrePosition, Step], float]:
     """The same act in a neighbouring episode is no rival, unless the card fits there."""
 
-    def bias(position: Position, step: Step) -> float:
+    def bias(position: CentrePosition, step: Step) -> float:
         for other in step:
             same = (
                 other.act is action.act
@@ -107,10 +104,3 @@ def _forbidding(action: Action, excuses: Excuses) -> Callable[[Position, Step], 
         return excuses.unseen_card if len(step) > 1 and step[0].act is Act.PLAY else 0.0
 
     return bias
-
-
-def _score(history: SpeedHistory, weights: Weights, now: float) -> float:
-    if (flip := history.state.unanswered) is None:
-        return history.score
-    waited = min(1.0, (now - flip.t) / _PARTNER_SHOWS_S)
-    return history.score + waited * weights.score(lone_flip(history.state))

@@ -2,23 +2,24 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Generic
 
 from spitref.referee.centre.flips import FLIP_GRACE_S
 from spitref.referee.centre.moves import Act
-from spitref.referee.speed.position import Action
-from spitref.tracking.evidence import Episode
-from spitref.tracking.speed.events import Event
-from spitref.tracking.speed.margins import Excuses, Margins
-from spitref.tracking.speed.steps import Step
+from spitref.referee.centre.position import Action
+from spitref.tracking.centre.events import Event
+from spitref.tracking.centre.margins import Excuses, Histories
+from spitref.tracking.centre.steps import P, Step
+from spitref.tracking.evidence import Episode, Showing
 
 SURE_MARGIN = 2.5
 """Nats by which a foul must beat the best innocent history. In simulated games, mistaken fouls
 stay well under this unless a card was laid that never showed."""
-_A_CARD_TAKES_S = 0.18
+A_CARD_TAKES_S = 0.18
 """The least time out of sight in which a hand lays two cards, unless it drops them together."""
 _AT_ONCE_S = 0.25
 """Players who have laid two cards this close together may do so unseen."""
-_EXCUSE = 5.0
+EXCUSE = 5.0
 """Nats: enough to make a query of any card that the excuse would explain."""
 _AT_THE_SIDE = 0.15
 """As `Hand.side` counts: the hand may have fetched the card from a side pile."""
@@ -26,17 +27,17 @@ _WELL_SEEN = 1.5
 """Two good looks, as `Showing.seen` counts."""
 _TOGETHER_S = 0.15
 """Landings are not timed more finely than this."""
+_AGAIN_S = 2.5
 _NEAR_S = 1.2
 """A card is on its way, or may be read at the wrong pile, for this long."""
 
 
-class Doubts:
-    def __init__(
-        self, events: Sequence[Event], episodes: Sequence[Episode], margins: Margins, now: float
-    ) -> None:
-        self._events, self._episodes, self._margins, self._now = events, episodes, margins, now
+class Doubts(Generic[P]):
+    def __init__(self, events: Sequence[Event[P]], histories: Histories[P], now: float) -> None:
+        self._events, self._histories, self._now = events, histories, now
+        self._episodes = [each for each in histories.search.episodes if isinstance(each, Episode)]
 
-    def about(self, number: int, event: Event) -> str | None:
+    def about(self, number: int, event: Event[P]) -> str | None:
         action, before = event.action, event.before
         if action.act is Act.FLIP:
             return self._flip_doubt(number, event)
@@ -53,10 +54,10 @@ class Doubts:
         margin, instead = self._margin(event)
         return None if margin >= SURE_MARGIN else _reason(action, instead)
 
-    def _unsettled(self, event: Event) -> str | None:
+    def _unsettled(self, event: Event[P]) -> str | None:
         """The search takes the episodes' order and piles as given, so it cannot doubt those."""
-        play, shown = event.action, event.episode.card
-        if play.card is None or shown is None or shown.seen < _WELL_SEEN:
+        play = event.action
+        if play.card is None or all(each.seen < _WELL_SEEN for each in self._showings(event)):
             return "the card was only glimpsed"
         laid = [e.action for e in self._events if e.action.act in (Act.FLIP, Act.PLAY)]
         near = [other for other in laid if other != play and abs(other.t - play.t) < _NEAR_S]
@@ -74,11 +75,22 @@ class Doubts:
                 episode.stale or glimpse.seen < _WELL_SEEN or not here
             )
             fits = event.before.is_legal(between) and event.before.after(between).is_legal(play)
-            if fits and not old and between.card not in elsewhere:
+            if fits and not old and between.card not in elsewhere and self._may_land(episode):
                 return "a card that would fit between them was glimpsed"
         return None
 
-    def _flip_doubt(self, number: int, event: Event) -> str | None:
+    def _showings(self, event: Event[P]) -> list[Showing]:
+        """A card that a hand hid at first may show better in a later episode."""
+        play = event.action
+        later = (e for e in self._episodes if e.pile is play.pile and 0 < e.t - play.t < _AGAIN_S)
+        again = (each.card for each in later if each.card and each.card.likeliest == play.card)
+        return [shown for shown in (event.episode.card, *again) if shown]
+
+    def _may_land(self, glimpse: Episode) -> bool:
+        """Whether anyone could have played the card that was glimpsed."""
+        return True
+
+    def _flip_doubt(self, number: int, event: Event[P]) -> str | None:
         """An early move is sure only if the other pile was seen, after it, not yet flipped on."""
         flip, waiting = event.action, event.before.unanswered
         if waiting and waiting.pile is not flip.pile:
@@ -105,18 +117,20 @@ class Doubts:
         pairs = ((e.before.stack(e.action.pile)[0].action, e.action) for e in plays)
         return any(a.seat is b.seat and b.t - a.t < _AT_ONCE_S for a, b in pairs)
 
-    def _margin(self, event: Event) -> tuple[float, Step]:
+    def _margin(self, event: Event[P]) -> tuple[float, Step]:
         below = [laid.action for laid in event.before.stack(event.action.pile)[:1]]
         since = next((each.at for each in self._events if each.action in below), event.at)
-        return self._margins.of(event.action, (since, event.at), self._now, self._excuses(event))
+        return self._histories.margin(
+            event.action, (since, event.at), self._now, self._excuses(event)
+        )
 
-    def _excuses(self, event: Event) -> Excuses:
+    def _excuses(self, event: Event[P]) -> Excuses:
         episode, before = event.episode, event.before
-        hidden = episode.shown_t - episode.after_t > _A_CARD_TAKES_S
-        roomy = self._hasty or hidden or episode.hidden_s > 2 * _A_CARD_TAKES_S
+        hidden = episode.shown_t - episode.after_t > A_CARD_TAKES_S
+        roomy = self._hasty or hidden or episode.hidden_s > 2 * A_CARD_TAKES_S
         side = episode.hands[event.action.seat].side if event.action.seat else 0.0
-        flips_due = before.side_piles_spent or before.unanswered or side > _AT_THE_SIDE
-        return Excuses(_EXCUSE * roomy, _EXCUSE * (1.5 if flips_due else 0.6))
+        flips_due = before.cards_return or before.unanswered or side > _AT_THE_SIDE
+        return Excuses(EXCUSE * roomy, EXCUSE * (1.5 if flips_due else 0.6))
 
 
 def _reason(play: Action, instead: Step) -> str:

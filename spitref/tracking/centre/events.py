@@ -2,26 +2,34 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Generic
 
 from spitref.referee.centre.moves import Act
-from spitref.referee.speed.position import Action, Position
+from spitref.referee.centre.position import Action
+from spitref.tracking.centre.steps import Moment, P, Step
 from spitref.tracking.evidence import Episode
-from spitref.tracking.speed.margins import SpeedHistory, SpeedSearch
+from spitref.tracking.search import History, Search
 
 
 @dataclass(frozen=True)
-class Event:
+class Event(Generic[P]):
     action: Action
-    before: Position
+    before: P
     at: int
-    episode: Episode
+    moment: Moment
+
+    @property
+    def episode(self) -> Episode:
+        """Of a card that landed, was found, was held out or was lifted."""
+        assert isinstance(self.moment, Episode)
+        return self.moment
 
 
-def events_of(search: SpeedSearch, history: SpeedHistory) -> list[Event]:
+def events_of(search: Search[P, Step, Moment], history: History[P, Step]) -> list[Event[P]]:
     return _without_feints(list(_events(search, history)))
 
 
-def _events(search: SpeedSearch, history: SpeedHistory) -> Iterator[Event]:
+def _events(search: Search[P, Step, Moment], history: History[P, Step]) -> Iterator[Event[P]]:
     for at, each in enumerate(reversed(list(history.back()))):
         assert each.earlier
         position = each.earlier.state
@@ -32,9 +40,9 @@ def _events(search: SpeedSearch, history: SpeedHistory) -> Iterator[Event]:
             position = position.after(action)
 
 
-def _without_feints(events: list[Event]) -> list[Event]:
+def _without_feints(events: list[Event[P]]) -> list[Event[P]]:
     """A card that went back without ever lying on its pile was withdrawn, not played."""
-    kept: list[Event] = []
+    kept: list[Event[P]] = []
     for event in events:
         if event.action.act is Act.TAKE_BACK:
             play = event.before.stack(event.action.pile)[0].action

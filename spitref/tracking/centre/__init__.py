@@ -1,0 +1,1 @@
+"""What the trackers of Spit and Speed share: histories of two centre piles."""

@@ -1,0 +1,214 @@
+"""Turns, stacks, fills and pick-ups, from where cards lay and what their places showed."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+from spitref.referee.cards import Card
+from spitref.referee.centre.moves import Act, Move
+from spitref.referee.centre.position import Action
+from spitref.referee.seats import Seat
+from spitref.referee.spit.rules import Rules
+from spitref.tracking.evidence import Episode
+from spitref.tracking.spit.layouts import ONE_PLACE, Layouts, Lie, Place
+from spitref.tracking.suits import twin
+from spitref.vision.observations import Surface
+
+_BARE_S = 0.4
+"""A pile's last card is off the table for less than this while it is being turned."""
+_SETTLED_S = 1.5
+"""By then a card that seemed covered has turned up elsewhere, if it was moved or played."""
+_LANDING_S = 1.0
+"""A card that is being put down hides the one beneath for about this long before it shows."""
+_AFTERWARDS_S = 0.4
+_COUNTING_S = 4.0
+"""After the first flip: time for a pile that an arm hid to show."""
+_MOST_MISSED = 1
+
+
+class LayoutMoves:
+    """One player's. `left_at` gives their count of cards to play at a time, if it is known."""
+
+    def __init__(
+        self,
+        seat: Seat,
+        layouts: Layouts,
+        landed: Sequence[Action],
+        shown: Sequence[Episode],
+        rules: Rules,
+        left_at: Callable[[float], int | None],
+    ) -> None:
+        self._seat, self._landed, self._rules, self._left_at = seat, landed, rules, left_at
+        self._lain, self._places = list(layouts.lain(seat)), layouts.places[seat]
+        self._shown, self._by_card = shown, defaultdict[Card, list[Lie]](list)
+        for lie in self._lain:
+            self._by_card[lie.card].append(lie)
+        self._lies, self._clear_t = layouts.lies, layouts.clear_t[seat]
+
+    def piles_dealt(self, first_t: float, now: float) -> int | None:
+        """Once it is plain how many there were."""
+        lain = [lie for lie in self._lain if self._before(lie) is None]
+        for until_t in (first_t, first_t + _COUNTING_S):
+            places = len({lie.place for lie in lain if lie.first_t < until_t})
+            if places >= self._rules.layout_piles:
+                return places if until_t == first_t else self._rules.layout_piles
+        return places if self._clear_t < first_t < now - _COUNTING_S else None
+
+    def moves(self, first_t: float, now: float) -> list[Move]:
+        """`first_t` is that of the first flip."""
+        found = [move for lie in self._lain for move in self._explain(lie, first_t, now)]
+        pick_up = self._pick_up(now)
+        held_t = pick_up.t if pick_up else math.inf
+        return [move for move in found if move.t < held_t] + ([pick_up] if pick_up else [])
+
+    def _explain(self, lie: Lie, first_t: float, now: float) -> Iterator[Move]:
+        assert lie.place
+        came_from, t = self._before(lie), round(lie.first_t, 3)
+        earlier = [other for other in self._lain if other.first_t < lie.first_t]
+        if came_from and (came_from.place is lie.place or came_from.place not in self._places):
+            return
+        new_place = all(other.place is not lie.place for other in earlier)
+        if came_from is None:
+            if self._turned_in_a_space(lie) or (new_place and self._is_one_too_many(lie, first_t)):
+                yield from self._fill(
+                    lie, now, face_up=False if self._turned_in_a_space(lie) else None
+                )
+            yield Move(t=t, act=Act.TURN, player=self._seat, card=lie.card, suit_sure=False)
+        elif self._was_played(came_from, lie.first_t) or now < lie.first_t + _AFTERWARDS_S:
+            return
+        elif new_place or _was_bare(lie.place, lie.first_t):
+            if came_from.place and _keeps_cards(came_from.place, came_from.last_t):
+                yield from self._fill(lie, now, face_up=True)
+        elif beneath := self._beneath(lie, earlier):
+            yield from self._stack(lie, beneath, now)
+
+    def _before(self, lie: Lie) -> Lie | None:
+        """The same card, where it last lay. One that lies there still is a look-alike."""
+        own = (other for other in self._by_card[lie.card] if other is not lie)
+        before = (other for other in own if other.last_t < lie.first_t + _AFTERWARDS_S / 2)
+        return max(before, key=lambda other: other.last_t, default=None)
+
+    def _was_played(self, lie: Lie, until_t: float) -> bool:
+        """Whether a card like it reached a pile between its last showing and `until_t`."""
+        alike = (lie.card, twin(lie.card), None)
+        return any(
+            each.card in alike
+            and each.seat is self._seat
+            and lie.last_t - _AFTERWARDS_S < each.t < until_t
+            for each in self._landed
+        )
+
+    def _showed_at_a_pile(self, lie: Lie) -> bool:
+        return any(
+            each.card
+            and each.card.says(lie.card)[0] > 0.5
+            and not each.stale
+            and -_AFTERWARDS_S < each.shown_t - lie.last_t < 2 * _SETTLED_S
+            for each in self._shown
+        )
+
+    def _turned_in_a_space(self, lie: Lie) -> bool:
+        assert lie.place
+        runs = [run for run in lie.place.runs if run.last_t < lie.first_t][-2:]
+        surfaces = [run.surface for run in runs]
+        return surfaces == [Surface.TABLE, Surface.BACK] and (
+            runs[0].last_t - runs[0].first_t >= _BARE_S
+        )
+
+    def _is_one_too_many(self, lie: Lie, first_t: float) -> bool:
+        return lie.first_t > first_t and self._piles(lie) > self._rules.layout_piles
+
+    def _piles(self, lie: Lie) -> int:
+        """Only places where a face-up card has lain count, so a reserve never does."""
+        first = {each.place: each.first_t for each in reversed(self._lain)}
+        t = lie.first_t + _AFTERWARDS_S
+        piles = [lie.xy]
+        for place in self._places:
+            apart = min(math.dist(place.xy, xy) for xy in piles) > 1.4 * ONE_PLACE
+            if apart and first.get(place, t) < t and place.holds_a_pile(t):
+                piles.append(place.xy)
+        return len(piles)
+
+    def _fill(self, lie: Lie, now: float, face_up: bool | None) -> Iterator[Move]:
+        # Of two cards put down together, only one can have made a pile too many.
+        first = next(each for each in self._lain if each.place is lie.place)
+        piles = (
+            self._piles(lie) if first is lie else min(self._piles(lie), self._rules.layout_piles)
+        )
+        too_many = piles > self._rules.layout_piles
+        brief = lie.last_t - lie.first_t < (_SETTLED_S if too_many else _AFTERWARDS_S)
+        if brief and too_many and now < lie.first_t + _SETTLED_S:
+            return
+        yield Move(
+            t=round(lie.first_t, 3) - 0.001,
+            act=Act.FILL,
+            player=self._seat,
+            card=lie.card,
+            count=piles,
+            face_up=face_up,
+            doubt="the card may only have been dropped there" if brief else None,
+        )
+
+    def _beneath(self, lie: Lie, earlier: Sequence[Lie]) -> Lie | None:
+        """The card that lay on top there until this one came, and has gone nowhere."""
+        here = [other for other in earlier if other.place is lie.place and other.card != lie.card]
+        if not (lie.place and here):
+            return None
+        below = max(here, key=lambda other: other.last_t)
+        until_t = lie.first_t + _SETTLED_S
+        since = lie.place.between(below.last_t, lie.first_t)
+        elsewhere = any(
+            other.card == below.card
+            and below.last_t < other.first_t < until_t
+            and math.dist(other.xy, below.xy) > ONE_PLACE
+            for other in self._lies
+        )
+        if elsewhere or any(run.surface is not Surface.FACE for run in since):
+            return None
+        return None if self._was_played(below, min(until_t, lie.last_t)) else below
+
+    def _stack(self, lie: Lie, below: Lie, now: float) -> Iterator[Move]:
+        doubt, left = None, self._left_at(lie.first_t)
+        if lie.card.rank != below.card.rank:
+            # A player who may pick the layout up may well heap it together first.
+            heaping = left is None or left <= self._rules.hand_size + _MOST_MISSED
+            if heaping or now < lie.first_t + _SETTLED_S:
+                return
+            if lie.first_t - below.last_t > _LANDING_S or self._showed_at_a_pile(below):
+                doubt = "the card beneath may have been played unseen"
+        yield Move(
+            t=round(lie.first_t, 3),
+            act=Act.STACK,
+            player=self._seat,
+            card=lie.card,
+            onto=below.card,
+            doubt=doubt,
+            rank_sure=lie.rank_sure and below.rank_sure,
+        )
+
+    def _pick_up(self, now: float) -> Move | None:
+        """Every place has become bare, though cards were left to play."""
+        last = [place.runs[-1] for place in self._places]
+        if not last or any(run.surface is not Surface.TABLE for run in last):
+            return None
+        t = max(run.first_t for run in last)
+        left = self._left_at(t + _LANDING_S)
+        if now < t + _SETTLED_S or left == 0:
+            return None
+        surplus = (left or 0) - self._rules.hand_size
+        doubt = "a play may have been missed" if surplus <= _MOST_MISSED else None
+        if surplus <= 0 and self._rules.hand_size:
+            doubt = None
+        return Move(t=round(t + _LANDING_S, 3), act=Act.PICK_UP, player=self._seat, doubt=doubt)
+
+
+def _was_bare(place: Place, t: float) -> bool:
+    runs = [run for run in place.runs if run.first_t < t - _AFTERWARDS_S / 2]
+    runs = [run for run in runs if run.surface is not Surface.FACE or run.first_t < t - _LANDING_S]
+    return bool(runs) and runs[-1].surface is Surface.TABLE
+
+
+def _keeps_cards(place: Place, left_t: float) -> bool:
+    """Whether the place was seen, soon after a card had left it, to have others."""
+    runs = place.between(left_t + _AFTERWARDS_S, left_t + 2 * _SETTLED_S)
+    return bool(runs) and runs[0].surface is not Surface.TABLE

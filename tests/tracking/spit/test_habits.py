@@ -1,0 +1,43 @@
+"""Whole rounds, each with one of the habits that families have."""
+
+from dataclasses import replace
+
+import pytest
+
+from spitref.evaluation.tracking import Tracking
+from spitref.referee.centre.flags import Kind
+from spitref.simulator.habits import SHARES, Habits
+from spitref.simulator.sensing.sighted import Sighted
+from spitref.simulator.spit.plan import Plan
+from spitref.simulator.spit.playing import play
+
+HABITS = [
+    ("reserve_by_row", "cascade"),
+    ("reserve_in_hand", "swept_claim"),
+    ("shoving", "heads"),
+    ("dropping", "wrong_spot", "reaching"),
+]
+
+
+def followed(seed, habits, **plan):
+    others = SHARES.keys() - set(habits)
+    drawn = Habits.drawn(seed, always=habits, without=others)
+    drawn = replace(drawn, noise=replace(drawn.noise, clubs_as_spades=False))
+    script = play(Plan(seed=seed, habits=drawn, fouls=(Kind.WRONG_RANK,), **plan))
+    looks = Sighted(script)
+    return Tracking(script.header).see([looks.table, *looks]).end().score(script.truth())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("habits", HABITS, ids="+".join)
+def test_a_habit_brings_no_false_accusation_and_no_wrong_result(habits):
+    counts = followed(5000 + HABITS.index(habits), habits, rounds=1, already_dealt=True)
+    assert (counts["shown_wrongly"], counts["results_right"]) == (0, counts["results"])
+    assert counts["moves_right"] >= 0.9 * counts["moves"]
+
+
+@pytest.mark.slow
+def test_four_piles_and_a_short_deck_are_shuffled_and_dealt_in_view():
+    rules = {"layout_piles": 4, "deck_size": 51, "who_may_slap": "once_out"}
+    counts = followed(5010, ("shuffling",), rounds=2, rules=rules)
+    assert (counts["shown_wrongly"], counts["results_right"]) == (0, 2)
