@@ -36,7 +36,7 @@ from spitref.vision.runtime import onnxruntime
 _BASELINE_PX = 1280
 _BASELINE_STRIDE_PX = 32
 _BASELINE_THREADS = 2
-"""As many as the pipeline has."""
+"""As many as the app has."""
 _STILL_FPS, _STILL_LOOP_S, _STILL_LOOPS = 30, 2, 30
 _SENSOR_NOISE = 2.0
 """In grey levels. Without any, a still picture costs next to nothing to decode."""
@@ -86,8 +86,10 @@ def held_still(video: Path, t: float, folder: Path) -> Path:
 
 def referee(video: Path, delays: Delays) -> None:
     with tempfile.TemporaryDirectory() as folder, Library(folder) as library:
-        observer = partial(WatcherFactory(library).watcher, deck=None)
-        analysis = Analysis(library, footage.of_file(library, video), Settings().header(), observer)
+        make_watcher = partial(WatcherFactory(library).watcher, deck=None)
+        analysis = Analysis(
+            library, footage.of_file(library, video), Settings().header(), make_watcher
+        )
         analysis.sequence.watched.on_change = delays.note
         try:
             analysis.run(lambda _share: None, keep_video=False)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from spitref.app.footage import Footage
 from spitref.app.game_sequence import GameSequence
 from spitref.app.games.watcher import View
-from spitref.app.live.game_runner import GameRunner, TableObserver
+from spitref.app.live.game_runner import GameRunner, WatcherFor
 from spitref.app.live.preview import Preview
 from spitref.app.open_game import OpenGame
 from spitref.errors import SpitrefError
@@ -51,7 +51,7 @@ class Analysis:
         library: Library,
         footage: Footage,
         header: Header,
-        observer: TableObserver,
+        make_watcher: WatcherFor,
         attend: Callable[[OpenGame, float], None] = lambda _log, _t: None,
     ) -> None:
         """`attend` is told how far each game has been watched; at the end, up to infinity."""
@@ -59,7 +59,7 @@ class Analysis:
         self.sequence = GameSequence(library, header, footage.title)
         self.view = View()
         self.preview = Preview()
-        self._library, self._footage, self._observer = library, footage, observer
+        self._library, self._footage, self._make_watcher = library, footage, make_watcher
         self._games: dict[OpenGame, float] = {}
         """When in the video each began to be watched."""
         self._cards_seen = False
@@ -92,7 +92,7 @@ class Analysis:
 
     def _referee(self, progress: Progress) -> None:
         source, buffer = self._footage.source, FrameBuffer()
-        runner = GameRunner(self.sequence, self._observer, buffer.recall, own_clocks=False)
+        runner = GameRunner(self.sequence, self._make_watcher, buffer.recall, own_clocks=False)
         reported_t = -math.inf
         with closing(_read_ahead(source, buffer)) as items:
             for item in items:

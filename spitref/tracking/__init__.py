@@ -1,1 +1,1 @@
-"""Sightings in, moves out. No pixels and no I/O."""
+"""Observations in, moves out. No pixels and no I/O."""

@@ -1,4 +1,4 @@
-"""Runs the Spit tracker on a simulated script's sightings, and says what truly happened."""
+"""Runs the Spit tracker on a simulated script's observations, and says what truly happened."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""Stages a few chosen moves of Spit, for the tracker to follow from their sightings."""
+"""Stages a few chosen moves of Spit, for the tracker to follow from their observations."""
 
 from dataclasses import replace
 

@@ -152,7 +152,7 @@ class TableObserver:
         self._confirm_t[confirming] = np.inf
         self._confirm_t[fresh] = frame.t + _CONFIRM_S
         kept = [detection for detection in look.detections if not self._at(due, detection.xy)]
-        # A sighting's own place is read whatever the mask says: it is wrong at times.
+        # A detection's own place is read whatever the mask says: it is wrong at times.
         wanted = due & (faces > 0)
         for detection in look.detections:
             again = detection.presence > 0.5 and self._at(due, detection.xy)

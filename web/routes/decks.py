@@ -45,16 +45,16 @@ def look() -> dict[str, Any]:
     return {"letters": letters.value, "cards": cards}
 
 
-@blueprint.get("/api/decks/sightings/<sighting_id>.jpg")
-def portrait(sighting_id: str) -> Response:
-    response = Response(_tutor().detection(sighting_id).portrait_jpeg, mimetype="image/jpeg")
+@blueprint.get("/api/decks/sightings/<detection_id>.jpg")
+def portrait(detection_id: str) -> Response:
+    response = Response(_tutor().detection(detection_id).portrait_jpeg, mimetype="image/jpeg")
     response.headers["Cache-Control"] = "private, max-age=3600"
     return response
 
 
 @blueprint.post("/api/decks")
 def save() -> dict[str, Any]:
-    """Save `{name, letters, cards: {sighting id: card or null}}`, and use that deck."""
+    """Save `{name, letters, cards: {detection id: card or null}}`, and use that deck."""
     sent = body()
     complaint = "cards must give a card, or null, for each card that was read."
     cards = field("cards", dict[str, str | None], complaint, {})

@@ -10,7 +10,7 @@ from spitref.app.open_game import OpenGame
 from spitref.media.frames.frame import Frame, Gap, Sound
 from spitref.referee.log import GAP, Draft, Header
 
-TableObserver = Callable[[Header, Recall], Watcher]
+WatcherFor = Callable[[Header, Recall], Watcher]
 """Makes a fresh watcher for a game."""
 
 _SETTLE_S = 4.0
@@ -27,9 +27,9 @@ class GameRunner:
     """
 
     def __init__(
-        self, sequence: GameSequence, observer: TableObserver, recall: Recall, *, own_clocks: bool
+        self, sequence: GameSequence, make_watcher: WatcherFor, recall: Recall, *, own_clocks: bool
     ) -> None:
-        self._sequence, self._observer, self._recall = sequence, observer, recall
+        self._sequence, self._make_watcher, self._recall = sequence, make_watcher, recall
         self._own_clocks = own_clocks
         self.following: tuple[OpenGame, Clock] | None = None
         self._watcher: Watcher | None = None
@@ -73,7 +73,7 @@ class GameRunner:
         self._recorder.flush()
 
     def replace_watcher(self) -> None:
-        """Go on in the same game with fresh eyes."""
+        """Go on in the same game with a new watcher."""
         self._watcher = None
 
     def view(self) -> View:
@@ -110,7 +110,7 @@ class GameRunner:
             def recall(start: float, end: float) -> Sequence[Frame]:
                 return [clock.frame(f) for f in self._recall(*clock.source_span(start, end))]
 
-            self._watcher = self._observer(log.header, recall)
+            self._watcher = self._make_watcher(log.header, recall)
             if zones := self._zones.get(log.header.game):
                 self._watcher.move_zones(zones)
             if self._economy:

@@ -13,7 +13,7 @@ from spitref.app.game_sequence import GameSequence
 from spitref.app.games.watcher import Outline, View, ViewStatus
 from spitref.app.live.activity import IDLE_S, Activity
 from spitref.app.live.clock import Clock
-from spitref.app.live.game_runner import GameRunner, TableObserver
+from spitref.app.live.game_runner import GameRunner, WatcherFor
 from spitref.app.live.load_shedder import SHED_MESSAGES, FrameRate, LoadShedder
 from spitref.app.live.preview import Preview
 from spitref.app.live.session_recorder import SessionRecorder
@@ -42,9 +42,9 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Hooks:
-    observer: TableObserver
+    make_watcher: WatcherFor
     prepare: Callable[[], object]
-    """Loads whatever `observer` will need."""
+    """Loads whatever `make_watcher` will need."""
     wants_video: Callable[[], bool]
     wants_sound: Callable[[], bool]
     """Of the room. A file's sound was brought with it, and is always heard."""
@@ -75,7 +75,7 @@ class LiveSession:
         """A game that began before this source, so that the end of a film is not its end."""
         endless = source.duration_s is None
         self._runner = GameRunner(
-            sequence, hooks.observer, session_recorder.buffer.recall, own_clocks=endless
+            sequence, hooks.make_watcher, session_recorder.buffer.recall, own_clocks=endless
         )
         self._orders: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._of_a_room = endless or isinstance(source, LiveSource)

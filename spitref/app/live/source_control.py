@@ -36,7 +36,7 @@ class SourceControl:
         self._library, self._sequence, self._settings = library, sequence, settings
         self._watcher_factory = watcher_factory
         self._hooks = Hooks(
-            observer=lambda header, recall: watcher_factory.watcher(
+            make_watcher=lambda header, recall: watcher_factory.watcher(
                 header, recall, settings.current.deck
             ),
             prepare=lambda: watcher_factory.reader(settings.current.deck),

@@ -19,7 +19,7 @@ from spitref.vision.cards.reader import CardReader
 
 MAX_NAME_LENGTH = 60
 # Several whole decks, in 15 MB of memory.
-_SIGHTINGS_KEPT = 500
+_DETECTIONS_KEPT = 500
 # Two showings of a two-corner deck. Each example adds to the time a reader takes to load.
 _EXAMPLES_KEPT = 450
 
@@ -92,26 +92,26 @@ class DeckTutor:
                 )
                 for found in (*reading.cards, *reading.repeats, *reading.unsure)
             ]
-            kept = [*self._detections.values(), *detections][-_SIGHTINGS_KEPT:]
+            kept = [*self._detections.values(), *detections][-_DETECTIONS_KEPT:]
             self._detections = {detection.id: detection for detection in kept}
         return detections, letters
 
-    def detection(self, sighting_id: str) -> ShownCard:
+    def detection(self, detection_id: str) -> ShownCard:
         try:
-            return self._detections[sighting_id]
+            return self._detections[detection_id]
         except KeyError:
             raise DeckError("Those cards are no longer in memory. Show them again.") from None
 
     def save(self, name: str, letters: Letters, answers: Mapping[str, Card | None]) -> str:
-        """Add what each sighting truly is (None: not a card) to the deck, and return its name."""
+        """Add what each detection truly is (None: not a card) to the deck, and return its name."""
         name = name.strip()
         if not name or len(name) > MAX_NAME_LENGTH or not name.isprintable():
             raise DeckError(f"Give the deck a name of up to {MAX_NAME_LENGTH} ordinary characters.")
         with self._lock:
             old = self._so_far(name)
             crops, glyphs, suits = [old.crops], [old.glyphs], [old.suits]
-            for sighting_id, card in answers.items():
-                detection = self.detection(sighting_id)
+            for detection_id, card in answers.items():
+                detection = self.detection(detection_id)
                 crops.append(detection.crops)
                 glyphs.append(np.full(len(detection.crops), _glyph(detection, card, letters)))
                 suits.append(np.full(len(detection.crops), SUITS.index(card.suit) if card else -1))

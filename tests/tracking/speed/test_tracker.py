@@ -1,4 +1,4 @@
-"""Games of Speed, followed from their sightings."""
+"""Games of Speed, followed from their observations."""
 
 from dataclasses import replace
 from functools import cache

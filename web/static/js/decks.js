@@ -11,7 +11,7 @@ import { livePicture } from "./picture.js";
 const DECK = SUITS.flatMap((suit) => RANKS.map((rank) => rank + suit));
 const fields = byId("lesson").elements;
 // Each is {id, card, sure, fixed}; a card of null is something that is not a card.
-let sightings = [];
+let detections = [];
 
 const portrait = ({ id }) =>
   h("img", { src: `/api/decks/sightings/${id}.jpg`, alt: "Corner read as", width: 108, height: 144 });
@@ -20,7 +20,7 @@ const portrait = ({ id }) =>
 const settled = (seen) => seen.sure || seen.fixed;
 
 function tile(seen) {
-  const twice = seen.card && sightings.some((other) => other !== seen && other.card === seen.card);
+  const twice = seen.card && detections.some((other) => other !== seen && other.card === seen.card);
   const note = seen.fixed ? ["good", "Checked"] : !seen.sure ? ["warn", "Unsure"] : twice && ["query", "Twice"];
   return h(
     "li",
@@ -36,17 +36,17 @@ function tile(seen) {
 }
 
 function drawSightings() {
-  const missing = DECK.filter((code) => !sightings.some((seen) => seen.card === code));
-  const unsure = sightings.filter((seen) => !settled(seen)).length;
+  const missing = DECK.filter((code) => !detections.some((seen) => seen.card === code));
+  const unsure = detections.filter((seen) => !settled(seen)).length;
   const doubts = unsure ? ` ${unsure} unsure, which will be left out unless you check them.` : "";
-  byId("tally").textContent = sightings.length
+  byId("tally").textContent = detections.length
     ? `${DECK.length - missing.length} of 52 cards seen. Press any that is wrong.${doubts}`
     : "What is read appears here. To set only the letters, save without showing any cards.";
   byId("missing").textContent =
-    sightings.length && missing.length ? `Not seen yet: ${missing.map(cardText).join(" ")}` : "";
-  byId("clear").hidden = !sightings.length;
-  const inOrder = sightings.toSorted((a, b) => DECK.indexOf(a.card) - DECK.indexOf(b.card));
-  fill(byId("sightings"), inOrder.map(tile));
+    detections.length && missing.length ? `Not seen yet: ${missing.map(cardText).join(" ")}` : "";
+  byId("clear").hidden = !detections.length;
+  const inOrder = detections.toSorted((a, b) => DECK.indexOf(a.card) - DECK.indexOf(b.card));
+  fill(byId("detections"), inOrder.map(tile));
 }
 
 function fix(seen) {
@@ -81,7 +81,7 @@ async function look(photo) {
   } else if (!cards.length) {
     toast("No cards were found. Move closer, or add light.", "warn");
   }
-  sightings = [...sightings, ...cards];
+  detections = [...detections, ...cards];
   drawSightings();
 }
 
@@ -111,12 +111,12 @@ function drawDecks({ decks, in_use: inUse }) {
 }
 
 function clear() {
-  sightings = [];
+  detections = [];
   drawSightings();
 }
 
 async function save() {
-  const cards = Object.fromEntries(sightings.filter(settled).map((seen) => [seen.id, seen.card]));
+  const cards = Object.fromEntries(detections.filter(settled).map((seen) => [seen.id, seen.card]));
   const { decks, in_use: inUse } = await get("/api/decks");
   const isEmpty = !Object.keys(cards).length && !decks.some(({ name }) => name === fields.deck.value.trim());
   if (isEmpty && inUse !== null) {

@@ -1,1 +1,1 @@
-"""Watches a game of Spit: joins the eyes, the tracker and the photo finish."""
+"""Watches a game of Spit: joins vision, the tracker and the photo finish."""
