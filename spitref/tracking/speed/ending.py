@@ -9,11 +9,11 @@ import numpy as np
 
 from spitref.referee.centre.position import Action
 from spitref.referee.centre.timeline import COUNTS, PHOTO_FINISH_S
-from spitref.referee.games import Json
-from spitref.referee.log import RETRACT, Draft
+from spitref.referee.log import Draft
 from spitref.referee.seats import Seat
 from spitref.referee.speed.position import Position
 from spitref.tracking.episodes import Episodes
+from spitref.tracking.report import differences
 from spitref.tracking.speed.account import SpeedAccount
 from spitref.vision.observations import Look, Surface
 
@@ -51,7 +51,7 @@ class Ending:
 
     def __init__(self) -> None:
         self._own_cards, self._now = OwnCards(), -math.inf
-        self._recounts: dict[str, tuple[float, Json]] = {}
+        self._recounts: list[Draft] = []
 
     def see(self, look: Look) -> None:
         self._now = look.t
@@ -102,24 +102,20 @@ class Ending:
 
     def settle(self) -> None:
         """What the log has been told so far stays there."""
-        self._recounts = {}
+        self._recounts = []
 
     def _tell(self, left: Mapping[Action, int]) -> list[Draft]:
-        notes = {
-            f"left-{play.t:.3f}": (
-                round(play.t, 3) + _JUST_AFTER_S,
-                {"left": {str(play.seat): cards}},
+        notes = [
+            Draft(
+                move_id=f"left-{play.t:.3f}",
+                type=COUNTS,
+                t=round(play.t, 3) + _JUST_AFTER_S,
+                data={"left": {str(play.seat): cards}},
             )
             for play, cards in left.items()
-        }
-        old, self._recounts = self._recounts, notes
-        return [
-            Draft(move_id=id_, type=RETRACT, t=t) for id_, (t, _) in old.items() if id_ not in notes
-        ] + [
-            Draft(move_id=id_, type=COUNTS, t=t, data=data)
-            for id_, (t, data) in notes.items()
-            if old.get(id_) != (t, data)
         ]
+        logged, self._recounts = self._recounts, notes
+        return differences(logged, notes)
 
 
 class OwnCards:
