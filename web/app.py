@@ -1,7 +1,10 @@
-"""The dashboard's application factory."""
+"""The dashboard's application factory, and serving what it makes."""
 
-import importlib
 import mimetypes
+import threading
+import time
+import webbrowser
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from flask import Flask, g, render_template, request
@@ -11,33 +14,50 @@ from werkzeug.exceptions import HTTPException
 from spitref.errors import SpitrefError
 from spitref.referee.centre import wording
 from spitref.referee.super_spit.checks.seats import SeatError
-from spitref.web.routes.visit import describe_caller
+from spitref.web.routes import (
+    corrections,
+    decks,
+    library,
+    live,
+    phone,
+    photo_finish,
+    replay,
+    set_up,
+    share,
+    statistics,
+    super_spit,
+    table,
+    tonight,
+    uploads,
+    visit,
+)
 from spitref.web.server import policy
 from spitref.web.server.access import Access
+from spitref.web.server.listeners import DEFAULT_PORT, MAX_REQUEST_BYTES, Server
 from spitref.web.server.roles import Role
 from spitref.web.server.streams import stream_places
 
 if TYPE_CHECKING:
     from spitref.app.app import App
 
-# Modules of `routes` that hold a `blueprint`.
-BLUEPRINTS: tuple[str, ...] = (
-    "table",
-    "live",
-    "corrections",
-    "set_up",
-    "decks",
-    "share",
-    "visit",
-    "tonight",
-    "phone",
-    "library",
-    "replay",
-    "statistics",
-    "uploads",
-    "photo_finish",
-    "super_spit",
-)  # fmt: skip
+ROUTES = (
+    table,
+    live,
+    corrections,
+    set_up,
+    decks,
+    share,
+    visit,
+    tonight,
+    phone,
+    library,
+    replay,
+    statistics,
+    uploads,
+    photo_finish,
+    super_spit,
+)
+"""The modules that hold a `blueprint`."""
 
 # A page with a longer path is current under the entry whose path starts it.
 NAVIGATION = (
@@ -51,9 +71,6 @@ NAVIGATION = (
 )
 # In place of the library, for those who may not open it.
 _TONIGHT = ("Tonight", "/tonight")
-
-# A route that takes files raises its own `request.max_content_length`.
-MAX_REQUEST_BYTES = 256 * 1024
 
 
 def create_app(app: "App") -> Flask:
@@ -69,15 +86,42 @@ def create_app(app: "App") -> Flask:
     flask_app.extensions["stream_places"] = stream_places()
     flask_app.extensions["access"] = access = Access()
     access.protect(flask_app)
-    for name in BLUEPRINTS:
-        flask_app.register_blueprint(
-            importlib.import_module(f"spitref.web.routes.{name}").blueprint
-        )
+    for routes in ROUTES:
+        flask_app.register_blueprint(routes.blueprint)
     flask_app.register_error_handler(SpitrefError, lambda error: _refusal(str(error), 400))
     flask_app.register_error_handler(SeatError, lambda error: _refusal(str(error), 403))
     flask_app.jinja_env.globals["wording"] = wording.as_json()
     flask_app.register_error_handler(HTTPException, _http_refusal)
     return flask_app
+
+
+def serve(
+    app: "App",
+    *,
+    port: int = DEFAULT_PORT,
+    lan: bool = False,
+    open_browser: bool = True,
+    ready: Callable[[Server], None] | None = None,
+    say: Callable[[str], None] = print,
+) -> None:
+    """Serve the dashboard until interrupted.
+
+    `ready` runs once the port is held, so a busy port leaves no half-started game behind.
+    """
+    with Server(create_app(app), port) as server:
+        if lan:
+            server.share()
+        if ready:
+            ready(server)
+        say(f"The dashboard is at {server.url} (Ctrl+C stops it)")
+        if server.share_link:
+            say(f"On a phone, open {server.share_link} or scan the QR code under Share")
+        if open_browser:
+            # A text browser would hold on to this thread.
+            threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+        while True:
+            # Unlike a wait on a lock, a sleep can be interrupted on Windows too.
+            time.sleep(3600)
 
 
 def _for_the_caller() -> dict[str, Any]:
@@ -87,7 +131,7 @@ def _for_the_caller() -> dict[str, Any]:
     pages = NAVIGATION if g.caller.role is Role.HOST else (*NAVIGATION, _TONIGHT)
     return {
         "navigation": [page for page in pages if policy.may_open(g.caller, page[1])],
-        "me": describe_caller(),
+        "me": visit.describe_caller(),
         "may_correct": policy.may_correct(g.caller),
     }
 

@@ -96,7 +96,8 @@ def run_dashboard(
     """Serve until interrupted. `begin` runs on the main thread, once the server answers."""
     from spitref.app.app import App
     from spitref.library.library import Library
-    from spitref.web.server.listeners import DEFAULT_PORT, serve
+    from spitref.web.app import serve
+    from spitref.web.server.listeners import DEFAULT_PORT
 
     with Library(library_dir) as library:
         with suppress(KeyboardInterrupt), App(library) as app:

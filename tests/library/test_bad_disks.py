@@ -65,7 +65,7 @@ def test_moves_that_cannot_be_saved_are_never_dropped_in_silence(tmp_path, cli, 
         fill(app.library)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("spitref.web.server.listeners.serve", serve)
+    monkeypatch.setattr("spitref.web.app.serve", serve)
     status, _, error = cli("serve", "--library", tmp_path)
     assert status == 2
     assert "the last 3 entries of game g1 are lost" in error
@@ -79,7 +79,7 @@ def test_at_a_terminal_quitting_waits_for_room(tmp_path, cli, monkeypatch):
         )
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("spitref.web.server.listeners.serve", serve)
+    monkeypatch.setattr("spitref.web.app.serve", serve)
     monkeypatch.setattr("sys.stdin", Mock(isatty=lambda: True))
     status, _, error = cli("serve", "--library", tmp_path)
     assert (status, saved_entries(tmp_path)) == (0, len(MOVES) + 3)

@@ -4,18 +4,15 @@ import errno
 import logging
 import socket
 import threading
-import time
-import webbrowser
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from cheroot import wsgi
 from flask import Flask
 
 from spitref.errors import SpitrefError
-from spitref.web.app import MAX_REQUEST_BYTES, create_app
 from spitref.web.server import network
 from spitref.web.server.access import AUDIENCE, KEY, Access, Audience
 from spitref.web.server.certificate import certificate_for
@@ -23,9 +20,8 @@ from spitref.web.server.connection import Connection
 from spitref.web.server.streams import CLOSING, MAX_STREAMS
 from spitref.web.server.tls import use_tls
 
-if TYPE_CHECKING:
-    from spitref.app.app import App
-
+MAX_REQUEST_BYTES = 256 * 1024
+"""A route that takes files raises its own `request.max_content_length`."""
 DEFAULT_PORT = 7748
 LOOPBACK = "127.0.0.1"
 NO_NETWORK = "This computer is on no network. Join the same Wi-Fi as the phone."
@@ -231,32 +227,3 @@ class Server:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-def serve(
-    app: "App",
-    *,
-    port: int = DEFAULT_PORT,
-    lan: bool = False,
-    open_browser: bool = True,
-    ready: Callable[[Server], None] | None = None,
-    say: Callable[[str], None] = print,
-) -> None:
-    """Serve the dashboard until interrupted.
-
-    `ready` runs once the port is held, so a busy port leaves no half-started game behind.
-    """
-    with Server(create_app(app), port) as server:
-        if lan:
-            server.share()
-        if ready:
-            ready(server)
-        say(f"The dashboard is at {server.url} (Ctrl+C stops it)")
-        if server.share_link:
-            say(f"On a phone, open {server.share_link} or scan the QR code under Share")
-        if open_browser:
-            # A text browser would hold on to this thread.
-            threading.Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
-        while True:
-            # Unlike a wait on a lock, a sleep can be interrupted on Windows too.
-            time.sleep(3600)

@@ -6,8 +6,9 @@ from spitref.library.library import Library
 from spitref.media.errors import SourceError
 from spitref.media.frames.frame import ArrayFrame
 from spitref.media.sources.cameras import CameraName
-from spitref.web.app import MAX_REQUEST_BYTES, create_app
+from spitref.web.app import create_app
 from spitref.web.routes import set_up
+from spitref.web.server.listeners import MAX_REQUEST_BYTES
 from support.devices import guest
 from support.mjpeg import mjpeg_camera
 from support.scripted import FOUL_T, ScriptedCamera, picture, play_to, scripted_app, wait_for

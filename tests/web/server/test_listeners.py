@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 import pytest
 
 from spitref.library.library import Library
-from spitref.web.app import create_app
+from spitref.web.app import create_app, serve
 from spitref.web.server import network, streams, visitors
-from spitref.web.server.listeners import ListenError, Server, serve
+from spitref.web.server.listeners import ListenError, Server
 from spitref.web.server.streams import MAX_GUEST_STREAMS, MAX_STREAMS
 from support.browser import served
 from support.devices import LAN
