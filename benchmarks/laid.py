@@ -23,7 +23,7 @@ from spitref.simulator.art.tables import Surface
 from spitref.vision.cards.reader import CardReader
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from support.deals import Deal, Move, write_film
+from support.footage.deals import Deal, Move, write_film
 
 KINDS = ("fast pile", "hand-held", "hand-held pile", "from a face-up stock")
 WITHIN_S = 0.5

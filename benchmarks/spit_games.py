@@ -30,8 +30,8 @@ from spitref.simulator.habits import Habits
 from spitref.simulator.spit.playing import play
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support.following import uncovered_fouls
-from support.misreading import with_clubs_as_spades
+from support.tracking.following import uncovered_fouls
+from support.tracking.misreading import with_clubs_as_spades
 
 _LAYOUT_FOULS = (
     Kind.ILLEGAL_STACK,

@@ -19,7 +19,7 @@ from spitref.simulator.super_spit.play import Misdeal, play_hand
 from spitref.vision.cards.reader import CardReader
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from support.poker_films import HEADER, referee, score
+from support.footage.poker_films import HEADER, referee, score
 
 
 def film_of(number):

@@ -24,7 +24,7 @@ from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from support.following import uncovered_fouls
+from support.tracking.following import uncovered_fouls
 
 _LATEST_FOUL_S = 7.0
 _AFTERWARDS_S = 1.5

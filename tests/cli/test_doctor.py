@@ -1,6 +1,6 @@
 import json
 
-from support.deals import Deal, Move, write_film
+from support.footage.deals import Deal, Move, write_film
 
 
 def test_cards_that_lie_anyhow_are_measured_and_named(cli, tmp_path):

@@ -6,7 +6,7 @@ import pytest
 from spitref.media.frames.pictures import open_picture
 from spitref.media.sources.video_file import VideoFile
 from support.card_photos import png, spread
-from support.deals import Deal, Move, write_film
+from support.footage.deals import Deal, Move, write_film
 
 
 @pytest.fixture

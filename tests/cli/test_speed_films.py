@@ -12,7 +12,7 @@ from spitref.simulator.filming.camera import Camera
 from spitref.simulator.filming.film import Film
 from spitref.simulator.speed.dealing import gather
 from support.films import speed_film
-from support.speed_staging import SpeedStage, landings, sure_flags
+from support.tracking.speed_staging import SpeedStage, landings, sure_flags
 
 pytestmark = pytest.mark.slow
 

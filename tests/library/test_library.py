@@ -15,8 +15,8 @@ from spitref.library.errors import GameInUseError, LibraryError, NoSuchGameError
 from spitref.library.library import STORAGE_LIMIT, Library
 from spitref.media.recording.clips import frames_between
 from spitref.referee.log import Author, Draft, Header
+from support.footage.videos import number_of, numbered, write_video
 from support.saved_games import MOVES, move, record, save_game
-from support.videos import number_of, numbered, write_video
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ import sys, time
 from spitref.library.library import Library
 from spitref.media.recording.recorder import Recorder
 from support.saved_games import save_game
-from support.videos import numbered
+from support.footage.videos import numbered
 library = Library(sys.argv[1])
 recorder = library.recorder(save_game(library, finish=False))
 recorder._late_s = 600

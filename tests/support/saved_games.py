@@ -3,7 +3,7 @@
 import math
 
 from spitref.referee.log import Author, Draft, Header
-from support.videos import click_track, numbered, with_sound
+from support.footage.videos import click_track, numbered, with_sound
 
 
 def move(t, type_, player, card=None, pile="left", **more):

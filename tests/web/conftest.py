@@ -3,7 +3,7 @@ import socket
 import pytest
 
 from spitref.web.server import network
-from support.devices import LAN
+from support.network.devices import LAN
 
 
 @pytest.fixture

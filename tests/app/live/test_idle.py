@@ -13,8 +13,8 @@ from spitref.app.open_game import OpenGame
 from spitref.app.publishing.snapshot import Trouble
 from spitref.media.frames.frame import ArrayFrame, Frame
 from spitref.referee.log import Author, Header
-from support.deserted import Deserted, flickering
 from support.films import short_film
+from support.footage.deserted import Deserted, flickering
 from support.scripted import ROUND, ScriptedWatcher, box, move, picture, scripted_app
 
 AWAY_S = 240

@@ -12,7 +12,7 @@ from spitref.app.publishing.snapshot import Phase, Shed, Trouble
 from spitref.errors import SpitrefError
 from spitref.media.frames.buffer import OVERFLOW, FrameBuffer
 from spitref.media.frames.frame import Frame, Gap
-from support.mjpeg import mjpeg_camera
+from support.network.mjpeg import mjpeg_camera
 from support.scripted import (
     END_T,
     FPS,

@@ -4,7 +4,7 @@ import pytest
 
 from spitref.media.frames.frame import Sound
 from spitref.media.recording.seekable_video import SeekableVideo
-from support.mjpeg import mjpeg_camera
+from support.network.mjpeg import mjpeg_camera
 from support.scripted import END_T, SLAP_T, ScriptedCamera, play_to
 
 

@@ -6,7 +6,7 @@ import pytest
 from spitref.app.setup.video_reading import read_frames
 from spitref.media.frames.frame import ArrayFrame
 from support.card_photos import shipped_reader
-from support.deals import Deal, Move
+from support.footage.deals import Deal, Move
 
 
 def read(frames):

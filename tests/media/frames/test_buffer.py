@@ -8,7 +8,7 @@ from spitref.media.errors import VideoError
 from spitref.media.frames.buffer import RECALL_S, FrameBuffer
 from spitref.media.frames.frame import Gap
 from spitref.media.frames.jpeg import JpegFrame, pack
-from support.videos import (
+from support.footage.videos import (
     click_time,
     click_track,
     frames_of,

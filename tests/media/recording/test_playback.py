@@ -5,7 +5,7 @@ import pytest
 from spitref.media.recording.encoding import LIVE, Mp4Writer
 from spitref.media.recording.transcode import keep
 from support.browser import open_page
-from support.videos import SAVED_AS, click_track, numbered, with_sound, write_video
+from support.footage.videos import SAVED_AS, click_track, numbered, with_sound, write_video
 
 SEEK_AND_READ = """async (t) => {
   const video = document.createElement("video");

@@ -15,8 +15,8 @@ from spitref.media.recording.encoding import LIVE, Mp4Writer
 from spitref.media.recording.recorder import Recorder
 from spitref.media.recording.seekable_video import SeekableVideo
 from spitref.media.sources.video_file import VideoFile
+from support.footage.videos import click_time, click_track, number_of, numbered, with_sound
 from support.scripted import wait_for
-from support.videos import click_time, click_track, number_of, numbered, with_sound
 
 
 def record(folder, *steps):

@@ -17,8 +17,8 @@ from spitref.media.frames.frame import Gap, Sound
 from spitref.media.sources import cameras
 from spitref.media.sources.opening import open_source
 from spitref.media.sources.streams import Stream
-from support.mjpeg import mjpeg_camera
-from support.videos import frames_of, number_of, numbered, picture, write_video
+from support.footage.videos import frames_of, number_of, numbered, picture, write_video
+from support.network.mjpeg import mjpeg_camera
 
 
 def wait_until(condition):

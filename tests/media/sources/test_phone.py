@@ -13,7 +13,7 @@ from spitref.media.sources.phone_packets import (
     Kind,
     OversizedPacketError,
 )
-from support.phones import filmed, packet
+from support.network.phones import filmed, packet
 
 
 class Wifi:

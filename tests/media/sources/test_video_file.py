@@ -13,7 +13,7 @@ from spitref.media.recording.seekable_video import SeekableVideo
 from spitref.media.recording.transcode import keep
 from spitref.media.sources.opening import open_source
 from spitref.media.sources.video_file import VideoFile
-from support.videos import (
+from support.footage.videos import (
     SAVED_AS,
     click_time,
     click_track,

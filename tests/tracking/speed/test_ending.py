@@ -14,7 +14,7 @@ from spitref.referee.seats import Seat
 from spitref.simulator.speed.dealing import gather
 from spitref.tracking.scoring import Weights, fitted_weights
 from spitref.tracking.speed.tracker import SpeedTracker
-from support.speed_staging import SpeedStage, landings, sure_flags, winners
+from support.tracking.speed_staging import SpeedStage, landings, sure_flags, winners
 
 
 def top_plays_out(cards, **rules):

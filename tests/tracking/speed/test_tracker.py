@@ -14,7 +14,13 @@ from spitref.simulator.habits import TIDY
 from spitref.simulator.speed.dealing import remake_side_piles
 from spitref.vision.observations import Look, Surface, TableLost
 from support.films import speed_film
-from support.speed_staging import SpeedStage, landings, observations_of, sure_flags, winners
+from support.tracking.speed_staging import (
+    SpeedStage,
+    landings,
+    observations_of,
+    sure_flags,
+    winners,
+)
 
 RUN = ("5S", "left"), ("QD", "right"), ("6S", "left"), ("JD", "right"), ("7S", "left")
 

@@ -8,8 +8,8 @@ from spitref.referee.corrections import correction
 from spitref.referee.seats import Pile, Seat
 from spitref.simulator.script import LEFT_HAND, RESERVE, RIGHT_HAND
 from spitref.simulator.sensing.sighted import Sighted
-from support.following import Following
-from support.staging import PERFECT, Stage, flags, plays
+from support.tracking.following import Following
+from support.tracking.staging import PERFECT, Stage, flags, plays
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
 from spitref.tracking.spit.tracker import SpitTracker
 from spitref.vision.observations import TableLost
-from support.following import Following, truth_of
-from support.staging import Stage, flags, plays
+from support.tracking.following import Following, truth_of
+from support.tracking.staging import Stage, flags, plays
 
 
 def stall(game, _t):

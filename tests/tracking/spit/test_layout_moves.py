@@ -3,8 +3,8 @@ from dataclasses import replace
 from spitref.evaluation.scoring import of_type
 from spitref.simulator.script import LEFT_HAND, RIGHT_HAND
 from spitref.vision.observations import likeliest
-from support.following import Following
-from support.staging import Stage, flags
+from support.tracking.following import Following
+from support.tracking.staging import Stage, flags
 
 TOP = "5S 6H 9C JD KS"
 

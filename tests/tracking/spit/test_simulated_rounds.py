@@ -10,7 +10,7 @@ from spitref.evaluation.scoring import compare
 from spitref.evaluation.tracking import Tracking
 from spitref.referee.log import Header
 from spitref.tracking.storage import unpack
-from support.misreading import with_clubs_as_spades
+from support.tracking.misreading import with_clubs_as_spades
 
 ROUNDS = Path(__file__).parent / "fixtures" / "rounds"
 

@@ -9,7 +9,7 @@ from spitref.simulator.super_spit.play import Do, Misdeal, play_hand
 from spitref.simulator.super_spit.staging import stage
 from spitref.tracking.super_spit.looks import Seen
 from spitref.tracking.super_spit.tracker import Tracker
-from support.poker_films import HEADER, perfect_looks, referee, score
+from support.footage.poker_films import HEADER, perfect_looks, referee, score
 
 TABLE = (18.0, 10.0)
 

@@ -18,7 +18,7 @@ from spitref.vision.table.geometry import mapped
 from spitref.vision.table.piles import PileSearch
 from spitref.vision.table.search import TableSearch
 from support.films import short_film
-from support.speed_staging import SpeedStage
+from support.tracking.speed_staging import SpeedStage
 
 FACE_DOWN, FACE_UP = 0.0, 3.0
 reader, hands = cache(CardReader), cache(HandFinder)

@@ -11,7 +11,7 @@ from spitref.web.routes import set_up
 from spitref.web.server.listeners import Server
 from support.browser import assert_accessible, expect, open_page, served
 from support.dashboard import EAVESDROP, assert_accessible_everywhere, button
-from support.mjpeg import mjpeg_camera
+from support.network.mjpeg import mjpeg_camera
 from support.scripted import (
     END_T,
     FOUL_T,

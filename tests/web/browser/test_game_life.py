@@ -10,7 +10,7 @@ from spitref.web.routes import set_up
 from spitref.web.server.listeners import Server
 from support.browser import assert_accessible, expect, open_devices, open_page, served
 from support.dashboard import assert_accessible_everywhere, button
-from support.mjpeg import mjpeg_camera
+from support.network.mjpeg import mjpeg_camera
 from support.poker import TAP, tap
 from support.saved_games import save_game
 from support.scripted import (

@@ -17,9 +17,9 @@ from spitref.web.app import create_app
 from spitref.web.routes.phone import invite
 from spitref.web.server import network
 from spitref.web.server.listeners import Server
-from support.bad_wifi import BadWifi
 from support.browser import PATIENCE_MS, PHONE, assert_accessible, expect, open_page
-from support.phones import fake_camera
+from support.network.bad_wifi import BadWifi
+from support.network.phones import fake_camera
 
 pytestmark = pytest.mark.browser
 

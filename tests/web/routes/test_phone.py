@@ -13,8 +13,8 @@ from spitref.web.app import create_app
 from spitref.web.routes.phone import invite
 from spitref.web.server import network
 from spitref.web.server.listeners import Server
-from support.devices import LAN
-from support.phones import filmed
+from support.network.devices import LAN
+from support.network.phones import filmed
 
 
 @pytest.fixture

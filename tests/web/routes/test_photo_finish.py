@@ -7,9 +7,9 @@ from spitref.media.frames.frame import ArrayFrame
 from spitref.media.recording.recorder import Recorder
 from spitref.media.recording.seekable_video import SeekableVideo
 from spitref.web.app import create_app
+from support.footage.videos import number_of
 from support.saved_games import save_game
 from support.scripted import END_T, ScriptedCamera, play_to, scripted_app
-from support.videos import number_of
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import pytest
 from spitref.app.app import App
 from spitref.library.library import Library
 from spitref.web.app import create_app
-from support.devices import guest
+from support.network.devices import guest
 from support.poker import wish
 
 NAMES = ["Ann", "Bob", "Cy"]

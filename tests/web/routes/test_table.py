@@ -9,8 +9,8 @@ from spitref.media.sources.cameras import CameraName
 from spitref.web.app import create_app
 from spitref.web.routes import set_up
 from spitref.web.server.listeners import MAX_REQUEST_BYTES
-from support.devices import guest
-from support.mjpeg import mjpeg_camera
+from support.network.devices import guest
+from support.network.mjpeg import mjpeg_camera
 from support.scripted import FOUL_T, ScriptedCamera, picture, play_to, scripted_app, wait_for
 
 MARKUP = '"><script>alert(1)</script>'

@@ -5,7 +5,7 @@ import pytest
 from spitref.app.app import App
 from spitref.library.library import Library
 from spitref.web.app import create_app
-from support.devices import device
+from support.network.devices import device
 
 SCRIPT = "/static/js/dom.js"
 

@@ -5,7 +5,7 @@ from spitref.library.library import Library
 from spitref.web.app import create_app
 from spitref.web.server.access import Audience
 from spitref.web.server.visitors import MAX_VISITORS
-from support.devices import camera, device, guest
+from support.network.devices import camera, device, guest
 from support.scripted import END_T, ScriptedCamera, play_to, scripted_app
 
 FLIP = {"action": "add", "type": "flip", "player": "top", "card": "4H", "pile": "left"}

@@ -12,7 +12,7 @@ from spitref.web.server import network, streams, visitors
 from spitref.web.server.listeners import ListenError, Server
 from spitref.web.server.streams import MAX_GUEST_STREAMS, MAX_STREAMS
 from support.browser import served
-from support.devices import LAN
+from support.network.devices import LAN
 from support.scripted import END_T, FOUL_T, ScriptedCamera, play_to, scripted_app, wait_for
 
 pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")

@@ -9,7 +9,7 @@ from spitref.library.library import Library
 from spitref.web.app import create_app
 from spitref.web.server import policy
 from spitref.web.server.access import Audience
-from support.devices import camera, device, guest
+from support.network.devices import camera, device, guest
 from support.poker import wish
 
 THIS_COMPUTER = {"this computer"}

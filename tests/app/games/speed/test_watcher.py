@@ -19,7 +19,7 @@ from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
 from spitref.vision.observations import Look, TableFound, likeliest
 from support.films import short_film
-from support.speed_staging import SpeedStage, landings, sure_flags
+from support.tracking.speed_staging import SpeedStage, landings, sure_flags
 
 SPEED, SPIT = Header(id="g", game="speed"), Header(id="g", game="spit")
 OPEN = Fan(face_up=True, y=1.2)

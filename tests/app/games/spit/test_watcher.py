@@ -8,7 +8,7 @@ from spitref.evaluation.scoring import compare, of_type
 from spitref.evaluation.watching import Watching
 from spitref.media.frames.frame import ArrayFrame, Frame
 from support.films import last_round_film, short_film
-from support.following import truth_of
+from support.tracking.following import truth_of
 
 
 def test_a_short_game_is_refereed_to_its_winner():

@@ -11,7 +11,7 @@ from spitref.media.frames.frame import ArrayFrame
 from spitref.simulator.super_spit.film import Film
 from spitref.simulator.super_spit.play import Do, Misdeal, play_hand
 from support.card_photos import shipped_reader, spread
-from support.poker_films import HEADER, score
+from support.footage.poker_films import HEADER, score
 
 
 class CountingReader:

@@ -1,7 +1,8 @@
 """Does one film give the same moves however it is saved?
 
-`python benchmarks/containers.py VIDEO` saves the start of VIDEO in each container and codec, runs
-`spitref analyze` on each, and compares the moves with the first one's. Exits 1 if any differ.
+`python benchmarks/reliability/containers.py VIDEO` saves the start of VIDEO in each container and
+codec, runs `spitref analyze` on each, and compares the moves with the first one's. Exits 1 if any
+differ.
 """
 
 import json
@@ -21,8 +22,8 @@ import numpy as np
 from spitref.media.frames.frame import ArrayFrame, Frame
 from spitref.media.sources.video_file import VideoFile
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from support.videos import RATE_HZ, SAVED_AS, write_video
+sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
+from support.footage.videos import RATE_HZ, SAVED_AS, write_video
 
 SAME_TIME_S = 0.2
 Frames = Iterable[Frame]

@@ -11,7 +11,7 @@ from spitref.simulator.sensing.sighted import Sighted
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.seating import LAYOUT
 from spitref.simulator.spit.tabletop import SpitTabletop
-from support.following import Following
+from support.tracking.following import Following
 
 PERFECT = ReadingNoise(dropouts=0, wrong_ranks=0, wrong_suits=0, half_hidden_misreads=0)
 

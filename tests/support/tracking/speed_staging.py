@@ -14,7 +14,7 @@ from spitref.simulator.speed.plan import SpeedPlan
 from spitref.simulator.speed.seating import DRAW, seating
 from spitref.simulator.tabletop import Tabletop
 from spitref.vision.observations import likeliest
-from support.staging import PERFECT
+from support.tracking.staging import PERFECT
 
 _ALERT = replace(PERFECT, rereads=1)
 

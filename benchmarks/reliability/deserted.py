@@ -20,9 +20,9 @@ from spitref.simulator.speed.demo import demo_film
 from spitref.simulator.super_spit.film import Film
 from spitref.simulator.super_spit.play import play_hand
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from support.deserted import Deserted
+sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 from support.films import short_film
+from support.footage.deserted import Deserted
 
 _FILMS = {
     "spit": short_film,

@@ -1,4 +1,4 @@
-"""How quickly a library of 5,000 games answers: `python benchmarks/library.py`.
+"""How quickly a library of 5,000 games answers: `python benchmarks/reliability/library.py`.
 
 Exits 1 if anything takes 300 ms or more.
 """

@@ -1,8 +1,9 @@
 """Kill `spitref play` at random moments, and see what was lost.
 
-`python benchmarks/crashes.py VIDEO`, where play begins early in VIDEO. Exits 1 unless, each time,
-the library opens, every event that was shown is in it, at most 2 s of video is lost, and the game
-is listed as interrupted and can be continued. Each game is continued, and killed again, four times.
+`python benchmarks/reliability/crashes.py VIDEO`, where play begins early in VIDEO. Exits 1 unless,
+each time, the library opens, every event that was shown is in it, at most 2 s of video is lost, and
+the game is listed as interrupted and can be continued. Each game is continued, and killed again,
+four times.
 """
 
 import json

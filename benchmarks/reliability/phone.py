@@ -1,8 +1,9 @@
 """A game filmed by Chromium as the phone, against `analyze` on the same film.
 
-`python benchmarks/phone.py [VIDEO]` plays the film in real time into `spitref play --source phone`,
-over HTTPS on loopback: directly, and then through a proxy that adds up to 200 ms of jitter and a
-3 s outage. Without VIDEO it renders one round. Needs Chromium, and an otherwise idle machine.
+`python benchmarks/reliability/phone.py [VIDEO]` plays the film in real time into `spitref play
+--source phone`, over HTTPS on loopback: directly, and then through a proxy that adds up to 200 ms
+of jitter and a 3 s outage. Without VIDEO it renders one round. Needs Chromium, and an otherwise
+idle machine.
 
 Exits 1 unless the direct game has the same results and 98% of the moves, and the troubled one
 loses none of those and moves no margin by a frame.
@@ -28,11 +29,11 @@ import cv2
 
 from spitref.media.recording.seekable_video import SeekableVideo
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
-from support.bad_wifi import BadWifi
+sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 from support.browser import PHONE, open_page
 from support.films import short_film
-from support.phones import fake_camera
+from support.network.bad_wifi import BadWifi
+from support.network.phones import fake_camera
 
 SPITREF = (sys.executable, "-m", "spitref")
 LEAST_SHARE = 0.98

@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import cv2
 
-from support.videos import picture
+from support.footage.videos import picture
 
 
 class _Handler(BaseHTTPRequestHandler):
