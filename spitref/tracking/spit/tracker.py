@@ -95,7 +95,8 @@ class SpitTracker:
         had_moves = bool(self._differ.moves) or self._over_already
         if self._logged.read(header, entries, self._differ.moves):
             over = had_moves and not self._logged.in_play
-            told_t = max((each.t for each in (*self._told, *self._notes)), default=-math.inf)
+            times = [move.t for move in self._told] + [note.t for note in self._notes]
+            told_t = max(times, default=-math.inf)
             self._start(max(self._untold_t, self._first_t), max(told_t, self._since_t), over=over)
 
     def _resume(self) -> None:

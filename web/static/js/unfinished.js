@@ -36,7 +36,7 @@ function showInvitation({ camera }) {
   const panel = document.getElementById("waiting-for-phone");
   if (!panel || !isHost) return;
   const waiting = isPhone(camera) && camera.running && !camera.size_wh;
-  if (waiting && panel.hidden) offerPhone(panel.lastElementChild);
+  if (waiting && panel.hidden && panel.lastElementChild) offerPhone(panel.lastElementChild);
   panel.hidden = !waiting;
 }
 
