@@ -171,9 +171,10 @@ def test_the_replays_keys_work_after_the_slider_and_the_speed_menu(replay):
 def test_a_step_after_pause_goes_on_from_the_picture_on_show(replay):
     # On a busy computer the video runs on between the page's ticks.
     replay.evaluate("window.requestAnimationFrame = () => {}")
+    replay.get_by_label("Speed").select_option("0.1")
     replay.keyboard.press(" ")
     video = replay.locator("#video")
-    wait_for(lambda: video.evaluate("video => video.currentTime") > 1.3)
+    wait_for(lambda: video.evaluate("video => video.currentTime") > 1.15)
     replay.keyboard.press(" ")
     paused_at = video.evaluate("video => video.currentTime")
     replay.keyboard.press("ArrowRight")
