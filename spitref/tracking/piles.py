@@ -128,7 +128,7 @@ class PileEpisodes:
             nats = each.tally.add(track.detection, log_odds, step_s, self._hands.arms)
             if nats is not None:
                 changed.add(each)
-            if track is lead:
+            if track is lead or log_odds > 0:
                 changed |= self._led(each, track, look.t, nats or 0.0)
         self._see_beneath(odds, look.t)
         for each in list(self._open.values()):

@@ -116,7 +116,7 @@ _SPIT = {
     "unseen_left": 8.0,
     "unseen_late": -6.0,
     "unseen_in_hand": 6.0,
-    "unseen_twin": -1.0,
+    "unseen_twin": -3.0,
     "reserve_play": -8.0,
     "reserve_play_from_side": 14.0,
     # The logarithm of a probability about the counts.

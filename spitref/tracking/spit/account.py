@@ -124,19 +124,26 @@ class SpitAccount(Account[Position]):
                 yield from self._gathering(action)
             elif not isinstance(grab, Grab) or self._now < grab.claim.t + _CLAIMED_S:
                 continue
-            elif not action.ignored or event.before.over:
+            elif not action.ignored:
                 yield _move(action)
+            elif event.before.over:
+                yield self._answer(event, action.t)
             elif grab.claim.settled or self._now == math.inf:
                 yield self._early(event, grab)
         if self.stuck and not (self._last.claim and self._now < self._last.claim.t + _CLAIMED_S):
             yield Move(t=round(self._last.last_t, 3) + 2 * _JUST_AFTER_S, act=Act.STALEMATE)
+
+    def _answer(self, event: Event[Position], t: float) -> Move:
+        """The second hand. It is no foul, unless a photo finish shows that it came first."""
+        doubt = None if event.before.is_legal(event.action) else "it may only have answered a slap"
+        return replace(_move(event.action._replace(t=t)), doubt=doubt)
 
     def _early(self, event: Event[Position], grab: Grab) -> Move:
         """A count is no ground for calling a slap early: the player's cards must be seen."""
         slap, claim, doubt = _move(event.action), self._last.claim, None
         brief = grab.claim.end_t - grab.claim.t < _CLAIMED_S
         if claim and claim.seat is not slap.player and claim.t - slap.t < _TOO_CLOSE_S:
-            return replace(slap, t=round(claim.t, 3) + _JUST_AFTER_S)
+            return self._answer(event, claim.t + _JUST_AFTER_S)
         if grab.claim.odds < _PLAIN_CLAIM or brief or grab.carried(event.before) > 0.3:
             doubt = "the hand may only have hovered, or laid or tidied a card"
         elif slap.player not in grab.cards_lying:

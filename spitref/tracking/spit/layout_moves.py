@@ -51,7 +51,8 @@ class LayoutMoves:
         for until_t in (first_t, first_t + _COUNTING_S):
             places = len({lie.place for lie in lain if lie.first_t < until_t})
             if places >= self._rules.layout_piles:
-                return places if until_t == first_t else self._rules.layout_piles
+                standing = sum(place.holds_a_pile(first_t) for place in self._places)
+                return max(standing * (until_t == first_t), self._rules.layout_piles)
         return places if self._clear_t < first_t < now - _COUNTING_S else None
 
     def moves(self, first_t: float, now: float) -> list[Move]:
@@ -74,7 +75,9 @@ class LayoutMoves:
                     lie, now, face_up=False if self._turned_in_a_space(lie) else None
                 )
             yield Move(t=t, act=Act.TURN, player=self._seat, card=lie.card, suit_sure=False)
-        elif self._was_played(came_from, lie.first_t) or now < lie.first_t + _AFTERWARDS_S:
+        elif now < lie.first_t + _AFTERWARDS_S or self._was_played(
+            came_from, came_from.last_t, lie.first_t
+        ):
             return
         elif new_place or _was_bare(lie.place, lie.first_t):
             if came_from.place and _keeps_cards(came_from.place, came_from.last_t):
@@ -88,13 +91,13 @@ class LayoutMoves:
         before = (other for other in own if other.last_t < lie.first_t + _AFTERWARDS_S / 2)
         return max(before, key=lambda other: other.last_t, default=None)
 
-    def _was_played(self, lie: Lie, until_t: float) -> bool:
-        """Whether a card like it reached a pile between its last showing and `until_t`."""
+    def _was_played(self, lie: Lie, since_t: float, until_t: float) -> bool:
+        """Whether a card like it reached a pile between about these times."""
         alike = (lie.card, twin(lie.card), None)
         return any(
             each.card in alike
             and each.seat is self._seat
-            and lie.last_t - _AFTERWARDS_S < each.t < until_t
+            and since_t - _AFTERWARDS_S < each.t < until_t
             for each in self._landed
         )
 
@@ -154,7 +157,10 @@ class LayoutMoves:
         here = [other for other in earlier if other.place is lie.place and other.card != lie.card]
         if not (lie.place and here):
             return None
-        below = max(here, key=lambda other: other.last_t)
+        last_t = max(other.last_t for other in here)
+        # A corner may be misread for as long as its card lies there.
+        lately = (other for other in here if other.last_t > last_t - _AFTERWARDS_S)
+        below = max(lately, key=lambda o: (o.card.rank == lie.card.rank, o.whole, o.last_t))
         until_t = lie.first_t + _SETTLED_S
         since = lie.place.between(below.last_t, lie.first_t)
         elsewhere = any(
@@ -165,7 +171,8 @@ class LayoutMoves:
         )
         if elsewhere or any(run.surface is not Surface.FACE for run in since):
             return None
-        return None if self._was_played(below, min(until_t, lie.last_t)) else below
+        covered_t = min(below.last_t, lie.first_t)
+        return None if self._was_played(below, covered_t, min(until_t, lie.last_t)) else below
 
     def _stack(self, lie: Lie, below: Lie, now: float) -> Iterator[Move]:
         doubt, left = None, self._left_at(lie.first_t)

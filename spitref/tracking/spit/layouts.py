@@ -98,13 +98,15 @@ class Lie:
     rank_p: np.ndarray = field(default_factory=lambda: np.zeros(13))
     suit_p: np.ndarray = field(default_factory=lambda: np.zeros(4))
     """Sums over its readings."""
+    whole: bool = False
+    """Two opposite corners have agreed on it."""
     corners: Sequence[Detection] = ()
     missed: tuple[float, float] | None = None
     """Since when it has not been read though in view, and for how long."""
 
     @property
     def rank_sure(self) -> bool:
-        return bool(self.rank_p.max() > 0.85 * self.rank_p.sum())
+        return self.whole and bool(self.rank_p.max() > 0.85 * self.rank_p.sum())
 
     def stands(self, t: float) -> bool:
         return self.first_t <= t and (self.gone_t is None or t < self.gone_t)
@@ -189,6 +191,7 @@ class Layouts:
             lie.rank_p += card.sureness * card.rank_p
             lie.suit_p += card.sureness * card.suit_p
             lie.card, lie.corners = likeliest(lie.rank_p, lie.suit_p), card.corners
+            lie.whole |= card.diagonal is not None
             lie.xy = card.centre if lie.place is None or card.diagonal else lie.xy
         lie.last_t, lie.gone_t, lie.missed = look.t, None, None
         gain = card.sureness**4 * step_s / _AT_REST_S

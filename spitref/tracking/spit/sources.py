@@ -26,7 +26,7 @@ _PLAINLY_SEEN = 2.4
 
 
 class Source(NamedTuple):
-    """One card against one player's side. Each runs from 0 to 1."""
+    """One card against one player's side. All but the time run from 0 to 1."""
 
     left: float = 0.0
     """It lay there until just before."""
@@ -38,6 +38,8 @@ class Source(NamedTuple):
     """It goes on lying there."""
     returns: float = 0.0
     """It is put down there soon after."""
+    left_t: float = -math.inf
+    """When it last lay there before, if it has left."""
 
 
 class Missing(NamedTuple):
@@ -91,7 +93,7 @@ def sources_of(episode: Episode, lies: Sequence[Lie], others: Sequence[Episode])
         by_card.setdefault((lie.card, lie.seat), []).append(lie)
     missing = _missing(episode, by_card, lies)
     cards = _candidates(episode, missing)
-    missing = tuple(each for each in missing if not _landed(each, others))[:_MOST_MISSING]
+    missing = tuple(each for each in missing if not _landed(each, episode, others))[:_MOST_MISSING]
     lain = [lie for lie in lies if lie.rested > _AT_REST]
     laid_out = frozenset(
         lie.seat for lie in lain if lie.place and lie.last_t > t and lie.first_t < t + 1
@@ -140,7 +142,9 @@ def _source(episode: Episode, own: Sequence[Lie]) -> Source:
     ]
     left = max((_left(lie, t) for lie in before if lie.last_t < late_t), default=0.0)
     stays = max((lie.rested for lie in before if lie.last_t >= late_t), default=0.0)
+    lain = (lie.last_t for lie in before if lie.last_t < late_t and lie.rested > _AT_REST)
     return Source(
+        left_t=round(max(lain, default=-math.inf), 1),
         left=_rough(left),
         owned=_rough(max((lie.rested for lie in before), default=0.0)),
         glimpsed=_rough(max((lie.read for lie in before), default=0.0)),
@@ -171,10 +175,10 @@ def _missing(
     return tuple(sorted(found, key=lambda each: -each.left))
 
 
-def _landed(missing: Missing, episodes: Sequence[Episode]) -> bool:
+def _landed(missing: Missing, by: Episode, episodes: Sequence[Episode]) -> bool:
     """Whether it has lain on a pile in plain view since."""
     return any(
-        -_CARRY_S < each.shown_t - missing.t < HINDSIGHT_S
+        missing.t - _CARRY_S < each.shown_t <= by.shown_t
         and each.card
         and each.card.seen >= _PLAINLY_SEEN
         and not each.stale

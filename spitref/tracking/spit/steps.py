@@ -34,7 +34,6 @@ _MOST_UNSEEN, _MOST_UNKNOWN = 3, 2
 """Cards in a row that never showed on their pile; and those that no layout showed either."""
 _CONFUSED = 0.1
 """A deck whose suits slip more than this has two cards that read alike."""
-_LATELY_S = 1.5
 _JUST_LEFT = 0.7
 _BACK_HOME_S = 0.6
 """A card that seems to lie in its layout this long after it was played is truly there."""
@@ -147,15 +146,14 @@ class SpitSteps(CentreSteps[Position]):
         top = stack[0].action.card if stack else None
         found = [each for each in super()._new_cards(position, episode) if each[0] != top]
         if (shown := episode.card) and (card := episode.sources.cards[0]) in position.down:
-            other, seats = (
-                twin(card),
-                (s for s in Seat if episode.source(card, s).left > _JUST_LEFT),
-            )
-            if other not in position.down and any(
-                not _just_played(position, card, seat, episode.t) for seat in seats
+            sources = ((seat, episode.source(card, seat)) for seat in Seat)
+            if twin(card) not in position.down and any(
+                own.left > _JUST_LEFT and not _played_since(position, card, seat, own.left_t)
+                for seat, own in sources
             ):
                 evidence = weigh.lying(episode, shown) + weigh.visible(episode, card)
-                return [(other, (*evidence, ("layout_twin", 1.0))), *found]
+                fresh = tuple(term for term in evidence if term[0] != "stale")
+                return [(twin(card), (*fresh, ("layout_twin", 1.0))), *found]
         return found
 
     def _lifting(self, position: Position, episode: Episode) -> Terms:
@@ -248,7 +246,7 @@ class SpitSteps(CentreSteps[Position]):
         terms += weigh.unseen(episode)
         latest_t = episode.t - JUST_BEFORE_S * (_MOST_UNSEEN - len(step))
         for missing in episode.sources.missing if position.stack(pile) else ():
-            if position.accepts(pile, missing.card) and (card := _free(missing, position, episode)):
+            if position.accepts(pile, missing.card) and (card := _free(missing, position)):
                 t = in_order(position, episode, min(missing.t, latest_t))
                 play = Action(Act.PLAY, pile, missing.seat, card, t)
                 known: Terms = (
@@ -258,7 +256,7 @@ class SpitSteps(CentreSteps[Position]):
                     ("unseen_known", 1.0),
                     ("unseen_left", missing.left),
                     ("unseen_late", min(max(0.0, missing.t - episode.shown_t), 0.5)),
-                    ("unseen_twin", float(card != missing.card)),
+                    ("unseen_twin", float(card != missing.card and episode.suit_slip < _CONFUSED)),
                 )
                 yield (*step, play), position.after(play), terms + known
         if unknown and len(step) < _MOST_UNKNOWN:
@@ -290,22 +288,27 @@ def _top_has_left(position: Position, episode: Episode) -> bool:
     return episode.sources.returned.get(play.card, -math.inf) > play.t + _BACK_HOME_S
 
 
-def _free(missing: Missing, position: Position, episode: Episode) -> Card | None:
+def _free(missing: Missing, position: Position) -> Card | None:
     """The card that has left the layout, unless it is in a pile already."""
     if missing.card not in position.down:
         return missing.card
-    other = twin(missing.card)
-    confused = episode.suit_slip > _CONFUSED and missing.left > 0.5
-    played = _just_played(position, missing.card, missing.seat, missing.t)
-    return other if confused and other not in position.down and not played else None
-
-
-def _just_played(position: Position, card: Card, seat: Seat, t: float) -> bool:
-    landed = (laid.action for pile in Pile for laid in position.stack(pile))
-    return any(
-        each.card and each.card.rank == card.rank and each.seat is seat and each.t > t - _LATELY_S
-        for each in landed
+    other, left_t = twin(missing.card), missing.t - _BACK_HOME_S / 2
+    played = _played_since(position, missing.card, missing.seat, left_t)
+    return (
+        other if missing.left > _JUST_LEFT and other not in position.down and not played else None
     )
+
+
+def _played_since(position: Position, card: Card, seat: Seat, t: float) -> bool:
+    """Whether that player has laid such a card since about `t`, or may have, deeper in a pile."""
+    for pile in Pile:
+        landed = [
+            laid.action for laid in position.stack(pile) if laid.action.t > t - _BACK_HOME_S / 2
+        ]
+        alike = (each for each in landed if each.card and each.card.rank == card.rank)
+        if len(landed) > 1 or any(each.seat is seat for each in alike):
+            return True
+    return False
 
 
 def _from_the_hand(chain: Chain, before: Position, episode: Episode, card: Card) -> Chain:
