@@ -90,8 +90,9 @@ _SPEED = {
 }
 
 _SPIT = {
-    # Where the card was before, and after.
     "again": -8.0,
+    "held_released": -3.0,
+    # Where the card was before, and after.
     "layout_left": 5.0,
     "layout_owned": 1.0,
     "layout_glimpsed": 2.0,
@@ -119,6 +120,7 @@ _SPIT = {
     "unseen_twin": -3.0,
     "reserve_play": -8.0,
     "reserve_play_from_side": 14.0,
+    "reserve_play_holding": -3.0,
     # The logarithm of a probability about the counts.
     "count": 1.0,
     # The end of a round.
@@ -149,6 +151,7 @@ NOT_FITTED = (
     "count",
     "reserve_play",
     "reserve_play_from_side",
+    "reserve_play_holding",
 )
 """That a card is in one place, and that a player has only so many, is known. The fit would weaken
 the first, since it lets the loser of a race be played or not, and it keeps no counts. It sees no

@@ -29,6 +29,7 @@ _TOO_CLOSE_S = 0.25
 _PLAIN_CLAIM = 1.9
 """Nats, as `Claim.odds` counts."""
 _JUST_AFTER_S = 0.01
+_NEARLY_OUT = 4
 
 
 class SpitAccount(Account[Position]):
@@ -89,7 +90,8 @@ class SpitAccount(Account[Position]):
         end_t = self._last.claim.t if self._last.claim else math.inf
         first_t = self.events[0].action.t
         layouts = (own.moves(first_t, self._now) for own in self._layouts.values())
-        moves += [move for own in layouts for move in own if move.t < min(end_t, self.held_t)]
+        before_t = min(end_t, self.held_t)
+        moves += [self._in_play(move) for own in layouts for move in own if move.t < before_t]
         moves += [move for move in self._endings() if move.t < self.held_t]
         return sorted(moves, key=lambda move: move.t)
 
@@ -116,6 +118,14 @@ class SpitAccount(Account[Position]):
     def _left(self, seat: Seat, t: float) -> int | None:
         position = next((e.before for e in self.events if e.action.t > t), self._last)
         return position.left_to_play(seat) if position.counted else None
+
+    def _in_play(self, move: Move) -> Move:
+        """If a claim was missed, the players are only collecting their cards."""
+        last = self._last
+        may_be_over = min(last.held) <= _NEARLY_OUT or max(last.reserves) <= 0 or not last.counted
+        if may_be_over and move.t > last.last_t and move.act is not Act.TURN and not move.doubt:
+            return replace(move, doubt="the round may have been over")
+        return move
 
     def _endings(self) -> Iterator[Move]:
         for event in self.events:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from spitref.referee.centre.moves import Act, Origin
+from spitref.referee.centre.ranks import fits
 from spitref.referee.seats import Seat
 from spitref.referee.spit.position import Position
 from spitref.tracking.centre.doubts import A_CARD_TAKES_S, EXCUSE, Doubts
@@ -19,6 +20,7 @@ _AFTER_A_FLIP_S = 2.0
 """A hand passes its reserve on the way back from a flip."""
 _PLAINLY = 0.6
 _IN_VIEW = 0.3
+_STRAY_SEEN = 1.0
 _LET_GO = 0.3
 """About one look, as `Showing.released` counts."""
 _ON_ITS_WAY_S = 1.3
@@ -49,7 +51,22 @@ class SpitDoubts(Doubts[Position]):
         wrong = action.act is Act.PLAY and not before.accepts(action.pile, action.card)
         if wrong and not before.counted and not self._plain_after_a_break(event):
             return "it or the card below may have been laid while nothing was seen"
-        return super().about(number, event) or (self._not_yet_down(event) if wrong else None)
+        doubt = super().about(number, event)
+        return doubt or (self._not_yet_down(event) or self._on_a_stray(event) if wrong else None)
+
+    def _on_a_stray(self, event: Event[Position]) -> str | None:
+        """A card that seemed only to be held out may have been flipped, or played, after all."""
+        play, before, episode = event.action, event.before, event.episode
+        assert isinstance(episode, Landing) and play.card
+        for each in self._episodes:
+            between = before.stack(play.pile)[0].action.t < each.t < episode.t
+            if between and each.pile is play.pile and each.card and each.card.seen > _STRAY_SEEN:
+                assert isinstance(each, Landing)
+                card = each.card.likeliest
+                gone = card in before.down or card in episode.sources.returned
+                if fits(play.card, card, before.rules) and not (gone or each.sources.moves_on):
+                    return "a card that it would fit showed there just before"
+        return None
 
     def _plain_after_a_break(self, event: Event[Position]) -> bool:
         """Whether this card and the one below were both seen to come."""

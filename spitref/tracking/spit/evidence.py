@@ -250,7 +250,7 @@ class RoundEvidence:
 
     def _grab(self, claim: Claim, episodes: list[Episode]) -> Grab:
         here = [each for each in episodes if each.pile is claim.pile and each.card]
-        with_it = [e.t for e in here if 0 <= e.t - claim.t < _WITH_ITS_CARD_S and not e.stale]
+        with_it = [e.t for e in episodes if 0 <= e.t - claim.t < _WITH_ITS_CARD_S and not e.stale]
         carried = {
             each.card.likeliest: each.card.legible * min(1.0, each.card.seen + 0.3)
             for each in here

@@ -200,6 +200,7 @@ class SpitSteps(CentreSteps[Position]):
             side = ("reserve_play_from_side", at_the_reserve(position, episode, seat))
             return (
                 *weigh.playing(position, action),
+                ("reserve_play_holding", float(not laid_out)),
                 *from_the_reserve,
                 ("reserve_play", 1.0),
                 side,
