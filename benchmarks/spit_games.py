@@ -4,30 +4,36 @@
     python benchmarks/spit_games.py sightings --rounds 100 --clubs-as-spades
     python benchmarks/spit_games.py sightings --rounds 100 --layout-fouls
     python benchmarks/spit_games.py films --rounds 12
+    python benchmarks/spit_games.py sightings --minutes 100
 
 `sightings` has no pixels: a model of vision drops and misreads indices, and the hand mask errs.
 `films` are rendered by a varied camera and go through the whole watcher. Odd seeds have both of the
 habits that were left out of the fitting. `shown_wrongly` counts the false accusations that stood at
-any moment, even if later withdrawn.
+any moment, even if later withdrawn. `--minutes` instead plays one even round over and over as one
+game, and compares the cost of its last tenth with that of its first.
 """
 
 import argparse
 import json
 import sys
+import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 
-from stopwatch import spread_ms
+from stopwatch import peak_mb, spread_ms
 
 from spitref.evaluation.scoring import compare, flag_delays, wrongly_shown
 from spitref.evaluation.tracking import Tracking
 from spitref.models.training.tracker.games import LEFT_OUT, observed, spit_round
 from spitref.referee.centre.flags import Kind
-from spitref.simulator.habits import Habits
+from spitref.simulator.habits import TIDY, Habits
+from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
+from spitref.tracking.spit.tracker import SpitTracker
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from support.tracking.following import uncovered_fouls
@@ -62,6 +68,25 @@ def score_round(seed: int, options: argparse.Namespace) -> tuple[Counter[str], l
     return counts, flag_delays(in_view, shown)
 
 
+def long_game(minutes: float) -> None:
+    plans = (Plan(habits=TIDY, seed=seed, rounds=1, already_dealt=True) for seed in count())
+    script = next(s for s in map(play, plans) if len({*s.rulings[-1]["cards"].values()}) == 1)
+    observations, tracker = observed(script, filmed=False).observations, SpitTracker(script.header)
+    costs_s, peaks_mb, entries = [], [], 0
+    for number in range(round(60 * minutes / script.end_t)):
+        began = time.process_time()
+        for each in observations:
+            entries += len(tracker.observe(replace(each, t=each.t + number * script.end_t)))
+        costs_s.append(time.process_time() - began)
+        peaks_mb.append(peak_mb())
+    tenth = max(1, len(costs_s) // 10)
+    ratio = sum(costs_s[-tenth:]) / sum(costs_s[:tenth])
+    print(
+        f"{len(costs_s)} rounds, {entries} entries. The last tenth cost {ratio:.2f} of the first."
+    )
+    print(f"Peak memory: {peaks_mb[tenth - 1]:.0f} MB after the first, {peaks_mb[-1]:.0f} at last.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -71,7 +96,11 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=10_000)
     parser.add_argument("--layout-fouls", action="store_true")
     parser.add_argument("--clubs-as-spades", action="store_true")
+    parser.add_argument("--minutes", type=float)
     options = parser.parse_args()
+    if options.minutes:
+        long_game(options.minutes)
+        return
     seeds = range(options.first_seed, options.first_seed + options.rounds)
     total: Counter[str] = Counter()
     delays_s: list[float] = []

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from spitref.referee.cards import Card
+from spitref.referee.centre.flips import TOGETHER_S
 from spitref.referee.centre.moves import Act, Origin
 from spitref.referee.centre.position import Action, CentrePosition
 from spitref.referee.seats import Pile, Seat
@@ -99,9 +100,17 @@ class Position(CentrePosition):
         if act is Act.FLIP and top_pile is None:
             top_pile = action.pile if seat is Seat.TOP else action.pile.other
         spent = self.spent - {seat} if act is Act.FLIP else self.spent
+        if seat and self.flips_on_alone(action):
+            spent |= {seat.other}
         counted = self.counted and act is not Act.JOIN
         piles = self._piles_after(action)
         return Position(self.rules, *piles, held, reserves, spent, top_pile, self.claim, counted)
+
+    def flips_on_alone(self, action: Action) -> bool:
+        """Whether a player flips again, having given the opponent time to answer."""
+        waiting = self.unanswered
+        again = action.act is Act.FLIP and waiting is not None and waiting.seat is action.seat
+        return bool(again and waiting and action.t - waiting.t > TOGETHER_S)
 
     def after_lone_flip(self) -> "Position":
         """The flip that waited was never answered."""

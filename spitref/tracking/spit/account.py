@@ -62,9 +62,11 @@ class SpitAccount(Account[Position]):
         """Cards that are only turned up in the centre while shuffling are none."""
         flips = [e for e in self.events if e.action.act is Act.FLIP and e.action.card]
         alone = (self._expected.is_spent(e.before, s.other) for e in flips if (s := e.action.seat))
+        turned_up = (
+            len({flip.action.pile for flip in flips}) == len(Pile) or max(alone, default=0) > 0.5
+        )
         return (
-            len({flip.action.pile for flip in flips}) == len(Pile)
-            or any(chance > 0.5 for chance in alone)
+            (turned_up and all(self._has_dealt(seat, flips[0]) for seat in Seat))
             or any(map(_is_plain_play, self.events))
             or sum(each.act is Act.PLAY for each in self._landed) >= 3
         )
@@ -114,6 +116,12 @@ class SpitAccount(Account[Position]):
             for each in self.events
         )
         return not outdone and super()._worth_telling(event)
+
+    def _has_dealt(self, seat: Seat, flip: Event[Position]) -> bool:
+        """Hands may hide a pile or two."""
+        due = min(flip.before.left_to_play(seat), flip.before.rules.layout_piles)
+        lying = (lie for lie in self._evidence.layouts.lies if lie.stands(flip.action.t))
+        return sum(lie.seat is seat and lie.rested > 0.5 for lie in lying) >= max(1, due - 2)
 
     def _left(self, seat: Seat, t: float) -> int | None:
         position = next((e.before for e in self.events if e.action.t > t), self._last)

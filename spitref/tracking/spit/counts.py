@@ -102,7 +102,9 @@ def count(
 ) -> Counted:
     """`dealt` is how many piles each layout was seen to have, and `stuck` tells a stalemate."""
     steps: list[tuple[float, _Move | _Break | _End]] = []
-    breaks = [each for each in evidence.breaks if each.until > since_t]
+    last = events[-1].action if events else None
+    unknown = evidence.hid_the_end(last.t) if last and last.act is Act.GATHER else None
+    breaks = [each for each in evidence.breaks if each.until > since_t and each != unknown]
     joined = next((e for e in events if e.action.act is Act.JOIN), None)
     if joined and not any(each.until <= joined.action.t + BREAK_S for each in breaks):
         breaks.insert(0, Break(joined.action.t - _JOINED_AFTER_S, joined.action.t))

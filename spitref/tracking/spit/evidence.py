@@ -105,6 +105,10 @@ class RoundEvidence:
         """For how long the piles have been seen to be gone."""
         return self.now - self._bare_t if self._bare_t < math.inf else 0.0
 
+    def hid_the_end(self, gather_t: float) -> Break | None:
+        """The break in which the piles were gathered, if they were not seen after it."""
+        return next((b for b in self.breaks[-1:] if b.until > gather_t - _LEAD_S), None)
+
     def taker(self) -> tuple[Seat | None, Pile | None]:
         """Who took which pile, if each that was seen to go went to a different player."""
         takers = {claim.pile: claim.player for claim in self._claims.found if claim.dragged}
@@ -242,10 +246,12 @@ class RoundEvidence:
         return any(each.card and each.card.likeliest == card for each in found)
 
     def _just_dealt(self, episode: Episode, episodes: list[Episode]) -> bool:
-        if episode.shown_t > self._start_t + _FOUND_S:
+        before = (each.until for each in self.breaks if each.until <= episode.shown_t)
+        found_t = max([self._start_t, *before]) + _FOUND_S
+        if episode.shown_t > found_t:
             return True
-        found = [each.pile for each in episodes if each.shown_t <= self._start_t + _FOUND_S]
-        piles = [len(self.layouts.tops(seat, self._start_t + _FOUND_S)) for seat in Seat]
+        found = [each.pile for each in episodes if each.shown_t <= found_t]
+        piles = [len(self.layouts.tops(seat, found_t)) for seat in Seat]
         return len(found) == len(set(found)) and min(piles) >= self.layout_piles
 
     def _grab(self, claim: Claim, episodes: list[Episode]) -> Grab:

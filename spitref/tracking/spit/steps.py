@@ -165,7 +165,10 @@ class SpitSteps(CentreSteps[Position]):
         assert action.seat
         late = action.t - position.last_t > _CLAIMED_BY_S
         out = late and self.expected.is_out(position, action.seat.other) > 0.9
-        return (*self._from_where(position, action, episode), ("after_out", float(out)))
+        terms: Terms = (("after_out", float(out)),)
+        if position.flips_on_alone(action):
+            position, terms = position.after_lone_flip(), terms + self.lone_flip(position)
+        return self._from_where(position, action, episode) + terms
 
     def _from_where(self, position: Position, action: Action, episode: Episode) -> Terms:
         assert isinstance(episode, Landing) and action.seat

@@ -7,7 +7,7 @@ from dataclasses import replace
 from spitref.referee.cards import Card
 from spitref.referee.centre.moves import Act, Move
 from spitref.referee.centre.position import Action
-from spitref.referee.log import ESTIMATE, Draft, Entry, Header
+from spitref.referee.log import ESTIMATE, GAP, Draft, Entry, Header
 from spitref.referee.seats import Pile, Seat
 from spitref.referee.spit.estimates import Estimate
 from spitref.referee.spit.position import Position
@@ -176,8 +176,13 @@ class SpitTracker:
         evidence = self._evidence
         gathering = Gathering(evidence.now - evidence.bare_s if t is None else t)
         drafts = self._think(math.inf, gathering) if self.under_way or self._over_already else []
+        notes, counted = self._notes, self._counted
+        if gap := evidence.hid_the_end(gathering.t):
+            # Only the rules can say how much that leaves unknown.
+            unseen = Draft(move_id=f"gap-{gap.t}", type=GAP, t=gap.t, data={"until": gap.until})
+            notes, counted = [*notes, unseen], None
         if self._differ.moves:
-            self._logged.settle(self._differ.moves, self._notes, self._counted)
+            self._logged.settle(self._differ.moves, notes, counted)
         self._new_round()
         self._evidence.find_table(evidence.row_y)
         return drafts

@@ -100,5 +100,5 @@ def test_a_break_that_hides_the_end_of_a_round_does_not_run_two_rounds_together(
     end_t = of_type(script.rulings, "round_end")[0]["t"]
     flip_t = next(move.t for move in script.moves if move.act == "flip" and move.t > end_t)
     game = broken(script.header, Sighted(script), end_t - 3, flip_t + 1).end()
-    assert len(of_type(game.events, "round_end")) == 2
+    assert [end["exact"] for end in of_type(game.events, "round_end")] == [False, False]
     assert "sure" not in [certainty for _, _, certainty in flags(game)]
