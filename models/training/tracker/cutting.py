@@ -20,8 +20,8 @@ from spitref.tracking.episodes import Episodes
 from spitref.tracking.evidence import Episode
 from spitref.tracking.scoring import Terms, Weights
 from spitref.tracking.speed.steps import SpeedSteps
+from spitref.tracking.spit.counts.expectation import Expectation
 from spitref.tracking.spit.evidence import RoundEvidence
-from spitref.tracking.spit.expectation import Expectation
 from spitref.tracking.spit.logged import Logged
 from spitref.tracking.spit.steps import SpitSteps
 from spitref.vision.observations import Look, TableFound

@@ -15,10 +15,10 @@ from spitref.tracking.centre.events import Event
 from spitref.tracking.centre.margins import Histories
 from spitref.tracking.centre.steps import Step
 from spitref.tracking.search import History
+from spitref.tracking.spit.counts.expectation import Expectation
 from spitref.tracking.spit.doubts import SpitDoubts, from_its_layout
 from spitref.tracking.spit.ending import ANSWER_S
 from spitref.tracking.spit.evidence import Grab, RoundEvidence
-from spitref.tracking.spit.expectation import Expectation
 from spitref.tracking.spit.layout_moves import LayoutMoves
 from spitref.tracking.spit.sources import Landing
 

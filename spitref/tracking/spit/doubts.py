@@ -10,7 +10,7 @@ from spitref.tracking.centre.doubts import A_CARD_TAKES_S, EXCUSE, Doubts
 from spitref.tracking.centre.events import Event
 from spitref.tracking.centre.margins import Excuses, Histories
 from spitref.tracking.evidence import Episode, Showing
-from spitref.tracking.spit.expectation import Expectation
+from spitref.tracking.spit.counts.expectation import Expectation
 from spitref.tracking.spit.sources import Landing
 from spitref.tracking.spit.steps import at_the_reserve
 

@@ -10,8 +10,8 @@ from spitref.referee.spit.position import Position
 from spitref.tracking.centre import weigh
 from spitref.tracking.centre.steps import JUST_BEFORE_S, Option, readings
 from spitref.tracking.scoring import Terms
+from spitref.tracking.spit.counts.expectation import Expectation, nats
 from spitref.tracking.spit.evidence import Gathering, Grab
-from spitref.tracking.spit.expectation import Expectation, nats
 from spitref.tracking.spit.sources import Landing
 
 ANSWER_S = 1.2

@@ -17,8 +17,8 @@ from spitref.referee.spit.fields import start_cards
 from spitref.referee.spit.position import Position
 from spitref.referee.spit.rules import Rules
 from spitref.referee.spit.table import Phase
-from spitref.tracking.spit.counts import Counted, deal_as_logged
-from spitref.tracking.spit.holdings import Holdings
+from spitref.tracking.spit.counts.holdings import Holdings
+from spitref.tracking.spit.counts.inference import Counted, deal_as_logged
 
 
 class Logged:

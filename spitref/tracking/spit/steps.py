@@ -25,8 +25,8 @@ from spitref.tracking.centre.steps import (
 from spitref.tracking.evidence import Episode
 from spitref.tracking.scoring import Terms
 from spitref.tracking.spit import ending
+from spitref.tracking.spit.counts.expectation import Expectation, nats
 from spitref.tracking.spit.evidence import Gathering, Grab
-from spitref.tracking.spit.expectation import Expectation, nats
 from spitref.tracking.spit.sources import Landing, Missing
 from spitref.tracking.suits import twin
 

@@ -16,9 +16,9 @@ from spitref.tracking.centre.steps import readings
 from spitref.tracking.report import MoveDiffer, differences
 from spitref.tracking.scoring import Weights, fitted_weights
 from spitref.tracking.spit.account import SpitAccount
-from spitref.tracking.spit.counts import Counted, count
+from spitref.tracking.spit.counts.expectation import Expectation
+from spitref.tracking.spit.counts.inference import Counted, count
 from spitref.tracking.spit.evidence import Gathering, RoundEvidence
-from spitref.tracking.spit.expectation import Expectation
 from spitref.tracking.spit.logged import Logged
 from spitref.tracking.spit.sources import Landing
 from spitref.tracking.spit.steps import SpitSteps

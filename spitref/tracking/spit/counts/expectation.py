@@ -7,7 +7,7 @@ import numpy as np
 
 from spitref.referee.seats import Seat
 from spitref.referee.spit.position import Position
-from spitref.tracking.spit.holdings import HELD, RESERVE, Holdings
+from spitref.tracking.spit.counts.holdings import HELD, RESERVE, Holdings
 
 _REACH = 60
 """No count is further off than this."""

@@ -15,9 +15,9 @@ from spitref.referee.spit.position import Position
 from spitref.referee.spit.rules import Rules
 from spitref.tracking.centre.events import Event
 from spitref.tracking.centre.steps import ANSWERED_WITHIN_S, BREAK_S
-from spitref.tracking.spit import unseen
+from spitref.tracking.spit.counts import unseen
+from spitref.tracking.spit.counts.holdings import HELD, PILE, RESERVE, Column, Holdings
 from spitref.tracking.spit.evidence import Break, RoundEvidence
-from spitref.tracking.spit.holdings import HELD, PILE, RESERVE, Column, Holdings
 
 _EVEN_DEAL, _AS_TOLD = 0.8, 0.995
 """That a game starts as the log has it: with an even split, which may only be assumed, or not."""

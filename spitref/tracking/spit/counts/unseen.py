@@ -9,7 +9,7 @@ from scipy.special import factorial
 
 from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
-from spitref.tracking.spit.holdings import HELD, PILE, Column
+from spitref.tracking.spit.counts.holdings import HELD, PILE, Column
 
 Changes = tuple[np.ndarray, np.ndarray]
 """Rows to add, and the probability of each."""

@@ -1,0 +1,1 @@
+"""How many cards lie where, when not every move may have been seen."""
