@@ -11,8 +11,8 @@ from spitref.tracking.centre.events import Event
 from spitref.tracking.centre.margins import Excuses, Histories
 from spitref.tracking.evidence import Episode, Showing
 from spitref.tracking.spit.counts.expectation import Expectation
+from spitref.tracking.spit.odds import at_the_reserve
 from spitref.tracking.spit.sources import Landing
-from spitref.tracking.spit.steps import at_the_reserve
 
 _FROM_THE_RESERVE = 0.4
 """As `Hand.side` counts: the hand was plainly there."""
