@@ -120,7 +120,8 @@ def test_no_correction_by_a_guest_reaches_a_house_rule(flask_app, app, guests):
 def test_a_request_for_a_review_waits_for_the_host_and_changes_nothing(flask_app, app):
     host, ann, bob = flask_app.test_client(), guest(flask_app), guest(flask_app)
     assert "nothing to review" in ann.post("/api/reviews").json["error"]
-    record = app.correct(game := app.snapshot().header.id, FLIP)
+    app.correct(game := app.snapshot().header.id, FLIP)
+    record = app.record(game)
     for client in (ann, ann, bob):
         client.post("/api/reviews")
     asked = host.get("/api/me").json["reviews"]
