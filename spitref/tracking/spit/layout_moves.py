@@ -79,7 +79,7 @@ class LayoutMoves:
             came_from, came_from.last_t, lie.first_t
         ):
             return
-        elif new_place or _was_bare(lie.place, lie.first_t):
+        elif new_place or _was_bare(lie, earlier):
             if came_from.place and _keeps_cards(came_from.place, came_from.last_t):
                 yield from self._fill(lie, now, face_up=True)
         elif beneath := self._beneath(lie, earlier):
@@ -139,7 +139,7 @@ class LayoutMoves:
             self._piles(lie) if first is lie else min(self._piles(lie), self._rules.layout_piles)
         )
         too_many = piles > self._rules.layout_piles
-        brief = lie.last_t - lie.first_t < (_SETTLED_S if too_many else _AFTERWARDS_S)
+        brief = first is lie and lie.last_t - lie.first_t < _SETTLED_S
         if brief and too_many and now < lie.first_t + _SETTLED_S:
             return
         yield Move(
@@ -179,7 +179,7 @@ class LayoutMoves:
         if lie.card.rank != below.card.rank:
             # A player who may pick the layout up may well heap it together first.
             heaping = left is None or left <= self._rules.hand_size + _MOST_MISSED
-            if heaping or now < lie.first_t + _SETTLED_S:
+            if heaping or not lie.whole or now < lie.first_t + _SETTLED_S:
                 return
             if lie.first_t - below.last_t > _LANDING_S or self._showed_at_a_pile(below):
                 doubt = "the card beneath may have been played unseen"
@@ -199,20 +199,24 @@ class LayoutMoves:
         if not last or any(run.surface is not Surface.TABLE for run in last):
             return None
         t = max(run.first_t for run in last)
-        left = self._left_at(t + _LANDING_S)
+        left = self._left_at(t + _LANDING_S / 2)
         if now < t + _SETTLED_S or left == 0:
             return None
         surplus = (left or 0) - self._rules.hand_size
         doubt = "a play may have been missed" if surplus <= _MOST_MISSED else None
         if surplus <= 0 and self._rules.hand_size:
             doubt = None
-        return Move(t=round(t + _LANDING_S, 3), act=Act.PICK_UP, player=self._seat, doubt=doubt)
+        return Move(t=round(t + _LANDING_S / 2, 3), act=Act.PICK_UP, player=self._seat, doubt=doubt)
 
 
-def _was_bare(place: Place, t: float) -> bool:
+def _was_bare(lie: Lie, earlier: Sequence[Lie]) -> bool:
+    """Whether its place was seen bare after the last card that lay there."""
+    place, t = lie.place, lie.first_t
+    assert place
+    filled_t = max(other.first_t for other in earlier if other.place is place)
     runs = [run for run in place.runs if run.first_t < t - _AFTERWARDS_S / 2]
     runs = [run for run in runs if run.surface is not Surface.FACE or run.first_t < t - _LANDING_S]
-    return bool(runs) and runs[-1].surface is Surface.TABLE
+    return bool(runs) and runs[-1].surface is Surface.TABLE and runs[-1].first_t > filled_t
 
 
 def _keeps_cards(place: Place, left_t: float) -> bool:

@@ -25,7 +25,7 @@ ONE_PLACE = 0.45
 """Card lengths. Piles that touch are still further apart than this."""
 _SPREAD = 2.0
 """A pile may be spread towards its player, by this many times as much."""
-_IN_FRONT = 0.4
+_IN_FRONT, _BEHIND = 0.4, 0.7
 _NUDGED = 0.3
 _LEGIBLE = 0.45
 _AT_REST_S = 0.25
@@ -56,8 +56,8 @@ class Place:
     """Where a face-up card has lain, so never a reserve."""
 
     xy: Point
-    front_y: float
-    """The nearest that a card has lain here to the middle line."""
+    depth: tuple[float, float]
+    """From the middle line: the nearest that a card has lain here, and where the first did."""
     runs: list[Run] = field(default_factory=list)
 
     def see(self, t: float, occlusion: OcclusionMap) -> None:
@@ -128,7 +128,7 @@ class Layouts:
     def recall(self, seat: Seat, cards: Iterable[Card], t: float) -> None:
         """These lay somewhere in that layout at `t`, before anything here was seen."""
         for card in cards:
-            somewhere = Place((0.0, 0.0), 0.0)
+            somewhere = Place((0.0, 0.0), (0.0, 0.0))
             self.lies.append(Lie(seat, card, somewhere.xy, t - 1, t, t, somewhere, 1.0, 1.0))
 
     def lose_sight(self, t: float) -> None:
@@ -204,16 +204,19 @@ class Layouts:
                 self._on_top.append(card.on_top)
 
     def _place_of(self, lie: Lie) -> Place | None:
-        """None for a card that has been dropped in front of the row."""
-        places, (x, y) = self.places[lie.seat], lie.xy
-        apart = [math.hypot(each.xy[0] - x, (each.xy[1] - y) / _SPREAD) for each in places]
-        if len(places) > 2 and abs(y) < min(each.front_y for each in places) - _IN_FRONT:
-            return None
+        """None for a card that has been dropped in front of the row, or is held behind it."""
+        places, x, y = self.places[lie.seat], lie.xy[0], abs(lie.xy[1])
+        if len(places) > 2:
+            front = min(place.depth[0] for place in places)
+            back = min(places, key=lambda place: abs(place.xy[0] - x)).depth[1]
+            if not front - _IN_FRONT < y < back + _BEHIND:
+                return None
+        apart = [math.hypot(each.xy[0] - x, (abs(each.xy[1]) - y) / _SPREAD) for each in places]
         if min(apart, default=math.inf) > ONE_PLACE:
-            places.append(Place(lie.xy, abs(y), [Run(Surface.FACE, lie.first_t, lie.last_t)]))
+            places.append(Place(lie.xy, (y, y), [Run(Surface.FACE, lie.first_t, lie.last_t)]))
             return places[-1]
         place = places[apart.index(min(apart))]
-        place.xy, place.front_y = lie.xy, min(place.front_y, abs(y))
+        place.xy, place.depth = lie.xy, (min(place.depth[0], y), place.depth[1])
         return place
 
     def _miss(self, lie: Lie, look: Look, step_s: float) -> None:
