@@ -1,5 +1,6 @@
 """The library: finding saved games, and keeping house."""
 
+import unicodedata
 from typing import Any
 
 from flask import Blueprint, Response, current_app, jsonify, render_template, request, url_for
@@ -50,12 +51,25 @@ def kind_of(game: Game) -> str:
 @blueprint.app_template_global()
 def title_of(game: Game) -> str:
     """What the players called the game, or else who played it."""
-    names = [name for name in game.players.values() if name]
+    names = names_of(game)
     return (
-        game.title
+        _isolated(game.title)
         or (" v " if len(names) == 2 else ", ").join(names)
         or f"A game of {kind_of(game)}"
     )
+
+
+@blueprint.app_template_global()
+def names_of(game: Game) -> list[str]:
+    return [_isolated(name) for name in game.players.values() if name]
+
+
+def _isolated(text: str) -> str:
+    """Right-to-left text must not reorder its neighbours, even where there can be no `<bdi>`."""
+    turning = {"R", "AL", "RLE", "RLO", "RLI"}.intersection(map(unicodedata.bidirectional, text))
+    # The mark keeps a `<bdi>` around several names from taking the direction of the first.
+    opening = "\N{LEFT-TO-RIGHT MARK}\N{FIRST STRONG ISOLATE}"
+    return f"{opening}{text}\N{POP DIRECTIONAL ISOLATE}" if turning else text
 
 
 @blueprint.app_template_global()

@@ -6,6 +6,26 @@ const SVG = "http://www.w3.org/2000/svg";
 const present = (children) =>
   children.flat(Infinity).filter((child) => child != null && child !== false);
 
+const RIGHT_TO_LEFT = "\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc\\u200f\\u{10800}-\\u{10fff}\\u{1e800}-\\u{1efff}";
+// Such words with the spaces between them, or a mark that turns round whatever follows it.
+const TURNING = new RegExp(`([${RIGHT_TO_LEFT}]+(?:[\\s\\u200c\\u200d'.-]+[${RIGHT_TO_LEFT}]+)*|[\\u202a-\\u202e\\u2066-\\u2069]\\S*)`, "u");
+const PLAIN_TEXT = ["bdi", "option", "textarea"];
+
+/**
+ * The children, with right-to-left words set apart: a name in a sentence must not reorder the rest.
+ * @param {Element} parent
+ * @param {Content[]} children
+ */
+function isolated(parent, children) {
+  if (!(parent instanceof HTMLElement) || PLAIN_TEXT.includes(parent.localName)) return present(children);
+  return present(children).map((child) => {
+    if (typeof child !== "string" || !TURNING.test(child)) return child;
+    const whole = document.createElement("span");
+    whole.append(...child.split(TURNING).map((part, at) => (at % 2 ? h("bdi", null, part) : part)));
+    return whole;
+  });
+}
+
 /**
  * @template {HTMLElement | SVGElement} E
  * @param {E} element
@@ -21,7 +41,7 @@ function build(element, attributes, children) {
     else if (typeof value !== "boolean" || name.startsWith("aria-")) element.setAttribute(name, value);
     else element.toggleAttribute(name, value);
   }
-  element.append(...present(children));
+  element.append(...isolated(element, children));
   return element;
 }
 
@@ -56,7 +76,7 @@ function keepingFocus(parent, change) {
  * @type {(parent: Element, ...children: Content[]) => void}
  */
 export const fill = (parent, ...children) =>
-  keepingFocus(parent, () => parent.replaceChildren(...present(children)));
+  keepingFocus(parent, () => parent.replaceChildren(...isolated(parent, children)));
 
 const drawnFrom = new WeakMap();
 

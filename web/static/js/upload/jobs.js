@@ -29,7 +29,7 @@ function jobCard({ id, name }, lookAgain) {
   const dismiss = h("button", { type: "button", class: "small quiet dismiss", "aria-label": `Dismiss ${name}`, onclick: drop }, "Dismiss");
   const working = h("div", { class: "row sending" }, progress, cancel);
   const news = h("div", { class: "stack" });
-  const title = h("div", { class: "row" }, h("h2", null, h("bdi", null, name)), badge, dismiss);
+  const title = h("div", { class: "row" }, h("h2", null, name), badge, dismiss);
   const element = h("li", { class: "panel job" }, canvas, h("div", { class: "stack" }, title, working, news));
 
   async function paint() {
