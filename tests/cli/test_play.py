@@ -6,13 +6,16 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import Mock
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from spitref.app.games.watcher_factory import WatcherFactory
 from spitref.app.settings import SettingsStore
 from spitref.library.library import Library
-from support.scripted import wait_for, write_film
+from spitref.media.sources.opening import open_source
+from support.scripted import ROUND, ScriptedCamera, scripted_app, wait_for, write_film
 
 _SCRIPTED = """
 from spitref.cli import main
@@ -61,6 +64,8 @@ def test_a_killed_game_keeps_what_was_shown_and_can_be_continued(cli, tmp_path):
     with serving("play", "--source", film) as (_, state):
         shown = wait_for(lambda: of_type(now := state(), "flag") and now)
     assert statuses(cli) == ["interrupted"]
+    with serving() as (_, state):
+        assert (state()["id"], state()["unfinished"]) == (shown["id"], True)
     saved = json.loads(cli("show", shown["id"], "--json")[1])
     assert saved["events"][: len(shown["events"])] == shown["events"]
 
@@ -69,6 +74,41 @@ def test_a_killed_game_keeps_what_was_shown_and_can_be_continued(cli, tmp_path):
         assert statuses(cli) == ["live"]
         process.terminate()
         assert process.wait(60) == 0 or sys.platform == "win32"
+
+
+@pytest.mark.parametrize(
+    ("words", "goes_on"),
+    [
+        ((), True),
+        (("play",), True),
+        (("play", "--game", "spit", "--rule", "same_rank=no"), True),
+        (("play", "--source", "nowhere.mp4", "--new"), True),
+        (("demo", "--game", "snap"), True),
+        (("play", "--new"), False),
+        (("play", "--rule", "same_rank=yes"), False),
+        (("--game", "speed"), False),
+    ],
+)
+def test_a_command_goes_on_with_the_unfinished_game_unless_it_asks_for_another(
+    cli, tmp_path, monkeypatch, words, goes_on
+):
+    with Library(tmp_path) as library, scripted_app(library) as app:
+        app.correct(app.new_game().id, {"action": "add", "type": "flip", **ROUND[2].data})
+        game_id = app.snapshot().header.id
+
+    def opened(text, **_):
+        return ScriptedCamera() if text == "0" else open_source(text)
+
+    monkeypatch.setattr("spitref.app.live.source_control.open_source", opened)
+    monkeypatch.setattr(WatcherFactory, "reader", lambda *_: None)
+    monkeypatch.setattr("spitref.web.app.serve", lambda _app, ready, **_: ready(Mock()))
+    status, _, err = cli(*words, "--library", tmp_path)
+
+    with Library(tmp_path) as library, scripted_app(library) as app:
+        assert (app.snapshot().header.id == game_id) == goes_on
+    if not status:
+        assert (f"going on with the unfinished game {game_id}" in err) == goes_on
+        assert (f"play --continue {game_id}" in err) != goes_on
 
 
 @pytest.mark.slow

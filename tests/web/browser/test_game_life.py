@@ -162,6 +162,7 @@ def test_seats_and_names_change_after_a_win_and_in_a_stopped_game(library):
         button(page, "Swap seats").click()
         expect(top).to_have_text("Ann")
         page.get_by_role("link", name="Set-up").click()
+        expect(page.locator("#players-note")).to_be_visible()
         page.get_by_label("At the top").fill("Cy")
         page.keyboard.press("Tab")
         expect(page.locator("#toasts")).to_have_text("Saved.")
