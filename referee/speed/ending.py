@@ -7,6 +7,7 @@ from spitref.referee.centre.counts import Count
 from spitref.referee.centre.flags import Kind
 from spitref.referee.centre.moves import Act, Move
 from spitref.referee.centre.plays import TAKE_BACK_S
+from spitref.referee.centre.shouts import missing_shout
 from spitref.referee.centre.timeline import COUNTS, PHOTO_FINISH_S, Note, Step
 from spitref.referee.log import RESULT
 from spitref.referee.seats import Seat
@@ -28,8 +29,7 @@ def last_card(match: Match, play: Move, seat: Seat, *, raced: bool) -> None:
     if _dead_heat(match, play, seat):
         end(match, play, None, "The last cards were too close to call.")
         return
-    if play.shout is False and match.rules.shout == "required":
-        reason = "No shout of “Speed!” was heard"
+    if reason := missing_shout(play.shout, match.rules.shout, "Speed"):
         match.flag(Kind.NO_SHOUT, play, reason, allow=("shout", "optional"))
     end(match, play, seat, "Played their last card.")
 

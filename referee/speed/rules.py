@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from spitref.referee.centre.ranks import SAME_RANK
 from spitref.referee.centre.ranks import fits as fits
+from spitref.referee.centre.shouts import shout_option
 from spitref.referee.options import one_of, parse_rules
 
 DEALS = (20, 15)
@@ -20,7 +21,7 @@ OPTIONS = (
         "Cards for each player",
         {20: "20", 15: "15", "any": "Any number: we say who won"},
     ),
-    one_of("shout", "Shouting “Speed!”", {"optional": "Optional", "required": "Required"}),
+    shout_option("Speed", default="optional"),
 )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from spitref.referee.cards import DECK_SIZE
 from spitref.referee.centre.ranks import SAME_RANK
 from spitref.referee.centre.ranks import fits as fits
+from spitref.referee.centre.shouts import shout_option
 from spitref.referee.options import Option, one_of, parse_rules
 from spitref.referee.seats import Seat
 
@@ -61,7 +62,7 @@ OPTIONS = (
         },
         steers_play=True,
     ),
-    one_of("shout", "Shouting “Spit!”", {"required": "Required", "optional": "Optional"}),
+    shout_option("Spit", default="required"),
 )
 
 

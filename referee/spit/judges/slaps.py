@@ -3,6 +3,7 @@
 from spitref.referee.centre.counts import NONE, Count
 from spitref.referee.centre.flags import Kind
 from spitref.referee.centre.moves import Act, Move
+from spitref.referee.centre.shouts import missing_shout
 from spitref.referee.centre.table import Centre
 from spitref.referee.centre.timeline import PHOTO_FINISH_S
 from spitref.referee.seats import Pile, Seat
@@ -32,10 +33,8 @@ def slap(match: Match, move: Move) -> None:
         return
     needed = _cards_to_go(match, seat)
     if needed.best == 0 and (needed.exact or not _play_goes_on(match, move)):
-        if move.shout is False and match.rules.shout == "required":
-            match.flag(
-                Kind.NO_SHOUT, move, "No shout of “Spit!” was heard", allow=("shout", "optional")
-            )
+        if reason := missing_shout(move.shout, match.rules.shout, "Spit"):
+            match.flag(Kind.NO_SHOUT, move, reason, allow=("shout", "optional"))
         _end(match, move, seat)
         return
     if _already_over(match, move):

@@ -14,7 +14,7 @@ from spitref.referee.centre.moves import Act
 from spitref.referee.seats import Seat
 from spitref.simulator.filming.camera import Camera
 from spitref.simulator.filming.painter import Painter
-from spitref.simulator.filming.sounds import sound_track
+from spitref.simulator.filming.sounds import SPEED, SPIT, sound_track
 from spitref.simulator.manner import Claim
 from spitref.simulator.script import Script
 
@@ -91,4 +91,6 @@ class Film:
         loud = [seat for seat in Seat if self.script.habits.of(seat).claim is not Claim.GENTLE]
         slaps = [move for move in self.script.moves if move.act is Act.SLAP and move.player in loud]
         shouts = [move.t - _SHOUT_LEAD_S for move in self.script.moves if move.shout]
-        return sound_track(self._end_t, [slap.t for slap in slaps], shouts, self.script.plan.seed)
+        word = SPEED if self.script.header.game == "speed" else SPIT
+        seed = self.script.plan.seed
+        return sound_track(self._end_t, [slap.t for slap in slaps], shouts, seed, word)

@@ -85,7 +85,7 @@ class _Game:
         table, moves = self.table, self.table.script.moves
         last = moves[-1] = replace(moves[-1], shout=not self.silent)
         if self.counted:
-            if self.silent and self.rules.shout == "required":
+            if self.silent and self.rules.shout != "optional":
                 table.foul(Kind.NO_SHOUT, last)
             table.script.rulings.append({"t": last.t, "type": "game_end", "winner": str(seat)})
         late = self.players[seat.other].soonest_play()

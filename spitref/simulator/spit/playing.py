@@ -121,7 +121,7 @@ class _Round:
         claim = table.make(replace(gesture, source=CENTRE[pile], target=CENTRE[pile], until=until))
         silent = Kind.NO_SHOUT in self.due and not stalemate
         move = table.log(Act.SLAP, seat, pile=pile, shout=not silent)
-        if silent and table.rules.shout == "required":
+        if silent and table.rules.shout != "optional":
             table.foul(Kind.NO_SHOUT, move)
         self._result(seat, pile, move.t)
         if not stalemate and self.rng.random() < table.habits.contests:

@@ -147,7 +147,7 @@ class SpeedTracker:
             account = SpeedAccount(self._histories, history, now)
         moves = account.moves() if self.under_way or account.shows_a_game else []
         self._untold_t = max(self._first_t, account.untold_t)
-        if history.state.over and self.rules.shout == "required":
+        if history.state.over and self.rules.shout != "optional":
             moves = [self._with_shout(move) for move in moves]
         drafts = [] if moves == self._told else self._differ.update(moves, ())
         self._told = moves

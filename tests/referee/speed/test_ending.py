@@ -124,6 +124,7 @@ def test_the_number_of_cards_dealt_changes_for_the_whole_game():
     ("shout", "rule", "flags"),
     [
         ("shout=false", "required", ["query no_shout by top"]),
+        ("shout=false", "any", ["query no_shout by top"]),
         ("shout=true", "required", []),
         ("", "required", []),
         ("shout=false", "optional", []),

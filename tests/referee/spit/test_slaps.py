@@ -76,6 +76,7 @@ def test_a_doubted_play_that_fits_the_count_does_not_spoil_the_slap():
 def test_a_silent_slap_is_queried_only_with_sound_and_if_the_shout_is_required():
     silent = (*BOTTOM_OUT, "bottom slaps right shout=false")
     assert played(*silent).flags == ["query no_shout by bottom"]
+    assert played(*silent, shout="any").flags == ["query no_shout by bottom"]
     assert played(*silent, shout="optional").flags == []
     assert played(*BOTTOM_OUT, "bottom slaps right").flags == []
 

@@ -42,8 +42,8 @@ _ON_A_PILE = 0.55
 
 class SpeedWatcher(CentreWatcher):
     def __init__(self, header: Header, reader: CardReader, recall: Recall) -> None:
-        super().__init__(reader, recall)
-        self._tracker = SpeedTracker(header, self._finish.shouted)
+        super().__init__(header, reader, recall)
+        self._tracker = SpeedTracker(header, self._listener.called)
         self._cards, self._piles = TableSearch(reader), PileSearch(self._hands)
         self._held: tuple[Centre, TableObserver] | None = None
         self._settled_t = -math.inf
@@ -54,7 +54,7 @@ class SpeedWatcher(CentreWatcher):
     def watch(self, seen: Frame | Sound | Gap) -> list[Draft]:
         drafts, self._pending = self._pending, []
         if isinstance(seen, Sound):
-            self._finish.hear(seen)
+            self._hear(seen)
         elif isinstance(seen, Frame):
             if seen.size_wh != self._size_wh:
                 drafts += self._let_go()
@@ -66,6 +66,7 @@ class SpeedWatcher(CentreWatcher):
         return drafts
 
     def corrected(self, header: Header, entries: Sequence[Entry]) -> None:
+        self._listener.follow_rules(header, entries)
         self._tracker.corrected(header, entries)
 
     def view(self) -> View:

@@ -37,8 +37,8 @@ _NO_DEAL_S = 3.0
 
 class SpitWatcher(CentreWatcher):
     def __init__(self, header: Header, reader: CardReader, recall: Recall) -> None:
-        super().__init__(reader, recall)
-        self._tracker = SpitTracker(header, self._finish.shouted)
+        super().__init__(header, reader, recall)
+        self._tracker = SpitTracker(header, self._listener.called)
         self._search = TableSearch(reader)
         self._observer: TableObserver | None = None
         self._sight = ViewMonitor(0.0)
@@ -50,7 +50,7 @@ class SpitWatcher(CentreWatcher):
     def watch(self, seen: Frame | Sound | Gap) -> list[Draft]:
         drafts, self._pending = self._pending, []
         if isinstance(seen, Sound):
-            self._finish.hear(seen)
+            self._hear(seen)
         elif isinstance(seen, Frame):
             if seen.size_wh != self._size_wh:
                 drafts += self._let_go()
@@ -60,6 +60,7 @@ class SpitWatcher(CentreWatcher):
         return drafts
 
     def corrected(self, header: Header, entries: Sequence[Entry]) -> None:
+        self._listener.follow_rules(header, entries)
         self._tracker.corrected(header, entries)
         self._speed.slap_seen |= any(entry.type == Act.SLAP for entry in entries)
 
