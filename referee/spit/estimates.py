@@ -30,6 +30,7 @@ def _validator() -> SchemaValidator:
         "reserve": schema.dict_schema(seat, three),
         "piles": schema.dict_schema(pile, three),
         "out": schema.nullable_schema(seat),
+        "claims": schema.nullable_schema(seat),
         "dealt": schema.nullable_schema(three),
         "instead_of": schema.nullable_schema(cards),
     }
@@ -50,6 +51,8 @@ class Estimate:
     """What each gained unseen."""
     out: Seat | None = None
     """Who has no cards to play."""
+    claims: Seat | None = None
+    """Whose slap, just after this, ended the round for all that the camera saw."""
     dealt: _Range | None = None
     """The top player's cards at this deal."""
     instead_of: int | None = None
@@ -95,6 +98,7 @@ def take_in(match: Match, note: Note) -> None:
             round_.piles[pile].size = _gained(round_.piles[pile].size, gain)
     if estimate.out:
         round_.sides[estimate.out].left = NONE
+    round_.claimant = estimate.claims or round_.claimant
     round_.estimated |= bool(estimate.piles)
 
 

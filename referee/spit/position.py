@@ -1,5 +1,6 @@
 """A round of Spit at one moment: what hands can do to it, and what the rules allow."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -31,6 +32,8 @@ class Position(CentrePosition):
     """The slap or the gathering that ended the round."""
     counted: bool = True
     """False once other cards have been found on top after a break."""
+    turned_over: bool = field(default=False, compare=False)
+    """The reserves were made from the piles, and no card had been played since."""
 
     @classmethod
     def of_round(cls, round_: Round, rules: Rules) -> "Position":
@@ -47,6 +50,7 @@ class Position(CentrePosition):
             spent=frozenset(seat for seat in Seat if round_.sides[seat].closed_since),
             top_pile=top.pile,
             counted=True,
+            turned_over=(round_.turned_over_at or -math.inf) > (round_.last_play_t or -math.inf),
         )
 
     @property
@@ -104,7 +108,17 @@ class Position(CentrePosition):
             spent |= {seat.other}
         counted = self.counted and act is not Act.JOIN
         piles = self._piles_after(action)
-        return Position(self.rules, *piles, held, reserves, spent, top_pile, self.claim, counted)
+        return Position(
+            self.rules,
+            *piles,
+            held,
+            reserves,
+            spent,
+            top_pile,
+            self.claim,
+            counted,
+            self.turned_over,
+        )
 
     def flips_on_alone(self, action: Action) -> bool:
         """Whether a player flips again, having given the opponent time to answer."""

@@ -77,6 +77,8 @@ class Round(CentreRound):
     """When the last gap in this round began."""
     estimated: bool = False
     """Whether the camera says what it missed, so that a card found on top loses no count."""
+    claimant: Seat | None = None
+    """Whose slap the camera took for the last, so that a count alone cannot accuse them."""
     count_lost_at: float | None = None
     """When a break ended that may have hidden the end of a round."""
     counted: Mapping[tuple[str, str], tuple[float, int]] = field(default_factory=dict)

@@ -124,7 +124,7 @@ def _flag_early(match: Match, move: Move, seat: Seat, *, certain: bool) -> None:
     round_ = match.round
     left, other_left = round_.sides[seat].left, round_.sides[seat.other].left
     doubt = None
-    if not certain:
+    if not certain or round_.claimant is seat:
         doubt = "the count is uncertain"
     elif round_.unseen:
         doubt = round_.unseen

@@ -65,15 +65,19 @@ class CentreSteps(ABC, Generic[P]):
         return state.left, state.right, state.unanswered
 
     def after(self, state: P, step: Step, episode: Moment) -> P:
-        position = self._waited(state) if _too_late(state, episode) else state
+        position = self._waited(state) if self._too_late(state, episode) else state
         for action in step:
             position = position.after(action)
         return position
 
     def steps(self, state: P, episode: Moment) -> Iterator[Option]:
-        lone = self.lone_flip(state) if _too_late(state, episode) else ()
+        lone = self.lone_flip(state) if self._too_late(state, episode) else ()
         for step, terms in self._options(self.after(state, (), episode), episode):
             yield step, terms + lone
+
+    def _too_late(self, position: P, episode: Moment) -> bool:
+        waiting = position.unanswered
+        return waiting is not None and episode.t - waiting.t > ANSWERED_WITHIN_S
 
     def _waited(self, position: P) -> P:
         """Once no answer to a flip can come any more."""
@@ -202,8 +206,3 @@ def in_order(position: CentrePosition, episode: Episode, t: float) -> float:
     """As near to `t` as keeps the pile in order."""
     stack = position.stack(episode.pile)
     return max(t, stack[0].action.t + JUST_BEFORE_S) if stack else max(t, 0.0)
-
-
-def _too_late(position: CentrePosition, episode: Moment) -> bool:
-    waiting = position.unanswered
-    return waiting is not None and episode.t - waiting.t > ANSWERED_WITHIN_S

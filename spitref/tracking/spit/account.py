@@ -17,7 +17,7 @@ from spitref.tracking.centre.steps import Step
 from spitref.tracking.search import History
 from spitref.tracking.spit.counts.expectation import Expectation
 from spitref.tracking.spit.doubts import SpitDoubts, from_its_layout
-from spitref.tracking.spit.ending import ANSWER_S
+from spitref.tracking.spit.ending import ANSWER_S, is_stalemate
 from spitref.tracking.spit.evidence import Grab, RoundEvidence
 from spitref.tracking.spit.layout_moves import LayoutMoves
 from spitref.tracking.spit.sources import Landing
@@ -74,10 +74,15 @@ class SpitAccount(Account[Position]):
     @property
     def stuck(self) -> bool:
         """Whether the round has ended with no reserves, and cards left on both sides."""
-        last, spent = self._last, partial(self._expected.is_spent, self._last)
-        spare = int(last.rules.who_may_slap == "either")
-        out = max(self._expected.is_out(last, seat, spare) for seat in Seat)
-        return last.over and min(map(spent, Seat)) > 0.5 > out
+        ends = (e for e in self.events if e.action == self._last.claim and not e.before.over)
+        return any(is_stalemate(e.before, e.action.t, self._expected) for e in ends)
+
+    @property
+    def _turns_over(self) -> bool:
+        """Whether the piles become new reserves. They do so again only if that brought a play."""
+        played = any(action.act is Act.PLAY for action in self._landed)
+        again = played or not self._last.turned_over
+        return self._last.rules.stalemate == "turn_over" and again and self.stuck
 
     def piles_dealt(self) -> dict[Seat, int | None]:
         if not self._landed or any(e.action.act is Act.JOIN for e in self.events[:2]):
@@ -130,16 +135,24 @@ class SpitAccount(Account[Position]):
     def _in_play(self, move: Move) -> Move:
         """If a claim was missed, the players are only collecting their cards."""
         last = self._last
-        may_be_over = min(last.held) <= _NEARLY_OUT or max(last.reserves) <= 0 or not last.counted
-        if may_be_over and move.t > last.last_t and move.act is not Act.TURN and not move.doubt:
+        near = min(last.held) <= _NEARLY_OUT or max(last.reserves) <= 0 or not last.counted
+        suspect = move.act is Act.PICK_UP or ((near or last.over) and move.act is not Act.TURN)
+        if suspect and not (move.doubt or self._played_after(move)):
             return replace(move, doubt="the round may have been over")
         return move
 
+    def _played_after(self, move: Move) -> bool:
+        return any(action.t > move.t for action in self._landed[-1:])
+
     def _endings(self) -> Iterator[Move]:
+        turns_over = self._turns_over
         for event in self.events:
             action, grab = event.action, event.moment
+            if turns_over and action.t > self._last.last_t:
+                continue  # Hands on the piles are only turning them over.
             if action.act is Act.GATHER:
-                yield from self._gathering(action)
+                player, pile = self._evidence.taker()
+                yield Move(t=round(action.t, 3), act=Act.GATHER, player=player, pile=pile)
             elif not isinstance(grab, Grab) or self._now < grab.claim.t + _CLAIMED_S:
                 continue
             elif not action.ignored:
@@ -170,15 +183,9 @@ class SpitAccount(Account[Position]):
             doubt = "the opponent's hand may have been there first"
         elif slap.player and self._expected.is_out(event.before, slap.player.other) > 0.1:
             doubt = "the opponent may have claimed a pile already"
+        elif is_stalemate(event.before, slap.t, self._expected):
+            doubt = "both may have been stuck with no reserves"
         return replace(slap, doubt=doubt)
-
-    def _gathering(self, gather: Action) -> Iterator[Move]:
-        """Piles that are turned over into new reserves have not been gathered."""
-        claim = self._last.claim
-        if claim == gather and self.stuck and self._last.rules.stalemate == "turn_over":
-            return
-        player, pile = self._evidence.taker()
-        yield Move(t=round(gather.t, 3), act=Act.GATHER, player=player, pile=pile)
 
 
 def _is_plain_play(event: Event[Position]) -> bool:

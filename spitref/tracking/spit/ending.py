@@ -80,7 +80,7 @@ def _may_slap(position: Position, grab: Grab, expected: Expectation) -> float:
 def _ending(position: Position, grab: Grab, expected: Expectation) -> Terms:
     seat, allowed = grab.claim.player, _may_slap(position, grab, expected)
     smaller = position.left_to_play(seat) <= position.left_to_play(seat.other)
-    stuck = _stalemate(position, grab.t, expected) * (0.3 if smaller else 0.01)
+    stuck = _stalemate(position, grab.t, expected) * (0.05 if smaller else 0.005)
     late_s = max(0.0, grab.t - position.last_t - _PROMPT_S) if allowed > stuck else 0.0
     return (
         ("claim", 1.0),
@@ -88,6 +88,13 @@ def _ending(position: Position, grab: Grab, expected: Expectation) -> Terms:
         ("count", nats(max(allowed, stuck, _NEXT_TO_NEVER**2))),
         ("claim_late", min(late_s, 2 * _PROMPT_S)),
     )
+
+
+def is_stalemate(position: Position, t: float, expected: Expectation) -> bool:
+    """Whether a round that ends at `t` does so with no reserves, and cards left on both sides."""
+    spare = int(position.rules.who_may_slap == "either")
+    out = max(expected.is_out(position, seat, spare) for seat in Seat)
+    return _stalemate(position, t, expected) > 0.5 > out
 
 
 def _stalemate(position: Position, t: float, expected: Expectation) -> float:

@@ -39,7 +39,7 @@ class LayoutMoves:
         left_at: Callable[[float], int | None],
     ) -> None:
         self._seat, self._landed, self._rules, self._left_at = seat, landed, rules, left_at
-        self._lain, self._places = list(layouts.lain(seat)), layouts.places[seat]
+        self._lain, self._rows = list(layouts.lain(seat)), [t[seat] for t in layouts.tables]
         self._shown, self._by_card = shown, defaultdict[Card, list[Lie]](list)
         for lie in self._lain:
             self._by_card[lie.card].append(lie)
@@ -51,14 +51,14 @@ class LayoutMoves:
         for until_t in (first_t, first_t + _COUNTING_S):
             places = len({lie.place for lie in lain if lie.first_t < until_t})
             if places >= self._rules.layout_piles:
-                standing = sum(place.holds_a_pile(first_t) for place in self._places)
+                standing = sum(place.holds_a_pile(first_t) for row in self._rows for place in row)
                 return max(standing * (until_t == first_t), self._rules.layout_piles)
         return places if self._clear_t < first_t < now - _COUNTING_S else None
 
     def moves(self, first_t: float, now: float) -> list[Move]:
         """`first_t` is that of the first flip."""
         found = [move for lie in self._lain for move in self._explain(lie, first_t, now)]
-        pick_up = self._pick_up(now)
+        pick_up = next(filter(None, (self._pick_up(row, now) for row in self._rows)), None)
         held_t = pick_up.t if pick_up else math.inf
         return [move for move in found if move.t < held_t] + ([pick_up] if pick_up else [])
 
@@ -66,7 +66,7 @@ class LayoutMoves:
         assert lie.place
         came_from, t = self._before(lie), round(lie.first_t, 3)
         earlier = [other for other in self._lain if other.first_t < lie.first_t]
-        if came_from and (came_from.place is lie.place or came_from.place not in self._places):
+        if came_from and (came_from.place is lie.place or came_from.place not in self._row(lie)):
             return
         new_place = all(other.place is not lie.place for other in earlier)
         if came_from is None:
@@ -84,6 +84,10 @@ class LayoutMoves:
                 yield from self._fill(lie, now, face_up=True)
         elif beneath := self._beneath(lie, earlier):
             yield from self._stack(lie, beneath, now)
+
+    def _row(self, lie: Lie) -> Sequence[Place]:
+        """The places that could be told apart from this one's: those on the same table."""
+        return next((row for row in self._rows if lie.place in row), ())
 
     def _before(self, lie: Lie) -> Lie | None:
         """The same card, where it last lay. One that lies there still is a look-alike."""
@@ -126,7 +130,7 @@ class LayoutMoves:
         first = {each.place: each.first_t for each in reversed(self._lain)}
         t = lie.first_t + _AFTERWARDS_S
         piles = [lie.xy]
-        for place in self._places:
+        for place in self._row(lie):
             apart = min(math.dist(place.xy, xy) for xy in piles) > 1.4 * ONE_PLACE
             if apart and first.get(place, t) < t and place.holds_a_pile(t):
                 piles.append(place.xy)
@@ -193,9 +197,9 @@ class LayoutMoves:
             rank_sure=lie.rank_sure and below.rank_sure,
         )
 
-    def _pick_up(self, now: float) -> Move | None:
+    def _pick_up(self, row: Sequence[Place], now: float) -> Move | None:
         """Every place has become bare, though cards were left to play."""
-        last = [place.runs[-1] for place in self._places]
+        last = [place.runs[-1] for place in row]
         if not last or any(run.surface is not Surface.TABLE for run in last):
             return None
         t = max(run.first_t for run in last)

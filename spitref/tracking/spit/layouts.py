@@ -117,6 +117,8 @@ class Layouts:
         self.lies: list[Lie] = []
         """In the order that they began."""
         self.places: dict[Seat, list[Place]] = {seat: [] for seat in Seat}
+        self.tables = [self.places]
+        """The places on each table that has been found in this round."""
         self.clear_t = dict.fromkeys(Seat, math.inf)
         """When each row was first in view with nothing in the way."""
         self.changed_t = self._placed_t = -math.inf
@@ -137,6 +139,7 @@ class Layouts:
             lie.gone_t = lie.gone_t or t
         self._cards, self._open, self._by_track = CardTracks(), [], {}
         self.places = {seat: [] for seat in Seat}
+        self.tables.append(self.places)
 
     def see(self, look: Look, indices: Sequence[Detection], step_s: float) -> None:
         seen = {}
@@ -184,9 +187,7 @@ class Layouts:
     def _note(self, lie: Lie, track: CardTrack, look: Look, step_s: float) -> None:
         card = track.detection
         if lie.rested < 1 or lie.last_t < look.t - 2 * step_s:
-            self.clear_t = dict.fromkeys(Seat, math.inf)
-        """When each row was first in view with nothing in the way."""
-        self.changed_t = look.t
+            self.changed_t = look.t
         if card.corners is not lie.corners:
             lie.rank_p += card.sureness * card.rank_p
             lie.suit_p += card.sureness * card.suit_p

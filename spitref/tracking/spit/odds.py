@@ -17,6 +17,8 @@ from spitref.tracking.spit.sources import Landing
 BACK_HOME_S = 0.6
 """A card that seems to lie in its layout this long after it was played is truly there."""
 _CLAIMED_BY_S = 1.2
+SLOWEST_ANSWER_S = 8.0
+"""A player who should have a reserve is waited for this long."""
 
 
 class MoveOdds:

@@ -23,7 +23,7 @@ from spitref.tracking.spit import ending
 from spitref.tracking.spit.counts.expectation import Expectation
 from spitref.tracking.spit.evidence import Gathering, Grab
 from spitref.tracking.spit.hidden import JUST_LEFT, Chain, HiddenCards, played_since
-from spitref.tracking.spit.odds import MoveOdds, at_the_reserve, top_has_left
+from spitref.tracking.spit.odds import SLOWEST_ANSWER_S, MoveOdds, at_the_reserve, top_has_left
 from spitref.tracking.spit.sources import Landing
 from spitref.tracking.suits import twin
 
@@ -53,6 +53,14 @@ class SpitSteps(CentreSteps[Position]):
 
     def lone_flip(self, position: Position) -> Terms:
         return self._odds.lone_flip(position)
+
+    def _too_late(self, position: Position, episode: Moment) -> bool:
+        if not (
+            super()._too_late(position, episode) and (flip := position.unanswered) and flip.seat
+        ):
+            return False
+        expected = self._expected.is_spent(position, flip.seat.other) < 0.5
+        return not expected or episode.t - flip.t > SLOWEST_ANSWER_S
 
     def _waited(self, position: Position) -> Position:
         return position.after_lone_flip()

@@ -20,6 +20,7 @@ from spitref.tracking.spit.counts.expectation import Expectation
 from spitref.tracking.spit.counts.inference import Counted, count
 from spitref.tracking.spit.evidence import Gathering, RoundEvidence
 from spitref.tracking.spit.logged import Logged
+from spitref.tracking.spit.odds import SLOWEST_ANSWER_S
 from spitref.tracking.spit.sources import Landing
 from spitref.tracking.spit.steps import SpitSteps
 from spitref.vision.observations import Look, Observation, Point, TableFound, TableLost
@@ -27,7 +28,7 @@ from spitref.vision.observations import Look, Observation, Point, TableFound, Ta
 _THINK_EVERY_S, _AT_ONCE_S = 0.38, 0.06
 """As a rule; and while a card may be wrong, so that its flag follows at once."""
 _NEWS_S = 1.0
-_THINK_AFTER_CHANGE_S = 4.5
+_THINK_AFTER_CHANGE_S = SLOWEST_ANSWER_S + 1
 """Nothing waits longer for more evidence, so after this a still table costs nothing."""
 _GATHERED_S, _GIVEN_UP_S = 0.7, 4.0
 """How long the piles must have gone once a round may be over; and in the middle of one."""
@@ -168,7 +169,9 @@ class SpitTracker:
         if not evidence.breaks or not 1 < evidence.now - evidence.breaks[-1].until < 1.5:
             return False
         showing = {card for seat in Seat for card in self.showing(seat)}
-        cleared = not evidence.topped and len(showing) > evidence.layout_piles
+        lies, gap_t = evidence.layouts.lies, evidence.breaks[-1].t
+        new = showing - {lie.card for lie in lies if lie.first_t < gap_t <= lie.last_t + _NEWS_S}
+        cleared = not evidence.topped and len(new) > evidence.layout_piles + 1
         down = self._position.down
         return self.under_way and bool(down) and (cleared or len(showing & down) >= _ELSEWHERE)
 
@@ -219,11 +222,16 @@ class SpitTracker:
             since_t=since_t + _JUST_BEFORE_S,
             stuck=account.stuck,
         )
-        estimates = list(self._counted.estimates)
+        estimates = [(self._as_logged(t, each), each) for t, each in self._counted.estimates]
         if fresh and moves and (start := self._logged.dealt_otherwise(self._counted)):
-            estimates.insert(0, (max(0.0, moves[0].t - _JUST_BEFORE_S), start))
+            estimates.insert(0, (max(0.0, self.moves[0].t - _JUST_BEFORE_S), start))
         noted, self._notes = self._notes, [_draft(t, estimate) for t, estimate in estimates]
         return drafts + differences(noted, self._notes)
+
+    def _as_logged(self, t: float, estimate: Estimate) -> float:
+        """One for a claim must come before it, and the log keeps a slap's first time."""
+        slaps = [m.t for m in self.moves if m.act is Act.SLAP and m.player is estimate.claims]
+        return min(slaps, key=lambda logged: abs(logged - t)) - _JUST_BEFORE_S / 5 if slaps else t
 
     def _with_shout(self, move: Move) -> Move:
         if move.act is not Act.SLAP:

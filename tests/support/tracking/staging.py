@@ -94,6 +94,11 @@ class Stage:
         self.table.make(self.table.slap(Seat(seat), Pile(pile), self.table.now + 1))
         self.table.rest()
 
+    def take(self, seat, pile, *, turned_over=False):
+        place, home = CENTRE[Pile(pile)], (RESERVE if turned_over else STOCK)[Seat(seat)]
+        cards, at = list(self.table.stacks[place]), self.table.now + 1
+        self.table.make(self.table.carry(Seat(seat), cards, place, home, face_up=False, at=at))
+
     def looks(self, noise=PERFECT, unseen=()):
         """`unseen` cards are never read in the centre."""
         hidden = {Card.parse(code) for code in unseen}

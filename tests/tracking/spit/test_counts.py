@@ -7,6 +7,7 @@ import pytest
 from spitref.evaluation.scoring import compare, of_type
 from spitref.referee.games import GAMES
 from spitref.referee.log import GAP, Draft, listed
+from spitref.referee.seats import Seat
 from spitref.simulator.habits import TIDY
 from spitref.simulator.sensing.sighted import Sighted
 from spitref.simulator.spit.plan import Plan
@@ -102,3 +103,29 @@ def test_a_break_that_hides_the_end_of_a_round_does_not_run_two_rounds_together(
     game = broken(script.header, Sighted(script), end_t - 3, flip_t + 1).end()
     assert [end["exact"] for end in of_type(game.events, "round_end")] == [False, False]
     assert "sure" not in [certainty for _, _, certainty in flags(game)]
+
+
+def test_a_foul_in_a_layout_outlasts_finding_the_table_again(stage):
+    stage.move("7H", slot=3)
+    stage.play("JD", "right", after_s=7)
+    game = broken(stage.table.script.header, stage.looks(), 7, 8, table_found_again)
+    assert flags(game) == [("illegal_stack", "bottom", "sure")]
+
+
+def test_piles_that_go_unread_after_a_break_have_not_been_gathered(stage):
+    stage.play("JD", "right", after_s=9)
+    looks = (
+        replace(look, detections=[d for d in look.detections if abs(d.centre[1]) > 1.4])
+        if 5 < look.t < 8.3
+        else look
+        for look in stage.looks()
+    )
+    game = broken(stage.table.script.header, looks, 5, 7, table_found_again)
+    assert (of_type(game.events, "round_end"), board(game, "cards")) == ([], [(26, 26)] * 2)
+
+
+def test_a_flip_that_is_answered_slowly_empties_no_reserve(stage):
+    stage.table.flip(Seat.TOP, 6)
+    stage.table.flip(Seat.BOTTOM, 10)
+    game = stage.followed().end()
+    assert (flags(game), board(game, "reserve")) == ([], [(9, 9)] * 2)

@@ -52,6 +52,7 @@ def test_a_face_up_card_may_not_fill_a_space_where_only_face_down_ones_do():
 def test_picking_up_too_soon_is_a_foul():
     stage = staged("5D 7S 2D 8C QH")
     stage.pick_up("bottom")
+    stage.play("5D", "left", after_s=2)
     assert flags(stage.followed()) == [("early_pickup", "bottom", "sure")]
 
 

@@ -1,7 +1,7 @@
 """Takes a round's moves and breaks through `Holdings`, and says what the log's counts lack."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from spitref.tracking.centre.steps import ANSWERED_WITHIN_S, BREAK_S
 from spitref.tracking.spit.counts import unseen
 from spitref.tracking.spit.counts.holdings import HELD, PILE, RESERVE, Column, Holdings
 from spitref.tracking.spit.evidence import Break, RoundEvidence
+from spitref.tracking.spit.odds import SLOWEST_ANSWER_S
 
 _EVEN_DEAL, _AS_TOLD = 0.8, 0.995
 """That a game starts as the log has it: with an even split, which may only be assumed, or not."""
@@ -26,10 +27,11 @@ _SWAPPED, _OFF_BY_ONE, _ANYTHING = 0.02, 0.01, 0.002
 _MISSEEN = 0.002
 """That a flip was invented, or that its partner was missed."""
 _MISCOUNTED_PILES = 0.02
+_MISTAKEN_END = 1e-5
+"""That a round ends with nobody out or stuck, as when it is given up."""
 _JOINED_AFTER_S = 20.0
 """How long a round is taken to have gone on when the camera first sees it."""
 _USUAL_PLAYS_PER_S, _LOOKS_AFTER_S = 0.8, 1.5
-_JUST_BEFORE_S = 0.005
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,7 @@ def count(
             alone = act is Act.FLIP and _is_alone(event, events, breaks, evidence.now)
             steps.append((t, _Move(act, seat, pile, origin is Origin.RESERVE, alone)))
         elif seat and act is Act.SLAP and not ignored:
-            steps.append((t, _End(round(t, 3) - _JUST_BEFORE_S, seat, stuck)))
+            steps.append((t, _End(t, seat, stuck)))
     in_order = tuple(step for _, step in sorted(steps, key=lambda step: step[0]))
     return _counted(start, in_order, tuple(dealt.items()), rules)
 
@@ -150,7 +152,10 @@ def _counted(
             lacking.append((step.until, _estimate(changes, None)))
         elif lacking or any(change != NONE for change in changes.values()):
             out = ways.count(ways.now[:, HELD[step.seat]]) == NONE
-            lacking.append((step.t, _estimate(changes, step.seat if out else None)))
+            estimate = _estimate(changes, step.seat if out else None)
+            lacking.append((step.t, replace(estimate, claims=step.seat)))
+        else:
+            lacking.append((step.t, Estimate(claims=step.seat)))
     return Counted(ways, lacking)
 
 
@@ -180,20 +185,24 @@ def _at_the_end(ways: Holdings, end: _End, rules: Rules) -> Holdings:
         due = ways.now[:, HELD[end.seat]] == 0
     else:
         due = held.min(axis=1) <= (rules.who_may_slap == "either")
-    return ways.given(due & (held >= 0).all(axis=1), _MISSEEN**3)
+    return ways.given(due & (held >= 0).all(axis=1), _MISTAKEN_END)
 
 
 def _is_alone(
     flip: Event[Position], events: Sequence[Event[Position]], breaks: Sequence[Break], now: float
 ) -> bool:
-    t, seat = flip.action.t, flip.action.seat
-    ended = any(e.action.act is Act.SLAP and not e.action.ignored for e in events[-3:])
-    if now - t < ANSWERED_WITHIN_S and not ended:
+    """Flips are paired by their order, since an answer may be slow."""
+    t, seat, waiting = flip.action.t, flip.action.seat, flip.before.unanswered
+    if waiting and waiting.seat is not seat:
         return False
-    if any(b.t - ANSWERED_WITHIN_S < t < b.until + ANSWERED_WITHIN_S for b in breaks):
+    if any(b.t - SLOWEST_ANSWER_S < t < b.until + ANSWERED_WITHIN_S for b in breaks):
         return False
-    flips = (event.action for event in events if event.action.act is Act.FLIP)
-    return not any(each.seat is not seat and abs(each.t - t) < ANSWERED_WITHIN_S for each in flips)
+    later = (each for each in events if each.action.act is Act.FLIP and each.at > flip.at)
+    if following := next(later, None):
+        return following.action.seat is seat or following.before.unanswered is None
+    return now - t > SLOWEST_ANSWER_S or any(
+        each.before.after(each.action).over for each in events[-1:]
+    )
 
 
 def _stretch(
