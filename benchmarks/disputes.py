@@ -1,144 +1,197 @@
-"""Judges seeded, simulated disputes and counts the verdicts that were right, wrong and undecided.
+"""Judges seeded, simulated disputes as `spitref dispute` does, from compressed clips.
 
-python benchmarks/disputes.py --count 500 --plot docs/disputes.svg
+python benchmarks/disputes.py fit --cache DIR        # writes vision/slaps/calibration.json
+python benchmarks/disputes.py measure --cache DIR    # on other seeds
+
+What each clip measured is kept in DIR, so the weighing can be refitted without rendering again.
+Empty it after any other change.
 """
 
+import json
 import math
-import time
-from dataclasses import dataclass
-from itertools import pairwise
+import pickle
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import click
 import cv2
 import numpy as np
+from scipy.optimize import minimize
 
-from spitref.media.frames.frame import ArrayFrame
-from spitref.referee.seats import Pile, Seat
-from spitref.simulator.filming.dispute_film import Dispute, DisputeFilm, Reach
-from spitref.vision.hands import HandFinder
-from spitref.vision.slaps import Verdict, judge_slaps
+from spitref.app.disputes import DisputeError, judge_clip
+from spitref.media.recording.encoding import Quality
+from spitref.referee.seats import Seat
+from spitref.simulator.filming.dispute_draws import RATES, Saving, random_dispute
+from spitref.simulator.filming.dispute_film import Dispute, DisputeFilm, Reach, Style
+from spitref.vision.slaps import Verdict
+from spitref.vision.slaps.weighing import (
+    CALIBRATION_FILE,
+    Calibration,
+    Call,
+    chance_landed,
+    lead_chances,
+    weigh,
+)
 
-MARGINS_MS = (5, 10, 20, 40, 80, 160, 250)
-RATES = (30, 60, 30, 60, 30, 60, 30, 60, 24, 120, 30, 60, 30, 60, 30, 60, 30, 60, 24, 240)
-COLOURS = {"right": "#2a7f62", "undecided": "#c9c9c9", "wrong": "#c0392b"}
+FIRST_FITTED, FIRST_MEASURED = 0, 100_000
+BOUNDS = {
+    "stretch": (0.3, 3),
+    "floor_s": (0.001, 0.02),
+    "tails": (2, 6),
+    "astray": (0.005, 0.3),
+    "underneath": (1, 12),
+    "misseen": (0.004, 0.2),
+    "heard": (0.1, 0.9),
+}
+"""The tails are never made lighter than this, since real hands do more than simulated ones."""
 
 
 @dataclass(frozen=True)
 class Trial:
     dispute: Dispute
+    saving: Saving
     verdict: Verdict | None
 
     @property
-    def margin_ms(self) -> float:
-        first, second = self.dispute.reaches.values()
-        return (second.t - first.t) * 1000
+    def landed(self) -> dict[Seat, Reach]:
+        return {s: r for s, r in self.dispute.reaches.items() if r.style is not Style.HOVER}
+
+    @property
+    def first(self) -> Seat:
+        return min(self.landed, key=lambda seat: self.landed[seat].t)
+
+    @property
+    def margin_s(self) -> float | None:
+        times = sorted(reach.t for reach in self.landed.values())
+        return times[1] - times[0] if len(times) == 2 else None
+
+    @cached_property
+    def call(self) -> Call | None:
+        return weigh(self.verdict.evidence) if self.verdict else None
 
     @property
     def outcome(self) -> str:
-        if self.verdict is None or self.verdict.first is None:
+        if self.call is None or not self.call.decided:
             return "undecided"
-        return "right" if self.verdict.first is next(iter(self.dispute.reaches)) else "wrong"
+        return "right" if self.call.leader is self.first else "wrong"
 
     @property
-    def covered(self) -> bool:
-        if self.verdict is None or self.verdict.margin_ms is None or self.outcome == "wrong":
-            return False
-        return abs(self.verdict.margin_ms - self.margin_ms) <= self.verdict.uncertainty_ms
+    def covered(self) -> bool | None:
+        """None where no margin is given, or there is none."""
+        call, timed = self.call, self.verdict and self.verdict.speed_known
+        if not timed or self.margin_s is None or call.margin_s is None:
+            return None
+        error_s = abs(call.margin_s - self.margin_s)
+        return self.outcome != "wrong" and error_s <= call.uncertainty_s + 0.0005
 
 
-def random_dispute(seed: int) -> Dispute:
-    rng = np.random.default_rng([seed, 1])
-    first, pile = list(Seat)[rng.integers(2)], list(Pile)[rng.integers(2)]
-    t = rng.uniform(0.65, 0.7)
-    margin_s = math.exp(rng.uniform(math.log(MARGINS_MS[0]), math.log(MARGINS_MS[-1]))) / 1000
-    second = Reach(t + margin_s, pile if rng.random() < 0.7 else pile.other, rng.random() < 0.25)
-    return Dispute(
-        reaches={first: Reach(t, pile), first.other: second},
-        seed=seed,
-        fps=RATES[seed % len(RATES)],
-        duration_s=t + margin_s + 0.35,
-        uneven=rng.random() < 0.3,
-        handheld=rng.random() < 0.2,
-        with_sound=rng.random() < 0.25,
+def film(seed: int, path: Path) -> None:
+    dispute, saving = random_dispute(seed)
+    slowed_from_s = {Saving.AS_FILMED: None, Saving.IN_PART: 0.2}.get(saving, 0)
+    quality = Quality(1920, "superfast", 20 + seed % 7, 10_000)
+    DisputeFilm(dispute).save(
+        path, quality, slowed_from_s=slowed_from_s, tagged=saving is Saving.TAGGED
     )
 
 
-def report(label: str, trials: list[Trial]) -> None:
-    if not trials:
-        return
-    counts = [sum(trial.outcome == outcome for trial in trials) for outcome in COLOURS]
-    covered = np.mean([trial.covered for trial in trials])
-    stated = np.median([t.verdict.uncertainty_ms or 0 for t in trials if t.verdict])
-    cells = [label, len(trials), *counts, f"{covered:.1%}", f"{stated:.0f} ms"]
-    click.echo(f"| {' | '.join(map(str, cells))} |")
+def tried(seed: int, cache: Path) -> Trial:
+    kept = cache / f"{seed}.pickle"
+    if not kept.exists():
+        with tempfile.TemporaryDirectory() as folder:
+            film(seed, clip := Path(folder, "clip.mp4"))
+            try:
+                verdict = judge_clip(clip)
+            except DisputeError:
+                verdict = None
+        kept.write_bytes(pickle.dumps(verdict))
+    return Trial(*random_dispute(seed), pickle.loads(kept.read_bytes()))
 
 
-def plot(trials: list[Trial]) -> str:
-    """Stacked bars of the outcomes against the margin, at 30 and 60 fps, as SVG."""
-    parts = ['<rect width="800" height="320" fill="white"/>']
+def fitted(trials: Sequence[Trial]) -> Calibration:
+    """Makes the true margins likeliest, and then which hands truly landed."""
+    judged = [trial for trial in trials if trial.verdict]
+    races = [
+        (t.verdict.evidence, t.margin_s if t.first is Seat.TOP else -t.margin_s)
+        for t in judged
+        if t.margin_s and t.verdict.speed_known and len(t.verdict.evidence.arrivals) == 2
+    ]
+    hands = [
+        (a, seat in t.landed) for t in judged for seat, a in t.verdict.evidence.arrivals.items()
+    ]
 
-    def text(x: float, y: float, words: object) -> None:
-        parts.append(f'<text x="{x}" y="{y}" text-anchor="middle">{words}</text>')
+    def timing(calibration: Calibration) -> float:
+        posteriors = ((*lead_chances(evidence, calibration), true) for evidence, true in races)
+        return -sum(math.log(np.interp(true, x, p) / p.sum()) for x, p, true in posteriors)
 
-    for share in (0, 50, 100):
-        text(24, 244 - 2 * share, f"{share}%")
-    for left, fps in ((50, 30), (430, 60)):
-        text(left + 174, 18, f"{fps} fps (disputes in each bar above it)")
-        text(left + 174, 280, "true margin, ms")
-        for column, (low, high) in enumerate(pairwise(MARGINS_MS)):
-            group = [t for t in trials if t.dispute.fps == fps and low <= t.margin_ms < high]
-            x, y = left + 58 * column, 240.0
-            for outcome, colour in COLOURS.items():
-                height = 200 * sum(t.outcome == outcome for t in group) / max(len(group), 1)
-                y -= height
-                parts.append(f'<path d="M{x} {y:.1f}h52v{height:.1f}h-52z" fill="{colour}"/>')
-            text(x + 26, 36, len(group))
-            text(x + 26, 258, f"{low}-{high}")
-    for column, (outcome, colour) in enumerate(COLOURS.items()):
-        parts.append(f'<path d="M{250 + 110 * column} 296h14v14h-14z" fill="{colour}"/>')
-        text(302 + 110 * column, 308, outcome)
-    svg = 'xmlns="http://www.w3.org/2000/svg" viewBox="0 0 800 320" font-family="sans-serif"'
-    return "\n".join([f'<svg {svg} font-size="13">', *parts, "</svg>\n"])
+    def landing(calibration: Calibration) -> float:
+        chances = ((chance_landed(arrival, calibration), did) for arrival, did in hands)
+        return -sum(math.log((p if did else 1 - p) + 1e-4) for p, did in chances)
+
+    weights = dict.fromkeys(("landed", "landed_odds", "landed_waver"), (0.05, 10))
+    weights["landed_waver"] = (0.05, 4.5)
+    return _minimised(landing, _minimised(timing, Calibration(), BOUNDS), weights)
 
 
-def cpu_s_for_one_verdict(finder: HandFinder) -> float:
-    film = DisputeFilm(
-        Dispute(reaches=random_dispute(1).reaches, fps=60, duration_s=1.5, px_per_card=130)
-    )
-    frames = [ArrayFrame(frame.number, frame.t, frame.bgr()) for frame in film.frames]
-    started = time.process_time()
-    judge_slaps(frames, film.to_table, film.spots, finder)
-    return time.process_time() - started
+def _minimised(
+    loss: Callable[[Calibration], float], start: Calibration, bounds: dict[str, tuple[float, float]]
+) -> Calibration:
+    def at(logs: np.ndarray) -> Calibration:
+        return replace(start, **dict(zip(bounds, np.exp(logs).tolist(), strict=True)))
+
+    first = np.log([getattr(start, name) for name in bounds])
+    limits, options = np.log(list(bounds.values())), {"maxiter": 15}
+    return at(minimize(lambda logs: loss(at(logs)), first, bounds=limits, options=options).x)
+
+
+def report(trials: Sequence[Trial]) -> None:
+    def styled(style: Style) -> Callable[[Trial], bool]:
+        return lambda t: any(reach.style is style for reach in t.dispute.reaches.values())
+
+    groups: dict[str, Callable[[Trial], object]] = {
+        "All": lambda t: True,
+        "Two frames or more apart": lambda t: (t.margin_s or 0) * t.dispute.fps >= 2,
+        **{f"{fps} fps": lambda t, fps=fps: t.dispute.fps == fps for fps in RATES},
+        **{each.capitalize(): lambda t, each=each: t.saving is each for each in list(Saving)[1:]},
+        "One pile": lambda t: len({reach.pile for reach in t.dispute.reaches.values()}) == 1,
+        "Different piles": lambda t: len({reach.pile for reach in t.landed.values()}) == 2,
+        **{f"A {style}": styled(style) for style in (Style.TOUCH, Style.GRAB, Style.TAP)},
+        "Later hand hovers first": lambda t: any(r.hovers for r in t.dispute.reaches.values()),
+        "One hand never lands": styled(Style.HOVER),
+        "Tilted 30 to 45°": lambda t: t.dispute.tilt_deg,
+        "Hand-held": lambda t: t.dispute.handheld,
+        "With sound": lambda t: t.dispute.with_sound and t.saving is Saving.AS_FILMED,
+    }
+    click.echo("| Disputes | Count | Right | Undecided | Wrong | Within uncertainty | Median ± |")
+    click.echo("|---" * 7 + "|")
+    for label, belongs in groups.items():
+        group = list(filter(belongs, trials))
+        counts = [sum(t.outcome == each for t in group) for each in ("right", "undecided", "wrong")]
+        timing = ["", ""]
+        if timed := [trial for trial in group if trial.covered is not None]:
+            stated_ms = np.median([trial.call.uncertainty_s for trial in timed]) * 1000
+            timing = [f"{sum(t.covered for t in timed)} of {len(timed)}", f"{stated_ms:.0f} ms"]
+        click.echo(f"| {' | '.join(map(str, [label, len(group), *counts, *timing]))} |")
+    named = [trial.call.chance for trial in trials if trial.outcome != "undecided"]
+    click.echo(f"Its own probabilities expect {len(named) - sum(named):.1f} wrong.")
 
 
 @click.command(help=__doc__)
-@click.option("--count", default=500, show_default=True)
-@click.option("--first-seed", default=10_000, show_default=True)
-@click.option("--plot", "plot_path", type=click.Path(dir_okay=False, path_type=Path))
-def main(count: int, first_seed: int, plot_path: Path | None) -> None:
+@click.argument("task", type=click.Choice(["fit", "measure"]))
+@click.option("--count", default=2000, show_default=True)
+@click.option(
+    "--cache", type=click.Path(exists=True, file_okay=False, path_type=Path), required=True
+)
+def main(task: str, count: int, cache: Path) -> None:
     cv2.setNumThreads(1)
-    finder, trials = HandFinder(), []
-    for seed in range(first_seed, first_seed + count):
-        film = DisputeFilm(random_dispute(seed))
-        verdict = judge_slaps(film.frames, film.to_table, film.spots, finder, film.sounds)
-        trials.append(Trial(film.dispute, verdict))
-    click.echo("| Disputes | Count | Right | Undecided | Wrong | Within uncertainty | Median ± |")
-    click.echo("|---" * 7 + "|")
-    report("All", trials)
-    for fps in sorted(set(RATES)):
-        report(f"{fps} fps", [t for t in trials if t.dispute.fps == fps])
-    for label, belongs in {
-        "Different piles": lambda d: len({reach.pile for reach in d.reaches.values()}) == 2,
-        "Later hand hovers": lambda d: any(reach.hovers for reach in d.reaches.values()),
-        "Uneven timestamps": lambda d: d.uneven,
-        "Hand-held camera": lambda d: d.handheld,
-        "With sound": lambda d: d.with_sound,
-    }.items():
-        report(label, [t for t in trials if belongs(t.dispute)])
-    click.echo(f"One verdict on 1.5 s at 60 fps: {cpu_s_for_one_verdict(finder):.2f} CPU s")
-    if plot_path:
-        plot_path.write_text(plot(trials), encoding="utf-8")
+    first = FIRST_FITTED if task == "fit" else FIRST_MEASURED
+    trials = [tried(seed, cache) for seed in range(first, first + count)]
+    if task == "fit":
+        values = {name: float(f"{value:.3g}") for name, value in asdict(fitted(trials)).items()}
+        CALIBRATION_FILE.write_text(json.dumps(values, indent=1) + "\n", encoding="utf-8")
+    report(trials)
 
 
 if __name__ == "__main__":

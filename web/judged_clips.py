@@ -26,7 +26,8 @@ class JudgedClip:
 
     def __init__(self, upload: Path, verdict: dict[str, Any], excerpt: Path) -> None:
         moments = [contact["t"] for contact in verdict["contacts"]]
-        span = max(0.0, min(moments) - _AROUND_S), max(moments) + _AROUND_S
+        around_s = _AROUND_S * verdict.get("slowed_by", 1)
+        span = max(0.0, min(moments) - around_s), max(moments) + around_s
         start_t = keep(upload, excerpt, lambda _share: None, *span)
         self.path, self.used_at = excerpt, time.monotonic()
         self._segments = [clips.Segment(1, excerpt, start_t, SeekableVideo(excerpt).duration_s)]

@@ -35,6 +35,14 @@ class Sentence:
 
 _WHO, _CARD, _PILE = "{player:name}", "{card:read}", "{pile:pile}"
 _SPEED = {"game": "speed"}
+_UNDECIDED = {"first": "too_close"}
+_FIRSTS: tuple[tuple[str, Mapping[str, str | bool]], ...] = (
+    (f"'s {_CARD} landed first", {"card": True}),
+    ("'s card landed first", _SPEED),
+    ("'s card landed first", {"kind": "cards"}),
+    (" was first", {"kind": "card_and_slap"}),
+    (" slapped first", {}),
+)
 
 SENTENCES = (
     Sentence("deal", f"{_WHO} has dealt"),
@@ -62,10 +70,20 @@ SENTENCES = (
     Sentence("gap", "Nothing was seen for {until:since} s"),
     Sentence("flag", f"{{certainty:call}} by {_WHO}: {{reason}}", {"certainty": "sure"}),
     Sentence("flag", f"{{certainty:call}} on {_WHO}: {{reason}}"),
-    Sentence("verdict", "The two cards are too close to call", _SPEED | {"first": "too_close"}),
-    Sentence("verdict", "The slaps are too close to call", {"first": "too_close"}),
-    Sentence("verdict", "{first:name}'s card landed first{margin_ms:margin}", _SPEED),
-    Sentence("verdict", "{first:name} slapped first{margin_ms:margin}"),
+    Sentence("verdict", "The two cards are too close to call", _SPEED | _UNDECIDED),
+    Sentence("verdict", "The two cards are too close to call", _UNDECIDED | {"kind": "cards"}),
+    Sentence(
+        "verdict",
+        "The card and the slap are too close to call",
+        _UNDECIDED | {"kind": "card_and_slap"},
+    ),
+    Sentence("verdict", "The slaps are too close to call", _UNDECIDED),
+    *(
+        Sentence(
+            "verdict", f"{{first:name}}{deed}{{margin_ms:margin}}", when, f"{{first:name}}{deed}"
+        )
+        for deed, when in _FIRSTS
+    ),
     Sentence("counts", "Counted: {type:counted}", {"corrected": True}),
     Sentence("counts", "Cards left: {left:counts}", _SPEED),
     Sentence("counts", "The referee counts the cards again"),

@@ -17,10 +17,21 @@ _STEPS = 100
 @click.argument("clip", type=click.Path(path_type=Path))
 @click.option("--picture", type=_FILE, help="Save the contact frames, as .png or .jpg.")
 @click.option("--slow-motion", type=_FILE, help="Save the finish as a slow-motion MP4.")
+@click.option(
+    "--speed",
+    metavar="SPEED",
+    help="For slow motion with no tag: 8 or 1/8 if it is eight times slower, or the rate that it "
+    "was filmed at, as 240fps. 1 says that it is not slowed.",
+)
 @force_option
 @json_option
 def command(
-    clip: Path, picture: Path | None, slow_motion: Path | None, force: bool, as_json: bool
+    clip: Path,
+    picture: Path | None,
+    slow_motion: Path | None,
+    speed: str | None,
+    force: bool,
+    as_json: bool,
 ) -> None:
     """Say who slapped first in a clip of up to a minute, filmed from above."""
     import cv2
@@ -28,6 +39,7 @@ def command(
     from spitref.app.disputes import judge_clip
     from spitref.media.recording.atomic_write import written_whole
     from spitref.media.recording.seekable_video import SeekableVideo
+    from spitref.vision.slaps import wording
     from spitref.vision.slaps.drawing import replay_span, save_slow_motion, verdict_picture
 
     if picture and picture.suffix.lower() not in (".png", ".jpg", ".jpeg"):
@@ -41,7 +53,7 @@ def command(
 
     hidden = as_json or not sys.stderr.isatty()
     with click.progressbar(length=_STEPS, label="Judging", file=sys.stderr, hidden=hidden) as bar:
-        verdict = judge_clip(clip, lambda share: bar.update(round(share * _STEPS) - bar.pos))
+        verdict = judge_clip(clip, lambda share: bar.update(round(share * _STEPS) - bar.pos), speed)
     record = verdict.as_json()
     if picture:
         image = verdict_picture(SeekableVideo(clip).between(*replay_span(record)), record)
@@ -53,7 +65,9 @@ def command(
     if as_json:
         click.echo(json.dumps(record))
         return
-    click.echo(f"{verdict.headline()}.\n{verdict.reason}")
+    headline, reason, exactly = wording.words(record, {}).values()
+    click.echo(f"{headline}{f' ({exactly})' if exactly else ''}.\n{reason}")
+    if not verdict.speed_known:
+        click.echo("If you know how much, give it with --speed.")
     for contact in verdict.contacts:
-        when = f"{contact.t:.3f} s (frame {contact.frame})"
-        click.echo(f"  {contact.player:<6}  {contact.pile} pile at {when}")
+        click.echo(f"  {contact.player.title():<6}  at {contact.t:.3f} s (frame {contact.frame})")

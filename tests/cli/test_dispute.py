@@ -1,19 +1,24 @@
 import json
 
 import cv2
+import numpy as np
 import pytest
 
 from spitref.app import disputes
+from spitref.media.frames.frame import ArrayFrame
+from spitref.media.recording.encoding import KEPT, Mp4Writer
 from spitref.media.recording.seekable_video import SeekableVideo
-from spitref.referee.seats import Seat
-from spitref.simulator.filming.dispute_film import Dispute, DisputeFilm, Reach
+from spitref.referee.seats import Pile, Seat
+from spitref.simulator.filming.dispute_film import Dispute, DisputeFilm, Reach, Style
 
 RACE = {Seat.BOTTOM: Reach(0.55), Seat.TOP: Reach(0.65)}
 
 
-def filmed(folder, reaches, **filming):
+def filmed(folder, reaches, saving=None, **filming):
     path = folder / "clip.mp4"
-    DisputeFilm(Dispute(reaches=reaches, seed=1, duration_s=1, **filming)).save(path)
+    DisputeFilm(Dispute(reaches=reaches, seed=1, duration_s=1, **filming)).save(
+        path, **saving or {}
+    )
     return path
 
 
@@ -29,20 +34,83 @@ def test_a_verdict_is_printed_and_saved(cli, race, tmp_path):
     assert (status, verdict["first"]) == (0, "bottom")
     assert abs(verdict["margin_ms"] - 100) <= verdict["uncertainty_ms"] <= 4
     height, width, _ = cv2.imread(str(picture.rename(tmp_path / "plain.png"))).shape
-    assert width > 1.4 * height
+    assert width > 1.3 * height
     assert SeekableVideo(slow).duration_s == pytest.approx(8 * 0.7, abs=0.6)
 
 
 def test_one_slap_says_so(cli, tmp_path):
     status, out, _ = cli("dispute", filmed(tmp_path, {Seat.TOP: Reach(0.55)}))
     assert status == 0
-    assert "Only the top player slapped" in out
+    assert "Only Top slapped" in out
 
 
-def test_no_slap_is_bad_input(cli, tmp_path):
-    status, out, err = cli("dispute", filmed(tmp_path, {}), "--json")
+@pytest.mark.parametrize(
+    "reaches", [{}, {Seat.TOP: Reach(0.55, with_card=True)}], ids=["idle", "play"]
+)
+def test_no_slap_is_bad_input(cli, tmp_path, reaches):
+    status, out, err = cli("dispute", filmed(tmp_path, reaches), "--json")
     assert (status, out) == (2, "")
     assert "no slap" in err
+
+
+def test_a_hand_that_only_hovers_over_the_other_pile_does_not_win(cli, tmp_path):
+    reaches = {Seat.TOP: Reach(0.45, Pile.RIGHT, style=Style.HOVER), Seat.BOTTOM: Reach(0.6)}
+    verdict = json.loads(cli("dispute", filmed(tmp_path, reaches), "--json")[1])
+    assert verdict["first"] in ("bottom", "too_close")
+
+
+def test_a_picture_with_no_cards_has_no_slap(cli, tmp_path):
+    blots = cv2.resize(np.random.default_rng(0).integers(0, 256, (12, 40, 3), np.uint8), (800, 240))
+    frames = [ArrayFrame(n, n / 15, blots[:, 20 * n : 20 * n + 320].copy()) for n in range(15)]
+    writer = Mp4Writer(tmp_path / "pan.mp4", frames[0], KEPT, sound=False)
+    for frame in frames:
+        writer.write(frame)
+    writer.close()
+    status, _, err = cli("dispute", tmp_path / "pan.mp4")
+    assert (status, "no slap" in err) == (2, True)
+
+
+@pytest.mark.slow
+def test_real_videos_of_other_things_have_no_slap(cli, shared):
+    for clip in (shared / "real" / "devices").iterdir():
+        status, _, err = cli("dispute", clip)
+        assert (status, "no slap" in err) == (2, True), clip.name
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("saving", "options", "timed"),
+    [
+        ({"slowed_from_s": 0, "tagged": True}, [], True),
+        ({"slowed_from_s": 0}, ["--speed", "1/4"], True),
+        ({"slowed_from_s": 0}, [], False),
+        ({"slowed_from_s": 0.2}, [], False),
+    ],
+    ids=["tagged", "stated", "no tag", "in part"],
+)
+def test_slow_motion_gives_a_real_margin_or_none(cli, tmp_path, saving, options, timed):
+    clip, slow = filmed(tmp_path, RACE, saving, fps=120), tmp_path / "slow.mp4"
+    verdict = json.loads(cli("dispute", clip, "--json", "--slow-motion", slow, *options)[1])
+    assert verdict["first"] == "bottom"
+    assert ("slowed by an unknown amount" in verdict["reason"]) is not timed
+    if timed:
+        assert abs(verdict["margin_ms"] - 100) <= verdict["uncertainty_ms"] < 34
+        assert verdict["contacts"][0]["t"] == pytest.approx(4 * 0.55, abs=0.06)
+        assert SeekableVideo(slow).duration_s == pytest.approx(8 * 0.7, abs=0.6)
+    else:
+        assert (verdict["margin_ms"], verdict["uncertainty_ms"]) == (None, None)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("filming", [{}, {"tilt_deg": 45}], ids=["level", "tilted"])
+def test_two_grabs_on_different_piles(cli, tmp_path, filming):
+    grabs = {
+        Seat.TOP: Reach(0.5, style=Style.GRAB),
+        Seat.BOTTOM: Reach(0.6, Pile.RIGHT, style=Style.GRAB),
+    }
+    verdict = json.loads(cli("dispute", filmed(tmp_path, grabs, **filming), "--json")[1])
+    assert verdict["first"] == "top"
+    assert abs(verdict["margin_ms"] - 100) <= verdict["uncertainty_ms"]
 
 
 @pytest.mark.slow
@@ -69,6 +137,7 @@ def test_bad_requests_name_the_cause(cli, race, tmp_path, monkeypatch):
         ([tmp_path / "missing.mp4"], "missing.mp4"),
         ([race, "--picture", "finish.doc"], ".png or .jpg"),
         ([race, "--slow-motion", race], "overwrite"),
+        ([race, "--speed", "fast"], "240fps"),
         ([race], "trim it"),
     ]:
         status, _, err = cli("dispute", *words)

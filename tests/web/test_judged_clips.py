@@ -29,7 +29,7 @@ def clip(tmp_path_factory):
 @pytest.fixture
 def app(tmp_path, monkeypatch):
     verdict = Mock(as_json=lambda: {**ROUND[-1].data, "t": SLAP_T})
-    monkeypatch.setattr("spitref.app.disputes.judge_clip", lambda _path: verdict)
+    monkeypatch.setattr("spitref.app.disputes.judge_clip", lambda _path, speed: verdict)
     with Library(tmp_path) as library, scripted_app(library) as opened:
         yield opened
 

@@ -1,7 +1,8 @@
 """The photo finish: who reached a pile first, by how much, and how sure that is."""
 
-from spitref.vision.slaps.judge import Attempt, judge_finish, judge_slaps
+from spitref.vision.slaps.judge import judge_finish
+from spitref.vision.slaps.rests import Attempt
 from spitref.vision.slaps.sound import heard_shout
 from spitref.vision.slaps.verdict import Contact, Verdict
 
-__all__ = ["Attempt", "Contact", "Verdict", "heard_shout", "judge_finish", "judge_slaps"]
+__all__ = ["Attempt", "Contact", "Verdict", "heard_shout", "judge_finish"]

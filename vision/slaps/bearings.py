@@ -1,7 +1,7 @@
 """Finds the scale, the seats and the centre piles in a clip that has no game around it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -14,15 +14,21 @@ from spitref.vision.observations import Surface
 
 _CARDS_ACROSS = (4.5, 6.5, 9.5, 13.5, 19)
 """Guesses at the long side of the picture, close enough that the network can read one of them."""
-_CARD_HALF_WIDTH = 0.39
-"""In card lengths: 0.36, and a little for untidy piles."""
-_SAMPLES = 10
+_HALF_WIDTHS = {Surface.BACK: 0.36, Surface.FACE: 0.43}
+"""Of a pile, in card lengths. The face-up ones are untidy."""
+_SAMPLES = (10, 24)
+"""The fewest and the most frames looked at: a long clip needs more to catch the slap."""
 _ARM_SLANT_DEG = 40
 _TIE_DEG = 8
 """Rows this near to upright count as a tie, which is turned clockwise."""
 _PILE_GAP_CARDS = (0.8, 2.8)
 _USUAL_GAP_CARDS = 1.6
 _SAME_ROW_CARDS = 0.6
+_LENGTHWISE = {Surface.BACK: 0.34, Surface.FACE: 0.2}
+"""The log of a pile's length over its width. The face-up ones are untidy, and so rounder."""
+_PILE_AREA_CARDS2 = (0.35, 1.7)
+_TILTS = (0.14, 0.5)
+"""The least and the most foreshortening that is undone, as a log: 30° and 53°."""
 
 
 @dataclass(frozen=True)
@@ -41,14 +47,15 @@ class _Look:
     views: list[HandView]
 
     def cards(self, *kinds: int) -> np.ndarray:
-        """Where such cards lie in the frames that show the place best."""
+        """Where such cards lie at first, and in the frames that show the place best."""
         seen = [view.classes[list(kinds)].sum(axis=0) for view in self.views]
-        return np.asarray(np.quantile(seen, 0.8, axis=0), np.float32)
+        return np.asarray(np.maximum(np.quantile(seen, 0.8, axis=0), seen[0]), np.float32)
 
 
 def find_bearings(frames: Sequence[Frame], finder: HandFinder) -> Bearings | None:
-    """None if no cards can be seen. The camera is taken to look roughly straight down."""
-    picks = np.unique(np.linspace(0, len(frames) - 1, _SAMPLES).round().astype(int))
+    """None if no cards can be seen."""
+    count = int(np.clip(len(frames) // 5, *_SAMPLES))
+    picks = np.unique(np.linspace(0, len(frames) - 1, count).round().astype(int))
     samples = [frames[i] for i in picks]
     card_px = _card_length_px([frames[0], frames[-1]], finder)
     if card_px is None:
@@ -58,16 +65,25 @@ def find_bearings(frames: Sequence[Frame], finder: HandFinder) -> Bearings | Non
     sideways = _look(samples[::2], card_px, 90, finder)
     if turn := _turn_deg(look, _arm_stretch(look.views[::2]) - _arm_stretch(sideways.views)):
         look = _look(samples, card_px, turn, finder)
+    if (untilt := _untilting(look)) is not None:
+        look = _look(samples, card_px, turn, finder, untilt)
     spots = _centre_piles(look)
     if spots is None:
         return None
     return Bearings(np.diag([1 / PX_PER_CARD, 1 / PX_PER_CARD, 1]) @ look.to_view, spots)
 
 
-def _look(frames: Sequence[Frame], card_px: float, turn_deg: float, finder: HandFinder) -> _Look:
+def _look(
+    frames: Sequence[Frame],
+    card_px: float,
+    turn_deg: float,
+    finder: HandFinder,
+    untilt: np.ndarray | None = None,
+) -> _Look:
     width, height = frames[0].size_wh
     scale = PX_PER_CARD / card_px
     turn = cv2.getRotationMatrix2D((0, 0), -turn_deg, 1)
+    turn = turn if untilt is None else untilt @ turn
     corners = turn[:, :2] @ [[0, width, width, 0], [0, 0, height, height]] * scale
     turn[:, 2] = -corners.min(axis=1)
     size = np.ptp(corners, axis=1).round().clip(16).astype(int).tolist()
@@ -99,12 +115,18 @@ def _card_length_px(frames: Sequence[Frame], finder: HandFinder) -> float | None
     guesses = []
     for across in _CARDS_ACROSS:
         guess = max(frames[0].size_wh) / across
-        cards = _look(frames, guess, 0, finder).cards(Surface.FACE, Surface.BACK)
-        if piles := _piles(cards):
-            ratio = float(np.median([half for _, half in piles])) / _CARD_HALF_WIDTH
-            sure = float((cards**4).sum() / cards.sum())
+        look = _look(frames, guess, 0, finder)
+        ratios = [
+            half / usual
+            for surface, usual in _HALF_WIDTHS.items()
+            for _, half in _piles(look.cards(surface))
+        ]
+        if ratios:
+            # Slivers of a pile that is half hidden, or seen far too large, must not count.
+            ratio = np.quantile(ratios, 0.5, weights=np.square(ratios), method="inverted_cdf")
+            sure = float((look.cards(*_HALF_WIDTHS) ** 4).mean())
             fit = math.exp(-((math.log(ratio) / 0.45) ** 2))
-            guesses.append((sure * fit * min(len(piles), 4), guess * ratio))
+            guesses.append((sure * fit * min(len(ratios), 3), guess * float(ratio)))
     return max(guesses)[1] if guesses else None
 
 
@@ -131,6 +153,39 @@ def _turn_deg(look: _Look, arm_stretch: complex) -> float:
     in_rows = np.exp(-((off_row / 0.3) ** 2)).sum(axis=1) - 1e-3 * np.abs(angles - across_arms)
     turn = (-angles[np.argmax(in_rows)] + 90 - _TIE_DEG) % 180 - 90 + _TIE_DEG
     return float(turn) if abs(turn) > 3 else 0
+
+
+def _untilting(look: _Look) -> np.ndarray | None:
+    """The stretch that gives the piles a card's shape again and leaves their row as it is."""
+    tilts = []
+    for surface, lengthwise in _LENGTHWISE.items():
+        cards = (look.cards(surface) > 0.5).astype(np.uint8)
+        count, labels = cv2.connectedComponents(
+            cv2.morphologyEx(cards, cv2.MORPH_OPEN, np.ones((3, 3)))
+        )
+        blobs = (cv2.moments((labels == n).astype(np.uint8)) for n in range(1, count))
+        low, high = np.multiply(_PILE_AREA_CARDS2, (PX_PER_CARD / STRIDE) ** 2)
+        if shapes := [_elongation(b) for b in blobs if low < b["m00"] < high]:
+            tilts.append(
+                complex(np.median(np.real(shapes)), np.median(np.imag(shapes))) + lengthwise
+            )
+    # Reserves that lie sideways, or piles that are all askew, mimic a tilt; seldom both at once.
+    if len(tilts) < 2 or (tilts[0] * tilts[1].conjugate()).real <= 0:
+        return None
+    tilt = tilts[0] * min(1, 1.5 * abs(tilts[1]) / abs(tilts[0]))
+    if abs(tilt) < _TILTS[0]:
+        return None
+    x, y = tilt.real / abs(tilt), tilt.imag / abs(tilt)
+    undo = np.eye(2) - math.tanh(min(abs(tilt), _TILTS[1]) / 2) * np.array([[x, y], [y, -x]])
+    a, b = undo[:, 0]
+    return np.asarray(np.array([[a, b], [-b, a]]) @ undo / (a * a + b * b))
+
+
+def _elongation(shape: Mapping[str, float]) -> complex:
+    """The log of a blob's length over its width, at twice the angle of its length."""
+    stretch = complex(shape["mu20"] - shape["mu02"], 2 * shape["mu11"])
+    share = abs(stretch) / (shape["mu20"] + shape["mu02"])
+    return stretch / abs(stretch) * math.atanh(share) if share else 0j
 
 
 def _centre_piles(look: _Look) -> dict[Pile, tuple[float, float]] | None:

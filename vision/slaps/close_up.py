@@ -8,18 +8,23 @@ import numpy as np
 from spitref.media.frames.frame import Frame
 from spitref.referee.seats import Pile, Seat
 from spitref.vision.hands import PX_PER_CARD, STRIDE, HandFinder, HandView
-from spitref.vision.observations import ARM
+from spitref.vision.observations import ARM, Look, OcclusionMap, Point
 from spitref.vision.slaps.verdict import Outline
 
 Spots = Mapping[Pile, tuple[float, float]]
 
+INWARDS = {Seat.TOP: 1, Seat.BOTTOM: -1}
+"""The sign of y from each seat towards the piles."""
 SHARP_PX_PER_CARD = 2 * PX_PER_CARD
 _SIDE_CARDS = 6
 _SIDE_PX = _SIDE_CARDS * SHARP_PX_PER_CARD
-SHORTEST_STEP_S = 1 / 135
+SHORTEST_STEP_S = 1 / 270
 """Frames closer together than this cost more time than they add precision."""
+_MOST_PICTURES = 100
+_PALM_SCORE = 0.25
 _OUTLINE_RADIUS_CARDS = 1.7
 _ZOOM_MARGIN_CARDS = 1.6
+_RING_CARDS = 0.8 * np.exp(2j * np.pi * np.arange(24) / 24)
 
 
 class CloseUp:
@@ -60,10 +65,29 @@ class CloseUp:
 
     def view(self, index: int) -> HandView:
         if index not in self._views:
+            held = index in self._pictures
             size = (_SIDE_PX // 2, _SIDE_PX // 2)
             small = cv2.resize(self.picture(index), size, interpolation=cv2.INTER_AREA)
             self._views[index] = self.finder.find(small)
+            # A whole clip is skimmed through here, and its pictures are not wanted again.
+            if not held and len(self._pictures) > _MOST_PICTURES:
+                del self._pictures[index]
         return self._views[index]
+
+    def look(self, index: int, t: float) -> tuple[Look, dict[Pile, Point]]:
+        """As a tracker would be told it, with no cards read; and the piles' spots in it."""
+        view, middle = self.view(index), _SIDE_CARDS / 2
+        palms = {
+            seat: [
+                (x / PX_PER_CARD - middle, y / PX_PER_CARD - middle)
+                for x, y, score in peaks
+                if score >= _PALM_SCORE
+            ]
+            for seat, peaks in view.palms.items()
+        }
+        cells = OcclusionMap(view.classes.argmax(axis=0).astype(np.uint8), PX_PER_CARD / STRIDE)
+        spots = {pile: (x - middle, y - middle) for pile, (x, y) in self.spots.items()}
+        return Look(t=t, detections=[], occlusion=cells, palms=palms), spots
 
     def arm(self, index: int, seat: Seat) -> np.ndarray:
         """How likely each pixel of the picture is to be this player's arm."""
@@ -86,6 +110,11 @@ class CloseUp:
             return ()
         corners = cv2.approxPolyDP(max(shapes, key=cv2.contourArea), STRIDE / 2, closed=True)
         return tuple((x, y) for x, y in self._fractions(corners[:, 0] / SHARP_PX_PER_CARD).tolist())
+
+    def ring(self, pile: Pile) -> Outline:
+        """Round the pile, to point at it."""
+        around = self.spots[pile] + np.column_stack([_RING_CARDS.real, _RING_CARDS.imag])
+        return tuple((x, y) for x, y in self._fractions(around).tolist())
 
     def zoom(self, piles: Sequence[Pile]) -> tuple[float, float, float, float]:
         around = _ZOOM_MARGIN_CARDS * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])

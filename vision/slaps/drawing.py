@@ -13,6 +13,8 @@ from spitref.media.frames.frame import ArrayFrame, Frame
 from spitref.media.recording.atomic_write import written_whole
 from spitref.media.recording.encoding import CLIP, Mp4Writer
 from spitref.media.recording.seekable_video import SAME_S
+from spitref.referee.seats import Seat
+from spitref.vision.slaps import wording
 
 SLOWED = 8
 
@@ -21,6 +23,10 @@ _PANEL_PX = 540
 _LINE_PX = 44
 _COLOURS_BGR = {"top": (61, 184, 255), "bottom": (255, 196, 108)}
 _WHITE = (245, 245, 245)
+_SPELT = str.maketrans(
+    {"±": "+/-", "♠": " of spades", "♥": " of hearts", "♦": " of diamonds", "♣": " of clubs"}
+)
+"""OpenCV's font has only ASCII."""
 _NO_FRAMES = "there is no video of this photo finish"
 
 Json = Mapping[str, Any]
@@ -30,7 +36,8 @@ Names = Mapping[str, str] | None
 def replay_span(verdict: Json) -> tuple[float, float]:
     """The times between which frames are worth showing."""
     moments = [contact["t"] for contact in verdict["contacts"]]
-    return min(moments) - _BEFORE_S, max(moments) + _AFTER_S
+    slowed_by = verdict.get("slowed_by", 1)
+    return min(moments) - _BEFORE_S * slowed_by, max(moments) + _AFTER_S * slowed_by
 
 
 def verdict_picture(frames: Iterable[Frame], verdict: Json, names: Names = None) -> np.ndarray:
@@ -43,14 +50,15 @@ def verdict_picture(frames: Iterable[Frame], verdict: Json, names: Names = None)
         raise VideoError(_NO_FRAMES)
     panels += [_contact_panel(frame, verdict, contact, names) for contact in waiting]
     both = np.hstack(panels)
-    width = both.shape[1]
-    return np.vstack([_line(_call(verdict, names), width), both, _line(verdict["reason"], width)])
+    headline, *details = filter(None, wording.words(verdict, _plain(names)).values())
+    lines = [_line(text, both.shape[1]) for text in (headline, *details)]
+    return np.vstack([lines[0], both, *lines[1:]])
 
 
 def save_slow_motion(
     frames: Iterable[Frame], verdict: Json, out: Path, names: Names = None
 ) -> None:
-    """The frames zoomed and SLOWED times slower; each hand is outlined from its contact on."""
+    """Zoomed, and SLOWED times slower than life. Each hand is outlined from its contact on."""
     slowed = (_slow_frame(frame, verdict, names) for frame in frames)
     first = next(slowed, None)
     if first is None:
@@ -68,16 +76,19 @@ def save_slow_motion(
 def _slow_frame(frame: Frame, verdict: Json, names: Names) -> Frame:
     down = [contact for contact in verdict["contacts"] if frame.t >= contact["t"] - SAME_S]
     panel = _zoomed(frame, verdict["zoom"], down)
-    clock = f"{(frame.t - verdict['contacts'][0]['t']) * 1000:+.0f} ms"
-    width = panel.shape[1]
-    picture = np.vstack([_line(_call(verdict, names), width), panel, _line(clock, width)])
-    return ArrayFrame(frame.number, frame.t * SLOWED, picture)
+    t = (frame.t - verdict["contacts"][0]["t"]) / verdict.get("slowed_by", 1)
+    clock = f"{t * 1000:+.0f} ms" if verdict.get("speed_known", True) else f"frame {frame.number}"
+    headline, width = wording.headline(verdict, _plain(names)), panel.shape[1]
+    picture = np.vstack([_line(headline, width), panel, _line(clock, width)])
+    return ArrayFrame(frame.number, t * SLOWED, picture)
 
 
 def _contact_panel(frame: Frame, verdict: Json, contact: Json, names: Names) -> np.ndarray:
     panel = _zoomed(frame, verdict["zoom"], [contact])
     player = contact["player"]
-    caption = f"{_name(player, names)}: {contact['t']:.3f} s, frame {contact['frame']}"
+    caption = (
+        f"{wording.name(player, _plain(names))}: {contact['t']:.3f} s, frame {contact['frame']}"
+    )
     return np.vstack([panel, _line(caption, panel.shape[1], _COLOURS_BGR[player])])
 
 
@@ -89,31 +100,26 @@ def _zoomed(frame: Frame, zoom: list[float], contacts: Iterable[Json]) -> np.nda
         frame.region((left, top, right, bottom)), size, interpolation=cv2.INTER_CUBIC
     )
     for contact in contacts:
-        if contact["outline"]:
-            corners = (np.array(contact["outline"]) * frame.size_wh - (left, top)) * scale
-            colour = _COLOURS_BGR[contact["player"]]
-            cv2.polylines(panel, [corners.astype(np.int32)], True, colour, 3, cv2.LINE_AA)
+        colour = _COLOURS_BGR[contact["player"]]
+        for shape, ink, thickness in (("ring", _WHITE, 2), ("outline", colour, 3)):
+            if contact.get(shape):
+                corners = (np.array(contact[shape]) * frame.size_wh - (left, top)) * scale
+                cv2.polylines(panel, [corners.astype(np.int32)], True, ink, thickness, cv2.LINE_AA)
     return panel
 
 
-def _call(verdict: Json, names: Names) -> str:
-    if verdict["first"] not in _COLOURS_BGR:
-        return "Too close to call"
-    name = _name(verdict["first"], names)
-    if verdict["margin_ms"] is None:
-        return f"{name} alone"
-    return f"{name} first by {verdict['margin_ms']:.0f} +/- {verdict['uncertainty_ms']:.0f} ms"
-
-
-def _name(seat: str, names: Names) -> str:
-    """OpenCV's font has only ASCII, so accents are dropped and other scripts give the seat."""
-    letters = unicodedata.normalize("NFKD", (names or {}).get(seat, ""))
-    plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return plain if plain and plain.isascii() else seat.title()
+def _plain(names: Names) -> dict[str, str]:
+    """With accents dropped, and without names in other scripts, which then give the seat."""
+    letters = {seat: unicodedata.normalize("NFKD", (names or {}).get(seat, "")) for seat in Seat}
+    plain = {
+        seat: "".join(c for c in name if not unicodedata.combining(c))
+        for seat, name in letters.items()
+    }
+    return {seat: name for seat, name in plain.items() if name.isascii()}
 
 
 def _line(text: str, width: int, colour: tuple[int, int, int] = _WHITE) -> np.ndarray:
-    band = np.full((_LINE_PX, width, 3), 24, np.uint8)
+    text, band = text.translate(_SPELT), np.full((_LINE_PX, width, 3), 24, np.uint8)
     (natural, _), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_DUPLEX, 1, 1)
     size = min(0.8, (width - 24) / max(natural, 1))
     cv2.putText(band, text, (12, 30), cv2.FONT_HERSHEY_DUPLEX, size, colour, 1, cv2.LINE_AA)

@@ -1,8 +1,9 @@
 """Gives the verdict on two slaps, a card against a slap, or two cards."""
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,39 +12,21 @@ from spitref.referee.seats import Seat
 from spitref.vision.hands import HandFinder
 from spitref.vision.slaps.close_up import CloseUp, Spots
 from spitref.vision.slaps.landings import Landing, time_card, time_slap
-from spitref.vision.slaps.rests import Rest, find_rest, hidden_rest
+from spitref.vision.slaps.rests import Attempt, Rest, find_rest, is_beneath
 from spitref.vision.slaps.sound import excerpt, waveform
-from spitref.vision.slaps.underneath import hand_underneath
+from spitref.vision.slaps.underneath import top_hand_shows
 from spitref.vision.slaps.verdict import Contact, Verdict
-from spitref.vision.slaps.weighing import SIGMAS, weigh
+from spitref.vision.slaps.weighing import Arrival, Evidence, weigh
 
 _LANDED_BY_S = 0.45
 """A hand that hovers over a pile has come down this long after both hands are there."""
-_SETTLE_S = 0.06
+_LEAST_STAY_S = 0.15
+_BOTH_DOWN_S = (0.03, 0.15)
+"""How long after the second stop to look for the hand underneath."""
 _HEARD_AROUND_S = 0.5
-
-
-@dataclass(frozen=True)
-class Attempt:
-    """What a player is known to have done, and roughly when: to within 0.2 s."""
-
-    about_t: float
-    with_card: bool
-
-
-def judge_slaps(
-    frames: Sequence[Frame],
-    to_table: np.ndarray,
-    spots: Spots,
-    finder: HandFinder,
-    sounds: Sequence[Sound] = (),
-) -> Verdict | None:
-    """Who slapped first in about 1.5 s of frames; None if nobody slapped.
-
-    `to_table` is the homography from frame pixels to card lengths, with the top seat at negative
-    y, and `spots` are the middles of the centre piles there.
-    """
-    return judge_finish(frames, to_table, spots, finder, {}, sounds)
+_SOUND_LAG_S = 0.15
+"""How far a microphone's clock may be from the camera's. Only the gap between impacts is used."""
+_HIDDEN_ODDS = 0.0
 
 
 def judge_finish(
@@ -54,87 +37,127 @@ def judge_finish(
     attempts: Mapping[Seat, Attempt],
     sounds: Sequence[Sound] = (),
 ) -> Verdict | None:
-    """As `judge_slaps`, where a player in `attempts` may have put a card down instead."""
+    """Who was first, from frames that reach 0.6 s to each side; None if nobody landed.
+
+    `to_table` is the homography from frame pixels to card lengths, with the top seat at negative
+    y, and `spots` are the middles of the centre piles there.
+    """
     if not frames:
         return None
     close_up = CloseUp(frames, to_table, spots, finder)
-    carrying = [seat for seat, attempt in attempts.items() if attempt.with_card]
-    hints = {seat: attempt.about_t for seat, attempt in attempts.items()}
-    rests = {
-        seat: rest
-        for seat in Seat
-        if seat not in carrying and (rest := find_rest(close_up, seat, hints.get(seat)))
-    }
-    if len(rests) == 1 and not carrying:
-        [(seat, rest)] = rests.items()
-        if hidden := hidden_rest(close_up, seat.other, rest):
-            rests[seat.other] = hidden
-    timed = _time_slaps(close_up, rests) | {
-        seat: time_card(close_up, seat, hints[seat]) for seat in carrying
+    attempts, rests = _rests(close_up, attempts)
+    timed = {
+        seat: time_slap(close_up, seat, rests[seat])
+        if seat in rests
+        else time_card(close_up, seat, attempt)
+        for seat, attempt in attempts.items()
     }
     landings = {seat: landing for seat, landing in timed.items() if landing}
     if not landings:
         return None
 
-    moments = {seat: landing.stop.t for seat, landing in landings.items()}
-    heard = excerpt(
-        sounds, min(moments.values()) - _HEARD_AROUND_S, max(moments.values()) + _HEARD_AROUND_S
-    )
+    moments = sorted(landing.stop.t for landing in landings.values())
+    heard = excerpt(sounds, moments[0] - _HEARD_AROUND_S, moments[-1] + _HEARD_AROUND_S)
     wave = waveform(heard) if heard else None
-    zoom = close_up.zoom([landing.pile for landing in landings.values()])
-    if len(landings) == 1:
-        [(seat, landing)] = landings.items()
-        contact = _contact(close_up, seat, landing, moments[seat], seat in carrying)
-        deed = "put a card down" if seat in carrying else "slapped"
-        return Verdict(seat, None, None, f"Only the {seat} player {deed}.", (contact,), zoom, wave)
-
-    call = weigh(
-        {seat: landing.stop for seat, landing in landings.items()},
-        None if carrying else _underneath(close_up, rests, landings),
-        wave.impacts if wave and not carrying else (),
+    stacked = len({landing.pile for landing in landings.values()}) < len(landings)
+    evidence = Evidence(
+        {seat: _arrival(each, attempts[seat], stacked) for seat, each in landings.items()}
     )
-    leader = call.first or min(Seat, key=moments.__getitem__)
-    # The contacts shown must agree with the call, which knows more than the paths alone.
-    start = (sum(moments.values()) - call.margin_s) / 2
-    contacts = tuple(
-        _contact(close_up, seat, landings[seat], t, seat in carrying)
-        for seat, t in ((leader, start), (leader.other, start + call.margin_s))
+    if len(rests) == len(landings) == len(Seat):
+        gaps_s = _gaps_s(wave.impacts if wave else (), moments)
+        evidence = replace(
+            evidence, top_shows=_top_shows(close_up, rests, moments[-1]), gaps_s=gaps_s
+        )
+    call = weigh(evidence)
+    if call.margin_s is None:
+        if not call.decided:
+            return None
+        times = {call.leader: landings[call.leader].stop.t}
+    else:
+        # The contacts shown must agree with the call, which knows more than the paths alone.
+        weights = [landings[seat].stop.sigma_s ** -2 for seat in (call.leader, call.leader.other)]
+        starts = [landings[call.leader].stop.t, landings[call.leader.other].stop.t - call.margin_s]
+        start = float(np.average(starts, weights=weights))
+        times = {call.leader: start, call.leader.other: start + call.margin_s}
+    return Verdict(
+        first=call.leader if call.decided else None,
+        chance=call.chance,
+        margin_ms=None if call.margin_s is None else round(call.margin_s * 1000),
+        uncertainty_ms=None
+        if call.uncertainty_s is None
+        else math.ceil(call.uncertainty_s * 1000 + 0.5),
+        grounds=call.grounds,
+        contacts=tuple(
+            _contact(close_up, seat, landings[seat], t, attempts[seat]) for seat, t in times.items()
+        ),
+        zoom=close_up.zoom([landing.pile for landing in landings.values()]),
+        waveform=wave,
+        evidence=evidence,
     )
-    margin_ms, uncertainty_ms = round(call.margin_s * 1000), math.ceil(call.uncertainty_s * 1000)
-    return Verdict(call.first, margin_ms, uncertainty_ms, call.reason, contacts, zoom, wave)
 
 
-def _time_slaps(close_up: CloseUp, rests: Mapping[Seat, Rest]) -> dict[Seat, Landing | None]:
-    if not rests:
-        return {}
-    both_there = close_up.times[max(rest.start for rest in rests.values())]
-    until = close_up.index_at(both_there + _LANDED_BY_S)
-    return {
-        seat: time_slap(close_up, seat, rest, min(until, rest.end)) for seat, rest in rests.items()
+def _rests(
+    close_up: CloseUp, attempts: Mapping[Seat, Attempt]
+) -> tuple[Mapping[Seat, Attempt], dict[Seat, Rest]]:
+    """Those of the slaps. The attempts come back with any that was hidden under a lone hand."""
+    until_t = max(attempt.about_t for attempt in attempts.values()) + _LANDED_BY_S
+    rests = {
+        seat: find_rest(close_up, seat, attempt, until_t)
+        for seat, attempt in attempts.items()
+        if not attempt.with_card
     }
+    if len(rests) == len(attempts) == 1:
+        [(seat, attempt)] = attempts.items()
+        if is_beneath(close_up, seat.other, rests[seat]):
+            hidden = Attempt(attempt.about_t, attempt.pile, odds=_HIDDEN_ODDS)
+            return _rests(close_up, {seat: attempt, seat.other: hidden})
+    for seat, rest in list(rests.items()):
+        # A hand that is pulled along with the pile has not landed again.
+        if attempts[seat].dragged and (other := rests.get(seat.other)) and other.pile is rest.pile:
+            landed = close_up.index_at(attempts[seat.other].about_t + _LEAST_STAY_S)
+            rests[seat.other] = replace(other, end=min(other.end, max(rest.end, landed)))
+    return attempts, rests
 
 
-def _underneath(
-    close_up: CloseUp, rests: Mapping[Seat, Rest], landings: Mapping[Seat, Landing]
-) -> Seat | None:
-    both_down = close_up.index_at(max(landing.stop.t for landing in landings.values()) + _SETTLE_S)
-    together = all(
-        close_up.times[both_down] <= close_up.times[r.end] + _SETTLE_S for r in rests.values()
+def _arrival(landing: Landing, attempt: Attempt, stacked: bool) -> Arrival:
+    """Hands that lie on one another shake each other, so their wavering says nothing."""
+    certain = attempt.dragged or attempt.with_card
+    return Arrival(
+        landing.stop.t,
+        landing.stop.sigma_s,
+        attempt.odds,
+        None if stacked else landing.waver,
+        certain,
     )
-    if not together or landings[Seat.TOP].pile is not landings[Seat.BOTTOM].pile:
-        return None
-    return hand_underneath(close_up, both_down, {seat: rest.at for seat, rest in rests.items()})
 
 
-def _contact(close_up: CloseUp, seat: Seat, landing: Landing, t: float, with_card: bool) -> Contact:
+def _top_shows(close_up: CloseUp, rests: Mapping[Seat, Rest], both_down_t: float) -> float:
+    last = min(rest.end for rest in rests.values())
+    if rests[Seat.TOP].pile is not rests[Seat.BOTTOM].pile or close_up.times[last] < both_down_t:
+        return 0.0
+    palms = {seat: rest.at for seat, rest in rests.items()}
+    indices = {min(close_up.index_at(both_down_t + later_s), last) for later_s in _BOTH_DOWN_S}
+    return float(np.mean([top_hand_shows(close_up, index, palms) for index in indices]))
+
+
+def _gaps_s(impacts: Sequence[float], moments: Sequence[float]) -> tuple[float, ...]:
+    near = (t for t in impacts if moments[0] - _SOUND_LAG_S < t < moments[-1] + _SOUND_LAG_S)
+    return tuple(later - earlier for earlier, later in itertools.combinations(near, 2))
+
+
+def _contact(
+    close_up: CloseUp, seat: Seat, landing: Landing, t: float, attempt: Attempt
+) -> Contact:
     index = close_up.index_at(t)
     return Contact(
-        seat,
-        t,
-        SIGMAS * landing.stop.sigma_s * 1000,
-        close_up.frames[index].number,
-        close_up.frames[index].t,
-        landing.pile,
-        close_up.outline(index, seat, landing.at),
-        with_card,
+        player=seat,
+        t=t,
+        uncertainty_ms=2 * landing.stop.sigma_s * 1000,
+        frame=close_up.frames[index].number,
+        frame_t=close_up.frames[index].t,
+        pile=landing.pile,
+        outline=close_up.outline(index, seat, landing.at),
+        ring=close_up.ring(landing.pile),
+        with_card=attempt.with_card,
+        card=attempt.card,
     )

@@ -54,6 +54,8 @@ class ArmFollower:
 
     def __init__(self, close_up: CloseUp, seat: Seat) -> None:
         self._close_up, self._seat = close_up, seat
+        self.shaken = False
+        """Whether the camera has been seen to move."""
         self._known: dict[int, np.ndarray] = {}
 
     def points(self, index: int, near: complex) -> np.ndarray:
@@ -84,6 +86,7 @@ class ArmFollower:
         soft = cv2.blur(source, (5, 5)), cv2.blur(target, (5, 5))
         moved = _refine(*soft, points, _search(*soft, points[:_SEARCH_POINTS], reach_px))
         moved, camera = _refine(source, target, points, moved), self._camera(to_index, index)
+        self.shaken |= camera != Motion()
         # The mask flickers when another hand comes near, so the pixels have the last word.
         if _lay_still(moved, camera.undone(), source, target, points):
             return Motion()

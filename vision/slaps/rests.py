@@ -1,95 +1,95 @@
-"""Finds, to the nearest few frames, where a hand came to rest on a pile."""
+"""Finds, to the nearest few frames, where a hand lay on a pile and until when."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
+from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
 from spitref.vision.hands import PX_PER_CARD, STRIDE, Peak
 from spitref.vision.observations import ARM
-from spitref.vision.slaps.close_up import CloseUp, spaced
+from spitref.vision.slaps.close_up import INWARDS, CloseUp, spaced
 
 _SURVEY_STEP_S = 1 / 36
-_PALM_REACH_CARDS = 1.0
-"""A palm further than this from a pile's middle leaves the pile uncovered."""
-_STILL_CARDS = 0.22
-"""How far the network lets a resting palm wander, when another hand lands on it."""
-_LEAST_REST_S = 0.09
-"""A hand that only turns round over a pile stays for less."""
-_HIDDEN_S = 0.25
-"""A palm may be lost for this long under another hand."""
-_WRIST_CARDS = 1.3
+_EARLY_S = 0.15
+"""How much sooner than it was thought a hand may have landed."""
+_PALM_REACH_CARDS = 1.6
+_ON_PILE_CARDS = 1.1
+_RETREAT_CARDS = 0.3
+"""More than the network lets a resting palm wander, when another hand lands on it."""
+_NEAR_DEEPEST_CARDS = 0.15
+_WRIST_CARDS = 1.5
 """An arm that shows this near to the other player's palm ends under that hand."""
-_WAITING_CARDS_PER_S = 0.15
-"""Between rests about as near a pile, the later is the slap and the earlier a hover or a play."""
+_LEAST_WRIST_CARDS = 0.3
+_HIDDEN_PALM_CARDS = 0.4
+"""How far short of the pile a palm that is never found is taken to lie."""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What a player is thought to have done, and when to within 0.2 s."""
+
+    about_t: float
+    pile: Pile
+    with_card: bool = False
+    odds: float = 3.0
+    """Nats that it was a claim at all."""
+    dragged: bool = False
+    card: Card | None = None
 
 
 @dataclass(frozen=True)
 class Rest:
-    """A palm that stayed at `at` from the frame with index `start` to the one with `end`."""
+    """A palm at `at`, from about the frame with index `start` to the one with `end`."""
 
     pile: Pile
     at: np.ndarray
     start: int
     end: int
-    hidden: bool = False
+    leaves: bool = False
+    """The hand is on its way back at `end`, or about to be."""
 
 
-def nearest(close_up: CloseUp, peaks: Sequence[Peak]) -> tuple[float, Pile, np.ndarray] | None:
-    """The peak nearest to a pile: how far it is, from which pile, and where."""
+def nearest(peaks: Sequence[Peak], spot: np.ndarray, reach_cards: float) -> np.ndarray | None:
     places = [np.array(peak[:2]) / PX_PER_CARD for peak in peaks]
-    return min(
-        (
-            (float(np.linalg.norm(place - spot)), pile, place)
-            for place in places
-            for pile, spot in close_up.spots.items()
-        ),
-        key=lambda found: found[0],
-        default=None,
-    )
+    place = min(places, key=lambda at: float(np.linalg.norm(at - spot)), default=None)
+    return place if place is not None and np.linalg.norm(place - spot) <= reach_cards else None
 
 
-def find_rest(close_up: CloseUp, seat: Seat, about_t: float | None = None) -> Rest | None:
-    """The rest most like a slap: squarely on a pile and late, or else nearest to `about_t`."""
-    times = close_up.times
+def find_rest(close_up: CloseUp, seat: Seat, attempt: Attempt, until_t: float) -> Rest:
+    """The hand is watched from its arrival until it turns back, or until `until_t`."""
+    times, spot = close_up.times, close_up.spots[attempt.pile]
+    start, end = close_up.index_at(attempt.about_t), close_up.index_at(until_t)
+    first = close_up.index_at(attempt.about_t - _EARLY_S)
+    palms = {
+        first + n: palm
+        for n in spaced(times[first : end + 1], _SURVEY_STEP_S)
+        if (palm := nearest(close_up.view(first + n).palms[seat], spot, _PALM_REACH_CARDS))
+        is not None
+    }
+    indices = list(palms)
+    depths = np.array([INWARDS[seat] * palm[1] for palm in palms.values()])
+    # It has gone once it never again comes near the furthest that it had got.
+    best_to_come = np.maximum.accumulate(depths[::-1])[::-1]
+    gone = np.flatnonzero(best_to_come < np.maximum.accumulate(depths) - _RETREAT_CARDS)
+    if leaves := len(gone) > 0:
+        end, depths = max(indices[gone[0]] - 1, start), depths[: gone[0]]
+    deepest = np.flatnonzero(depths >= depths.max(initial=-np.inf) - _NEAR_DEEPEST_CARDS)
+    lying = [palms[indices[n]] for n in deepest]
+    at = np.median(lying, axis=0) if lying else None
+    if at is None or np.linalg.norm(at - spot) > _ON_PILE_CARDS:
+        at = spot - (0, INWARDS[seat] * _HIDDEN_PALM_CARDS)
+    return Rest(attempt.pile, at, start, end, leaves)
 
-    def unlikeness(rest: Rest) -> float:
-        off_pile = float(np.linalg.norm(rest.at - close_up.spots[rest.pile]))
-        if about_t is None:
-            return float(off_pile - _WAITING_CARDS_PER_S * times[rest.start])
-        return float(off_pile + 2 * abs(times[rest.start] - about_t))
 
-    return min(_rests(close_up, seat), key=unlikeness, default=None)
+def is_beneath(close_up: CloseUp, seat: Seat, covering: Rest) -> bool:
+    """Whether this player's wrist shows from under the `covering` hand."""
 
-
-def hidden_rest(close_up: CloseUp, seat: Seat, covering: Rest) -> Rest | None:
-    """A hand of which only the wrist shows from under the `covering` one."""
-    wrists = []
-    for index in (covering.start, covering.end):
-        y, x = np.nonzero(close_up.view(index).classes[ARM[seat]] > 0.8)
+    def shows(index: int) -> bool:
+        y, x = np.nonzero(close_up.view(index).classes[ARM[seat]] > 0.4)
         places = np.column_stack([x, y]) * STRIDE / PX_PER_CARD
-        near = places[np.linalg.norm(places - covering.at, axis=1) < _WRIST_CARDS]
-        if len(near) < (0.3 * PX_PER_CARD / STRIDE) ** 2:
-            return None
-        wrists.append(near.mean(axis=0))
-    return replace(covering, at=(wrists[-1] + covering.at) / 2, hidden=True)
+        near = np.linalg.norm(places - covering.at, axis=1) < _WRIST_CARDS
+        return bool(near.sum() >= (_LEAST_WRIST_CARDS * PX_PER_CARD / STRIDE) ** 2)
 
-
-def _rests(close_up: CloseUp, seat: Seat) -> list[Rest]:
-    times = close_up.times
-    runs: list[list[tuple[int, Pile, np.ndarray]]] = [[]]
-    for index in spaced(times, _SURVEY_STEP_S):
-        found = nearest(close_up, close_up.view(index).palms[seat])
-        if found is None or found[0] > _PALM_REACH_CARDS:
-            continue
-        if run := runs[-1]:
-            moved = np.linalg.norm(found[2] - np.median([at for _, _, at in run], axis=0))
-            if moved > _STILL_CARDS or times[index] - times[run[-1][0]] > _HIDDEN_S:
-                runs.append([])
-        runs[-1].append((index, found[1], found[2]))
-    return [
-        Rest(run[-1][1], np.median([at for _, _, at in run], axis=0), run[0][0], run[-1][0])
-        for run in runs
-        if len(run) > 1 and times[run[-1][0]] - times[run[0][0]] >= _LEAST_REST_S
-    ]
+    return any(map(shows, np.linspace(covering.start, covering.end, 4).astype(int).tolist()))

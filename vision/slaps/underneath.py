@@ -16,16 +16,6 @@ _WRIST_CARDS = 0.45
 _HAND_CARDS = 1.25
 _HALF_WIDTH_CARDS = 0.3
 _LEAST_OVERLAP_CARDS2 = 0.1
-_LEAST_LEAD = 0.45
-"""By how much one hand must outweigh the other where they overlap, from 0 to 1."""
-
-
-def hand_underneath(close_up: CloseUp, index: int, palms: Mapping[Seat, np.ndarray]) -> Seat | None:
-    """None unless the hands overlap and one of them plainly fills the overlap."""
-    lead = top_hand_shows(close_up, index, palms)
-    if abs(lead) < _LEAST_LEAD:
-        return None
-    return Seat.BOTTOM if lead > 0 else Seat.TOP
 
 
 def top_hand_shows(close_up: CloseUp, index: int, palms: Mapping[Seat, np.ndarray]) -> float:

@@ -112,12 +112,13 @@ def waveform() -> dict[str, Any]:
 
 @blueprint.get("/verdicts/<verdict_id>.<any(json, png, mp4):form>")
 def verdict(verdict_id: str, form: str) -> Response | dict[str, Any]:
+    from spitref.vision.slaps import wording
     from spitref.vision.slaps.drawing import replay_span, save_slow_motion, verdict_picture
 
     footage = _footage()
     found, names = footage.verdict(verdict_id)
     if form == "json":
-        return found
+        return found | {"words": wording.words(found, names)}
     shown, name = footage.frames(*replay_span(found)), f"photo-finish.{form}"
     if form == "mp4":
         return transfers.download(name, lambda out: save_slow_motion(shown, found, out, names))

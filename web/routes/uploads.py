@@ -106,7 +106,7 @@ def dispute() -> dict[str, Any]:
     path = transfers.receive(MAX_CLIP_BYTES)
     try:
         with _judging, transfers.named(path):
-            verdict = judge_clip(path).as_json()
+            verdict = judge_clip(path, speed=request.args.get("speed") or None).as_json()
             clip = JudgedClip(path, verdict, app().library.scratch.path(".mp4"))
     finally:
         path.unlink()

@@ -9,7 +9,7 @@ from torch import nn
 from spitref.models.training.claims.recordings import Recording
 from spitref.tracking.claims import Claim, Claims
 from spitref.tracking.claims.odds import EDGES_S, Network, features
-from spitref.tracking.claims.signals import TRACKS, at_pile
+from spitref.tracking.claims.signals import TRACKS, Signal, at_pile
 
 _WIDTHS = (40, 16)
 _CONTACT_S = 0.07
@@ -17,15 +17,20 @@ _CONTACT_S = 0.07
 _UNSURE_S = 0.12
 _CUT_SHORT = 0.3
 """The share of examples whose future has not all come yet, or whose past was not all seen."""
-_THICKNESS = 1.5
+_THICKNESS = 1.0
 """Nats. Claims are this much commoner in a drill than towards the end of a round."""
 _SAME_CLAIM_S = 0.25
+_INPUTS = (len(EDGES_S) - 1) * len(Signal)
 _BATCH = 512
 
 
 def examples(recording: Recording, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """The features of each look at which a hand is at a pile, and whether a claim lands then."""
-    times, inputs, labels = recording.times, [], []
+    times, inputs, labels = (
+        recording.times,
+        [np.zeros((0, _INPUTS), np.float32)],
+        [np.zeros(0, bool)],
+    )
     for track, signals in zip(TRACKS, recording.signals.swapaxes(0, 1), strict=True):
         contacts = np.array([t for t, *whose in recording.claims if tuple(whose) == track])
         apart = np.abs(times[:, None] - contacts).min(axis=1, initial=np.inf)
@@ -46,7 +51,7 @@ def fit(recordings: Sequence[Recording], epochs: int) -> Network:
     inputs, labels = (
         torch.tensor(np.concatenate(each)).float() for each in zip(*parts, strict=True)
     )
-    widths = (inputs.shape[1], *_WIDTHS, 1)
+    widths = (_INPUTS, *_WIDTHS, 1)
     layers = [nn.Linear(widths[n], widths[n + 1]) for n in range(len(widths) - 1)]
     model = nn.Sequential(*(part for layer in layers for part in (nn.ReLU(), layer)))
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05)
@@ -69,7 +74,7 @@ def fit(recordings: Sequence[Recording], epochs: int) -> Network:
 
 def outcomes(recording: Recording, network: Network) -> list[tuple[Claim | None, float | None]]:
     """Each claim found with the time of the true one, if any; then each true one missed."""
-    detector = Claims(network)
+    detector = Claims(network=network)
     for t, signals in zip(recording.times.tolist(), recording.signals, strict=True):
         detector.take(t, signals)
     pairs: list[tuple[Claim | None, float | None]] = []

@@ -1,29 +1,38 @@
 """Drills as the detector's signals, with their truth."""
 
+import functools
 import math
 import pickle
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 from spitref.media.frames.frame import ArrayFrame
 from spitref.models.training.claims.drills import drill
+from spitref.referee.centre.flags import Kind
+from spitref.referee.centre.moves import Act
 from spitref.referee.seats import Pile, Seat
 from spitref.simulator.filming.camera import Camera
+from spitref.simulator.filming.dispute_draws import random_dispute
+from spitref.simulator.filming.dispute_film import DisputeFilm, Style
 from spitref.simulator.filming.painter import Painter
 from spitref.simulator.luck import Luck
 from spitref.simulator.script import Script
 from spitref.simulator.sensing.sighted import Sighted
+from spitref.simulator.spit.plan import Plan
+from spitref.simulator.spit.playing import play
 from spitref.tracking.claims.signals import SignalReader
 from spitref.vision.cards.reader import CardReader
 from spitref.vision.hands import HandFinder
 from spitref.vision.observations import ARM, Look, OcclusionMap, Point
+from spitref.vision.slaps.close_up import CloseUp
 from spitref.vision.table.geometry import Table
 from spitref.vision.table.observer import TableObserver
 
+_finder = functools.cache(HandFinder)
 _FILM_WH = (320, 180)
 _NO_CARDS = (-4.0, -3.0, -4.0, -3.0)
 """The area in which cards are read: a corner that holds none."""
@@ -37,24 +46,68 @@ class Recording:
     claims: list[tuple[float, Pile, Seat]]
 
 
-def recorded(seed: int, *, filmed: bool, cache: Path | None = None) -> Recording:
-    """A filmed drill is seen by the real hand mask, at ten times the cost."""
-    kept = cache / f"{seed}-{'filmed' if filmed else 'sighted'}.pickle" if cache else None
+def recorded(make: Callable[[int], Recording], seed: int, cache: Path | None) -> Recording:
+    kept = cache / f"{seed}-{make.__name__}.pickle" if cache else None
     if kept and kept.exists():
         recording: Recording = pickle.loads(kept.read_bytes())
         return recording
-    script, claims = drill(seed)
-    sighted, luck = Sighted(script), Luck(seed, "recording")
-    error = luck.spread(0.02, 0.15)
-    spots = {
-        pile: (x + luck.gauss(0, error), y + luck.gauss(0, error))
-        for pile, (x, y) in sighted.table.spots.items()
-    }
-    truth = [(claim.t, Pile(claim.target.of), claim.seat) for claim in claims]
-    recording = read(_filmed(script) if filmed else _roughened(sighted, luck), spots, truth)
+    recording = make(seed)
     if kept:
         kept.write_bytes(pickle.dumps(recording))
     return recording
+
+
+def sighted(seed: int) -> Recording:
+    """A drill with no pixels."""
+    return _drilled(seed, is_filmed=False)
+
+
+def filmed(seed: int) -> Recording:
+    """A drill as the real hand mask sees it, at ten times the cost."""
+    return _drilled(seed, is_filmed=True)
+
+
+def played(seed: int) -> Recording:
+    """A round with no pixels, up to its last slap: all that players do between claims."""
+    plan = Plan(seed=seed, rounds=1, fouls=(Kind.EARLY_SLAP,), already_dealt=True)
+    script, luck = play(plan), Luck(seed, "recording")
+    slaps = [
+        (m.t, m.pile, m.player) for m in script.moves if m.act is Act.SLAP and m.pile and m.player
+    ]
+    looks, until_t = Sighted(script), max((t for t, *_ in slaps), default=0) + 1.5
+    in_play = takewhile(lambda look: look.t < until_t, looks)
+    return read(_roughened(in_play, luck), looks.table.spots, slaps)
+
+
+def disputed(seed: int) -> Recording:
+    """A second of two hands racing, as the real hand mask sees it."""
+    dispute = replace(random_dispute(seed)[0], fps=15, uneven=False, with_sound=False)
+    film, rng = DisputeFilm(dispute), np.random.default_rng(seed)
+    scale = rng.uniform(0.85, 1.2)
+    spots = {pile: rng.normal(xy, 0.08) * scale for pile, xy in film.spots.items()}
+    close_up = CloseUp(
+        film.frames,
+        np.diag([scale, scale, 1]) @ film.to_table,
+        {pile: (x, y) for pile, (x, y) in spots.items()},
+        _finder(),
+    )
+    looks = [close_up.look(index, frame.t) for index, frame in enumerate(film.frames)]
+    truth = [
+        (r.t, r.pile, seat) for seat, r in dispute.reaches.items() if r.style is not Style.HOVER
+    ]
+    return read((look for look, _ in looks), looks[0][1], truth)
+
+
+def _drilled(seed: int, *, is_filmed: bool) -> Recording:
+    script, claims = drill(seed)
+    looks, luck = Sighted(script), Luck(seed, "recording")
+    error = luck.spread(0.02, 0.15)
+    spots = {
+        pile: (x + luck.gauss(0, error), y + luck.gauss(0, error))
+        for pile, (x, y) in looks.table.spots.items()
+    }
+    truth = [(claim.t, Pile(claim.target.of), claim.seat) for claim in claims]
+    return read(_filmed(script) if is_filmed else _roughened(looks, luck), spots, truth)
 
 
 def read(
@@ -66,11 +119,10 @@ def read(
 
 
 def _filmed(script: Script) -> Iterator[Look]:
-    cv2.setNumThreads(1)
     drawn = Camera.drawn(script.plan.seed)
     camera = replace(drawn, size_wh=_FILM_WH, bars=0, softness_px=0, noise=drawn.noise / 3)
     painter, table = Painter(script, camera), Table(np.linalg.inv(camera.view(0)), 1.7)
-    observer = TableObserver(table, CardReader(), HandFinder(), _NO_CARDS)
+    observer = TableObserver(table, CardReader(), _finder(), _NO_CARDS)
     for number, t in enumerate(np.arange(0, script.end_t - 1, 1 / 15).tolist()):
         yield observer.look(ArrayFrame(number, t, painter.paint(t)), layouts=False)
 

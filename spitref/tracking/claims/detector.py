@@ -47,10 +47,12 @@ class Claim:
 class Claims:
     """`found` is in time order. Those not yet `settled` may change or go at the next look."""
 
-    def __init__(self, network: Network | None = None) -> None:
+    def __init__(self, least_odds: float = LEAST_ODDS, network: Network | None = None) -> None:
         self.found: list[Claim] = []
         self._reader = SignalReader()
-        self._tracks = [_Track(seat, pile, network or fitted_network()) for pile, seat in TRACKS]
+        self._tracks = [
+            _Track(seat, pile, network or fitted_network(), least_odds) for pile, seat in TRACKS
+        ]
         self._unsettled = 0
 
     def see(self, look: Look, spots: Mapping[Pile, Point]) -> None:
@@ -76,8 +78,9 @@ class Claims:
 class _Track:
     """One player at one pile, over the last few seconds."""
 
-    def __init__(self, seat: Seat, pile: Pile, network: Network) -> None:
+    def __init__(self, seat: Seat, pile: Pile, network: Network, least_odds: float) -> None:
         self._seat, self._pile, self._network = seat, pile, network
+        self._least_odds = least_odds
         self._times, self._odds = np.zeros(0), np.zeros(0)
         self._signals = np.zeros((0, len(Signal)), np.float32)
         self._there = np.zeros(0, bool)
@@ -105,7 +108,7 @@ class _Track:
     def _claims(self, now: float) -> list[Claim]:
         times, odds, claims = self._times, self._odds, list[Claim]()
         undecided = times > self._settled_t + _ONE_CLAIM_S
-        for peak in np.flatnonzero(undecided & (odds > LEAST_ODDS)).tolist():
+        for peak in np.flatnonzero(undecided & (odds > self._least_odds)).tolist():
             near = np.flatnonzero(np.abs(times - times[peak]) <= _ONE_CLAIM_S)
             if near[odds[near].argmax()] == peak:
                 claims.append(self._claim(peak, now, all(each.settled for each in claims)))

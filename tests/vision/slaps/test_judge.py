@@ -2,10 +2,11 @@ import json
 
 import pytest
 
+from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
-from spitref.simulator.filming.dispute_film import Dispute, DisputeFilm, Reach
+from spitref.simulator.filming.dispute_film import Dispute, DisputeFilm, Reach, Style
 from spitref.vision.hands import HandFinder
-from spitref.vision.slaps import Attempt, judge_finish, judge_slaps
+from spitref.vision.slaps import Attempt, judge_finish, wording
 
 TOP, BOTTOM = Seat
 
@@ -17,7 +18,11 @@ def finder():
 
 def judged(finder, reaches, **filming):
     film = DisputeFilm(Dispute(reaches=reaches, duration_s=1.05, **filming))
-    return judge_slaps(film.frames, film.to_table, film.spots, finder, film.sounds)
+    attempts = {
+        seat: Attempt(max(reach.t, 0.3) + 0.04, reach.pile, dragged=reach.style is Style.GRAB)
+        for seat, reach in reaches.items()
+    }
+    return judge_finish(film.frames, film.to_table, film.spots, finder, attempts, film.sounds)
 
 
 @pytest.mark.parametrize(
@@ -38,6 +43,15 @@ def test_the_first_slap_wins_by_the_stated_margin(finder, first, second, filming
     assert verdict.first is first
     assert abs(verdict.margin_ms - (second.t - 0.6) * 1000) <= verdict.uncertainty_ms < 70
     assert [contact.pile for contact in verdict.contacts] == [Pile.LEFT, second.pile]
+
+
+@pytest.mark.parametrize("style", [Style.GRAB, Style.TAP, Style.TOUCH])
+def test_a_claim_that_is_brief_or_gentle_is_timed_as_it_lands(finder, style):
+    verdict = judged(
+        finder, {TOP: Reach(0.5, style=style), BOTTOM: Reach(0.62, Pile.RIGHT)}, seed=8
+    )
+    assert verdict.first is TOP
+    assert abs(verdict.margin_ms - 120) <= verdict.uncertainty_ms < 70
 
 
 def test_a_dead_heat_on_two_piles_is_too_close(finder):
@@ -61,20 +75,19 @@ def test_one_slap_has_no_margin(finder):
     assert (verdict.first, verdict.margin_ms) == (BOTTOM, None)
 
 
-@pytest.mark.parametrize(
-    "reaches",
-    [{}, {TOP: Reach(0.6, with_card=True)}, {TOP: Reach(-1)}],
-    ids=["idle", "play", "lying"],
-)
-def test_no_slap_gives_no_verdict(finder, reaches):
-    assert judged(finder, reaches) is None
+def test_a_hand_that_lay_there_all_along_gives_no_verdict(finder):
+    assert judged(finder, {TOP: Reach(-1)}) is None
 
 
 @pytest.mark.parametrize(("other_has_card", "kind"), [(False, "card_and_slap"), (True, "cards")])
 def test_a_card_is_timed_against_a_slap_or_another_card(finder, other_has_card, kind):
     reaches = {TOP: Reach(0.5, with_card=True), BOTTOM: Reach(0.62, with_card=other_has_card)}
     film = DisputeFilm(Dispute(reaches=reaches, seed=1, fps=60, duration_s=1.05))
-    attempts = {TOP: Attempt(0.56, True), BOTTOM: Attempt(0.56, other_has_card)}
+    attempts = {
+        TOP: Attempt(0.56, Pile.LEFT, with_card=True, card=Card.parse("7S")),
+        BOTTOM: Attempt(0.56, Pile.LEFT, with_card=other_has_card),
+    }
     verdict = judge_finish(film.frames, film.to_table, film.spots, finder, attempts)
     assert (verdict.first, verdict.kind) == (TOP, kind)
+    assert wording.headline(verdict.as_json(), {"top": "Ann"}).startswith("Ann's 7♠ was first")
     assert abs(verdict.margin_ms - 120) <= verdict.uncertainty_ms

@@ -2,34 +2,51 @@ import numpy as np
 import pytest
 
 from spitref.referee.seats import Seat
-from spitref.vision.slaps.stopping import Stop, fit_stop
-from spitref.vision.slaps.weighing import weigh
+from spitref.vision.slaps.stopping import fit_stop
+from spitref.vision.slaps.weighing import Arrival, Evidence, Ground, weigh
 
 TOP, BOTTOM = Seat
 
 
+def race(top_lead_s, top_shows=0.0, gaps_s=(), top_waver=0.002):
+    top, bottom = Arrival(1, 0.008, 3, top_waver), Arrival(1 + top_lead_s, 0.008, 3, 0.002)
+    return weigh(Evidence({TOP: top, BOTTOM: bottom}, top_shows, gaps_s))
+
+
 @pytest.mark.parametrize(
-    ("top_lead_s", "underneath", "impacts", "first"),
+    ("top_lead_s", "top_shows", "gaps_s", "first"),
     [
-        (0.05, None, [], TOP),
-        (-0.05, None, [], BOTTOM),
-        (0.01, None, [], None),
-        (0.01, BOTTOM, [], BOTTOM),
-        (0.05, BOTTOM, [], None),
-        (0.022, None, [1.04, 1.075], TOP),
-        (0.002, None, [1.04, 1.06], None),
+        (0.05, 0, (), TOP),
+        (-0.05, 0, (), BOTTOM),
+        (0.005, 0, (), None),
+        (0.002, 0.9, (), BOTTOM),
+        (0.04, 0.9, (), None),
+        (0.022, 0, (0.03,), TOP),
+        (0.002, 0, (0.02,), None),
     ],
 )
-def test_a_winner_needs_decisive_evidence_and_none_against(top_lead_s, underneath, impacts, first):
-    stops = {TOP: Stop(1.0, 0.008), BOTTOM: Stop(1.0 + top_lead_s, 0.008)}
-    call = weigh(stops, underneath, impacts)
-    assert call.first is first
+def test_a_winner_needs_decisive_evidence_and_none_against(top_lead_s, top_shows, gaps_s, first):
+    call = race(top_lead_s, top_shows, gaps_s)
+    assert (call.leader if call.decided else None) is first
     assert call.margin_s >= 0
 
 
-def test_impacts_that_do_not_match_the_picture_are_ignored():
-    stops = {TOP: Stop(1.0, 0.005), BOTTOM: Stop(1.05, 0.005)}
-    assert weigh(stops, None, [1.0, 1.2]) == weigh(stops, None, [])
+def test_the_tails_are_heavy():
+    """Five standard deviations would leave three chances in ten million."""
+    assert 1e-4 < 1 - race(5 * 0.008 * 2**0.5).chance < 0.02
+
+
+def test_only_impacts_that_match_the_picture_set_the_margin():
+    matching, stray = race(0.05, gaps_s=(0.056,)), race(0.05, gaps_s=(0.2,))
+    assert matching.margin_s == pytest.approx(0.056, abs=0.001)
+    assert stray.margin_s == pytest.approx(0.05, abs=0.005)
+    assert Ground.HEARD in matching.grounds
+    assert Ground.HEARD not in stray.grounds
+
+
+def test_a_hand_that_wavers_neither_wins_nor_is_ruled_out():
+    call = race(0.1, top_waver=0.1)
+    assert (call.decided, call.grounds) == (False, (Ground.HOVERED,))
 
 
 @pytest.mark.parametrize("power", [1, 1.5, 2])

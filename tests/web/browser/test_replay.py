@@ -114,7 +114,13 @@ def test_stepping_reaches_the_very_frame_that_the_verdict_names(app):
     with served(app) as server, open_page() as page:
         finish = reach_the_photo_finish(app, page, server.url)
         counter, stage = finish.locator("output"), finish.locator(".theatre canvas")
-        expect(finish).to_contain_text("Bob was first by 100 ± 14 ms")
+        headline = finish.locator(".headline")
+        expect(headline).to_have_text("Bob was first by a tenth of a second")
+        expect(finish.get_by_text("100 ± 14 ms apart")).not_to_contain_text(
+            "100 ±", use_inner_text=True
+        )
+        finish.get_by_text("In milliseconds").click()
+        expect(finish).to_contain_text("100 ± 14 ms apart", use_inner_text=True)
         expect(counter).to_contain_text("Frame")
         finish.get_by_role("slider").press("Home")
         expect(counter).to_contain_text("Frame 138 ")
@@ -145,6 +151,7 @@ def test_stepping_reaches_the_very_frame_that_the_verdict_names(app):
         before = counts.inner_text()
         button(finish, re.compile("Overrule")).click()
         expect(finish).to_contain_text(f"You have ruled that {ANN} was first")
+        expect(headline).to_have_text(f"The players ruled that {ANN} was first")
         expect(counts).not_to_have_text(before, use_inner_text=True)
         button(finish, re.compile("Overrule")).click()
         expect(counts).to_have_text(before, use_inner_text=True)
@@ -160,7 +167,7 @@ def test_stepping_reaches_the_very_frame_that_the_verdict_names(app):
         expect(review.locator("output")).to_contain_text(f"Frame {round(END_T * FPS) - 1} ")
         assert_accessible(page)
         button(review, re.compile("Photo finish")).click()
-        expect(finish).to_contain_text("Bob was first by 100 ± 14 ms")
+        expect(finish).to_contain_text("Bob was first by a tenth of a second")
 
 
 def test_from_an_upload_through_its_replay_to_the_library_and_statistics(app, tmp_path):

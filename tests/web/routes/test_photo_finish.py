@@ -53,11 +53,16 @@ def test_an_overruled_verdict_can_still_be_saved_as_a_picture_and_a_film(app, tm
     app.start(camera := ScriptedCamera())
     play_to(app, camera, END_T)
     game_id, client = app.snapshot().header.id, create_app(app).test_client()
-    app.correct(game_id, {"action": "overrule", "first": "top"})
     verdict = f"/api/games/{game_id}/verdicts/verdict-1"
-    assert client.get(f"{verdict}.json").json["first"] == "bottom"
+    with client.get(f"{verdict}.png") as picture:
+        headline_before = decoded(picture)[:44]
+    app.correct(game_id, {"action": "overrule", "first": "top"})
+    kept = client.get(f"{verdict}.json").json
+    assert (kept["first"], kept["overruled"]) == ("bottom", "top")
+    assert kept["words"]["headline"] == "The players ruled that Top was first"
     with client.get(f"{verdict}.png") as picture, client.get(f"{verdict}.mp4") as film:
         assert decoded(picture).shape[1] > 500
+        assert (decoded(picture)[:44] != headline_before).any()
         (tmp_path / "slow.mp4").write_bytes(film.data)
     assert SeekableVideo(tmp_path / "slow.mp4").duration_s > 4
     assert client.get(f"{verdict}0.png").status_code == 404

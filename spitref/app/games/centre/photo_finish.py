@@ -12,7 +12,7 @@ from spitref.referee.log import VERDICT, Draft
 from spitref.referee.seats import Pile
 from spitref.vision.hands import HandFinder
 from spitref.vision.observations import Point
-from spitref.vision.slaps import Attempt, heard_shout, judge_finish
+from spitref.vision.slaps import Attempt, Verdict, heard_shout, judge_finish
 from spitref.vision.table.geometry import Table
 
 _SLAPS_APART_S = 0.45
@@ -67,13 +67,17 @@ class PhotoFinish:
                 continue
             self._judged.add(key)
             attempts = {
-                m.player: Attempt(m.t, m.act is not Act.SLAP) for m in (one, other) if m.player
+                m.player: Attempt(m.t, m.pile, with_card=m.act is not Act.SLAP, card=m.card)
+                for m in (one, other)
+                if m.player and m.pile
             }
+            if len(attempts) < 2:
+                continue
             frames = self._recall(one.t - _AROUND_S, other.t + _AROUND_S)
             verdict = judge_finish(
                 frames, table.to_table, spots, self._hands, attempts, list(self._sounds)
             )
-            if verdict and verdict.margin_ms is not None:
+            if verdict and verdict.margin_ms is not None and _may_stand(verdict, one, other):
                 data = verdict.as_json() | {"moves": [one.id, other.id]}
                 move_id = f"v{secrets.token_hex(4)}"
                 drafts.append(Draft(move_id=move_id, type=VERDICT, t=one.t, data=data))
@@ -81,6 +85,11 @@ class PhotoFinish:
 
 
 _CONTACTS = (Act.SLAP, Act.PLAY, Act.WITHDRAW)
+
+
+def _may_stand(verdict: Verdict, *moves: Move) -> bool:
+    """A card that was withdrawn never landed, so it cannot have won or drawn."""
+    return all(verdict.first not in (m.player, None) for m in moves if m.act is Act.WITHDRAW)
 
 
 def _contest(one: Move, other: Move, moves: Sequence[Move]) -> bool:

@@ -47,8 +47,11 @@ function outcome(record, verdict) {
   return end && [h("span", { class: "muted" }, "Cards now"), SEATS.map(count)];
 }
 
-/** `close` is called on accepting, and `done` with the record whenever it is ruled afresh. */
-export function decision(record, verdict, close, done) {
+/**
+ * `close` is called on accepting, `done` with the record whenever it is ruled afresh here, and
+ * `changed` whenever the ruling changes, whoever changed it.
+ */
+export function decision(record, verdict, close, done, changed) {
   const buttons = h("div", { class: "row" });
   const counts = h("p", { class: "counts", role: "status" });
   let shown;
@@ -67,6 +70,7 @@ export function decision(record, verdict, close, done) {
     const flags = near(record, verdict, "flag").filter((flag) => flag.kind === "early_slap");
     const now = JSON.stringify([first, corrected, open, near(record, verdict, "round_end"), decidedBy(record, verdict), flags]);
     if (now === shown) return;
+    if (shown) changed();
     shown = now;
     const decided = first !== TOO_CLOSE;
     const choice = (seat) =>

@@ -6,7 +6,7 @@ import { action } from "../feedback.js";
 import { save } from "../files.js";
 import { nameOf, who } from "../sentences.js";
 import { Film } from "./film.js";
-import { Player } from "./player.js";
+import { Player, SPEEDS } from "./player.js";
 import { Stage, justBefore } from "./stage.js";
 
 const BEFORE_S = 0.4;
@@ -14,11 +14,18 @@ const AFTER_S = 0.3;
 const SLOW = 0.125;
 export const TOO_CLOSE = "too_close";
 
-export function headline(verdict, record) {
-  if (verdict.first === TOO_CLOSE) return "Too close to call";
-  if (verdict.margin_ms == null) return ["Only ", who(record, verdict.first), " reached a pile"];
-  const margin = `${Math.round(verdict.margin_ms)} ± ${Math.ceil(verdict.uncertainty_ms)} ms`;
-  return [who(record, verdict.first), " was first by ", h("span", { class: "margin" }, margin)];
+/** The server's `words` for a verdict. `show` puts others in their place, after an overrule. */
+function saying(words) {
+  const element = h("div", { class: "stack said" });
+  const show = ({ headline, reason, exactly }) =>
+    fill(
+      element,
+      h("p", { class: "display headline" }, headline),
+      h("p", { class: "muted" }, reason),
+      exactly && h("details", { class: "muted" }, h("summary", null, "In milliseconds"), exactly),
+    );
+  show(words);
+  return { element, show };
 }
 
 function contactFigure(contact, record, player) {
@@ -43,11 +50,12 @@ function contactFigure(contact, record, player) {
 export function evidence(source, verdict, record, decision) {
   const { contacts } = verdict;
   const times = contacts.map(({ t }) => t);
-  const span = [Math.max(0, Math.min(...times) - BEFORE_S), Math.max(...times) + AFTER_S];
-  const player = new Player(new Film(source, span, verdict.zoom), { loop: span, speed: SLOW, contacts });
+  const slowedBy = verdict.slowed_by ?? 1;
+  const span = [Math.max(0, Math.min(...times) - BEFORE_S * slowedBy), Math.max(...times) + AFTER_S * slowedBy];
+  const speed = SPEEDS.findLast((each) => each <= SLOW * slowedBy * 1.2);
+  const player = new Player(new Film(source, span, verdict.zoom), { loop: span, speed, contacts });
   for (const contact of contacts) {
-    const label = [h("bdi", null, nameOf(record, contact.player)), ` ± ${Math.ceil(contact.uncertainty_ms)} ms`];
-    player.timeline.addLane(contact.player, label, [contact]);
+    player.timeline.addLane(contact.player, h("bdi", null, nameOf(record, contact.player)), [contact]);
   }
   if (verdict.waveform) player.timeline.addWaveform(verdict.waveform);
 
@@ -57,10 +65,11 @@ export function evidence(source, verdict, record, decision) {
     return h("button", { type: "button", class: "small", onclick: action(() => save(address)) }, label);
   };
   const files = h("div", { class: "row" }, file("png", "Save picture"), file("mp4", "Save slow motion"));
+  const said = saying(verdict.words);
   const element = h(
     "div",
     { class: "finish", tabindex: -1 },
-    h("div", { class: "stack said" }, h("p", { class: "display headline" }, headline(verdict, record)), h("p", { class: "muted" }, verdict.reason)),
+    said.element,
     player.element,
     h("div", { class: "stack rest" }, decision, h("div", { class: "contacts" }, figures.map((f) => f.element)), files),
   );
@@ -74,5 +83,5 @@ export function evidence(source, verdict, record, decision) {
     else fill(files);
     player.start(first?.t);
   }
-  return { element, player, start };
+  return { element, player, start, say: said.show };
 }

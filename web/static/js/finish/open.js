@@ -9,6 +9,8 @@ import { review } from "./review.js";
 
 const styles = useStyles("finish");
 const sourceOf = (gameId) => `/api/games/${encodeURIComponent(gameId)}`;
+const verdictAt = (source, id) =>
+  get(`${source}/verdicts/${encodeURIComponent(id)}.json`).catch((error) => void toast(error.message, "warn"));
 let showing = null;
 let known = null;
 
@@ -27,18 +29,24 @@ async function present(title, view, about) {
 /** Show a `verdict` event of `record`. `done` is called with the record if it is overruled. */
 export async function openVerdict(record, event, done, { unasked = false } = {}) {
   // Once overruled, the record has the players' word; the camera's evidence is still in the log.
-  const address = `${sourceOf(record.id)}/verdicts/${encodeURIComponent(event.id)}.json`;
-  const seen = event.contacts ? event : await get(address).catch((error) => toast(error.message, "warn"));
+  const ask = () => verdictAt(sourceOf(record.id), event.id);
+  const seen = await ask();
   if (!seen) return;
   const verdict = { ...seen, id: event.id, t: event.t };
-  const choice = decision(record, verdict, () => showing?.dialog.close(), done);
+  let asked = Promise.resolve();
+  // In turn, so that the words of the last ruling are the ones that stay.
+  const reword = () => (asked = asked.then(ask).then((now) => now && view.say(now.words)));
+  const choice = decision(record, verdict, () => showing?.dialog.close(), done, reword);
   const view = evidence(sourceOf(record.id), verdict, record, choice.element);
   return present("Photo finish", view, { gameId: record.id, verdict, choice, unasked });
 }
 
 /** Show the verdict on an uploaded clip. */
-export const openDispute = (verdict) =>
-  present("Photo finish", evidence(`/api/disputes/${verdict.id}`, verdict, {}));
+export async function openDispute({ id }) {
+  const source = `/api/disputes/${id}`;
+  const verdict = await verdictAt(source, id);
+  return verdict && present("Photo finish", evidence(source, { ...verdict, id }, {}));
+}
 
 export async function openReview(gameId) {
   const state = await get("/api/state");

@@ -6,7 +6,7 @@ import { SAME_S } from "./film.js";
 import { Stage, isDown } from "./stage.js";
 import { Timeline } from "./timeline.js";
 
-const SPEEDS = [0.05, 0.125, 0.25, 0.5, 1];
+export const SPEEDS = [0.05, 0.125, 0.25, 0.5, 1];
 const HOLD_LAST_S = 0.7;
 // Time spent waiting for a picture is not played.
 const LONGEST_TICK_S = 0.1;

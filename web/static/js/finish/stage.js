@@ -1,4 +1,4 @@
-// One frame, with the hands that are down by then outlined in their players' colours.
+// One frame, with the hands that are down by then outlined in their players' colours, and their piles ringed.
 
 import { h, redraw, svg } from "../dom.js";
 import { SAME_S, paint } from "./film.js";
@@ -21,7 +21,8 @@ export class Stage {
     paint(this.#canvas, image);
     this.element.style.setProperty("--shape", image.naturalWidth / image.naturalHeight);
     this.#overlay.setAttribute("viewBox", [left, top, right - left, bottom - top].join(" "));
-    const outline = ({ player, outline }) => [
+    const outline = ({ player, outline, ring }) => [
+      ring && svg("polygon", { class: "ring", points: ring.join(" ") }),
       svg("polygon", { class: "casing", points: outline.join(" ") }),
       svg("polygon", { "data-seat": player, points: outline.join(" ") }),
     ];
