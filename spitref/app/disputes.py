@@ -1,11 +1,13 @@
 """A verdict for a short clip with no game around it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from spitref.errors import SpitrefError
+from spitref.hearing.calls import AFTER_S, BEFORE_S, heard_call
 from spitref.media.frames.frame import ArrayFrame, Frame
 from spitref.media.frames.planes import retimed
 from spitref.media.recording.seekable_video import SeekableVideo
@@ -78,6 +80,10 @@ def judge_clip(
     verdict = judge_finish(in_real_time, to_table, bearings.spots, finder, attempts, sounds)
     if verdict is None:
         raise no_slap
+    if sounds:
+        t = verdict.contacts[0].t
+        shout = heard_call(list(seekable.sounds(t - BEFORE_S, t + AFTER_S)), t)
+        verdict = replace(verdict, shout=shout)
     tell(1)
     return verdict.slowed(slowed_by, known=known)
 

@@ -69,5 +69,7 @@ def command(
     click.echo(f"{headline}{f' ({exactly})' if exactly else ''}.\n{reason}")
     if not verdict.speed_known:
         click.echo("If you know how much, give it with --speed.")
+    if verdict.shout is not None:
+        click.echo(f"{'A' if verdict.shout else 'No'} shout of “Spit!” or “Speed!” was heard.")
     for contact in verdict.contacts:
         click.echo(f"  {contact.player.title():<6}  at {contact.t:.3f} s (frame {contact.frame})")

@@ -15,7 +15,7 @@ _SAME_CLAIM_S = 0.3
 class Listener:
     def __init__(self, header: Header) -> None:
         self.follow_rules(header, ())
-        self._sounds: deque[Sound] = deque()
+        self.sounds: deque[Sound] = deque()
         self._answers: dict[float, bool | None] = {}
 
     def follow_rules(self, header: Header, entries: Sequence[Entry]) -> None:
@@ -25,16 +25,16 @@ class Listener:
         self._any_word = rules.get("shout") == "any"
 
     def hear(self, sound: Sound) -> None:
-        self._sounds.append(sound)
-        while self._sounds[0].t < sound.t - _KEPT_S:
-            self._sounds.popleft()
+        self.sounds.append(sound)
+        while self.sounds[0].t < sound.t - _KEPT_S:
+            self.sounds.popleft()
 
     def called(self, t: float) -> bool | None:
         """Whether the claim at `t` came with a call; None until that would be over."""
         for known_t, answer in self._answers.items():
             if abs(known_t - t) < _SAME_CLAIM_S:
                 return answer
-        if not self._sounds or self._sounds[-1].t < t + AFTER_S:
+        if not self.sounds or self.sounds[-1].t < t + AFTER_S:
             return None
-        self._answers[t] = heard_call(self._sounds, t, any_word=self._any_word)
+        self._answers[t] = heard_call(self.sounds, t, any_word=self._any_word)
         return self._answers[t]

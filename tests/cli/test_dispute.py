@@ -31,7 +31,7 @@ def test_a_verdict_is_printed_and_saved(cli, race, tmp_path):
     picture, slow = tmp_path / "finish é.png", tmp_path / "slow.mp4"
     status, out, _ = cli("dispute", race, "--json", "--picture", picture, "--slow-motion", slow)
     verdict = json.loads(out)
-    assert (status, verdict["first"]) == (0, "bottom")
+    assert (status, verdict["first"], verdict["shout"]) == (0, "bottom", True)
     assert abs(verdict["margin_ms"] - 100) <= verdict["uncertainty_ms"] <= 4
     height, width, _ = cv2.imread(str(picture.rename(tmp_path / "plain.png"))).shape
     assert width > 1.3 * height
@@ -42,6 +42,7 @@ def test_one_slap_says_so(cli, tmp_path):
     status, out, _ = cli("dispute", filmed(tmp_path, {Seat.TOP: Reach(0.55)}))
     assert status == 0
     assert "Only Top slapped" in out
+    assert "shout" not in out
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,6 @@
 
 from spitref.vision.slaps.judge import judge_finish
 from spitref.vision.slaps.rests import Attempt
-from spitref.vision.slaps.sound import heard_shout
 from spitref.vision.slaps.verdict import Contact, Verdict
 
-__all__ = ["Attempt", "Contact", "Verdict", "heard_shout", "judge_finish"]
+__all__ = ["Attempt", "Contact", "Verdict", "judge_finish"]

@@ -86,6 +86,8 @@ class Verdict:
     """How many times slower than life the video is at the contacts."""
     speed_known: bool = True
     """If not, `slowed_by` is only a guess from the hands, and there is no margin."""
+    shout: bool | None = None
+    """Whether the call was made, in a clip. In a game the slap itself says so."""
 
     @property
     def kind(self) -> str:
@@ -107,6 +109,7 @@ class Verdict:
             "first": self.first.value if self.first else TOO_CLOSE,
             "margin_ms": self.margin_ms,
             "uncertainty_ms": self.uncertainty_ms,
+            "shout": self.shout,
             "chance": round(min(self.chance, 0.999), 3),
             "grounds": [ground.value for ground in self.grounds],
             "slowed_by": round(self.slowed_by, 2),

@@ -52,7 +52,7 @@ def save(network: nn.Module, run: Path) -> None:
 @click.command(help=__doc__)
 @click.argument("material", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("run", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--batches", "count", default=300, show_default=True, help="Of 32 scenes each.")
+@click.option("--batches", "count", default=192, show_default=True, help="Of 32 scenes each.")
 @click.option("--epochs", default=8, show_default=True)
 @click.option("--plain", is_flag=True, help="For comparison, a small network with no Whisper.")
 @click.option("--seed", default=0, show_default=True)

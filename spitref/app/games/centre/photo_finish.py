@@ -1,7 +1,6 @@
 """Calls for a photo finish when two moves of the tracker's are too close for it to order."""
 
 import secrets
-from collections import deque
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 
@@ -12,37 +11,20 @@ from spitref.referee.log import VERDICT, Draft
 from spitref.referee.seats import Pile
 from spitref.vision.hands import HandFinder
 from spitref.vision.observations import Point
-from spitref.vision.slaps import Attempt, Verdict, heard_shout, judge_finish
+from spitref.vision.slaps import Attempt, Verdict, judge_finish
 from spitref.vision.table.geometry import Table
 
 _SLAPS_APART_S = 0.45
 _CARDS_APART_S = 0.25
 _AROUND_S = 0.6
 """The frames that a verdict needs before the first contact and after the second."""
-_SOUND_KEPT_S = 8.0
-_SHOUT_OVER_S = 1.0
 
 
 class PhotoFinish:
-    def __init__(self, hands: HandFinder, recall: Recall) -> None:
-        self._hands, self._recall = hands, recall
-        self._sounds: deque[Sound] = deque()
-        self._shouts: dict[float, bool | None] = {}
+    def __init__(self, hands: HandFinder, recall: Recall, sounds: Sequence[Sound] = ()) -> None:
+        """`sounds` are the last few seconds', and their owner keeps them up to date."""
+        self._hands, self._recall, self._sounds = hands, recall, sounds
         self._judged: set[frozenset[str]] = set()
-
-    def hear(self, sound: Sound) -> None:
-        self._sounds.append(sound)
-        while self._sounds[0].t < sound.t - _SOUND_KEPT_S:
-            self._sounds.popleft()
-
-    def shouted(self, t: float) -> bool | None:
-        """Whether there was a shout at `t`; None until it would be over, or with no sound."""
-        for known_t, shout in self._shouts.items():
-            if abs(known_t - t) < 0.3:
-                return shout
-        if not self._sounds or self._sounds[-1].t < t + _SHOUT_OVER_S:
-            return None
-        return self._shouts.setdefault(t, heard_shout(list(self._sounds), t))
 
     def verdicts(
         self,

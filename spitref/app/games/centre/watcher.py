@@ -8,7 +8,6 @@ from spitref.app.games.centre.photo_finish import PhotoFinish
 from spitref.app.games.centre.search_timer import SearchTimer
 from spitref.app.games.watcher import Outline, Recall
 from spitref.hearing.listener import Listener
-from spitref.media.frames.frame import Sound
 from spitref.referee.log import Draft, Header
 from spitref.vision.cards.reader import CardReader
 from spitref.vision.hands import HandFinder
@@ -18,8 +17,8 @@ from spitref.vision.observations import Look, Observation
 class CentreWatcher(ABC):
     def __init__(self, header: Header, reader: CardReader, recall: Recall) -> None:
         self._reader, self._hands, self._recall = reader, HandFinder(), recall
-        self._finish, self._timer = PhotoFinish(self._hands, recall), SearchTimer()
-        self._listener = Listener(header)
+        self._listener, self._timer = Listener(header), SearchTimer()
+        self._finish = PhotoFinish(self._hands, recall, self._listener.sounds)
         self._look: Look | None = None
         self._looked_t = -math.inf
         self._size_wh = (0, 0)
@@ -43,10 +42,6 @@ class CentreWatcher(ABC):
 
     def economise(self, on: bool) -> None:
         self._economising = on
-
-    def _hear(self, sound: Sound) -> None:
-        self._finish.hear(sound)
-        self._listener.hear(sound)
 
     @abstractmethod
     def _let_go(self) -> list[Draft]:

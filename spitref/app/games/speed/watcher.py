@@ -54,7 +54,7 @@ class SpeedWatcher(CentreWatcher):
     def watch(self, seen: Frame | Sound | Gap) -> list[Draft]:
         drafts, self._pending = self._pending, []
         if isinstance(seen, Sound):
-            self._hear(seen)
+            self._listener.hear(seen)
         elif isinstance(seen, Frame):
             if seen.size_wh != self._size_wh:
                 drafts += self._let_go()
