@@ -5,12 +5,16 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from spitref.errors import SpitrefError
 from spitref.vision.cards.indices import Spot
 from spitref.vision.cards.reader import CardReader
+from spitref.vision.runtime import open_model
+
+MODELS = Path(__file__).parents[2] / "models"
 
 
 def test_the_shipped_weights_stay_small():
-    weights = list((Path(__file__).parents[2] / "models").glob("*.onnx"))
+    weights = list(MODELS.glob("*.onnx"))
     assert 0 < sum(path.stat().st_size for path in weights) < 15e6
 
 
@@ -45,6 +49,28 @@ def test_a_few_steps_of_training_give_weights_that_load(shared, tmp_path):
     reader, image = CardReader(folder=tmp_path), np.zeros((64, 64, 3), np.uint8)
     assert reader.locate(image) == []
     assert reader.read(image, [Spot((30, 20), (30, 35))])[0].rank_p.sum() == pytest.approx(1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["reader", "faces"])
+def test_shipped_weights_answer_alike_when_loaded_for_training(name):
+    torch = pytest.importorskip("torch", reason="needs the train extra")
+    from spitref.models.training.cards.faces import Faces
+    from spitref.models.training.cards.layers import FromBytes
+    from spitref.models.training.cards.reader import Reader
+    from spitref.models.training.restore import restore
+
+    session = open_model(name)
+    [source] = session.get_inputs()
+    pictures = np.random.default_rng(0).integers(0, 256, (16, *source.shape[1:]), np.uint8)
+    network, other = (Reader(), Faces()) if name == "reader" else (Faces(), Reader())
+    restore(FromBytes(network), MODELS / f"{name}.onnx", pictures)
+    with torch.no_grad():
+        answers = FromBytes(network)(torch.from_numpy(pictures))
+    for ours, theirs in zip(answers, session.run(None, {source.name: pictures}), strict=True):
+        assert ours.numpy() == pytest.approx(theirs, abs=0.01)
+    with pytest.raises(SpitrefError, match="another shape"):
+        restore(FromBytes(other), MODELS / f"{name}.onnx", pictures)
 
 
 @pytest.mark.slow

@@ -1,12 +1,16 @@
 """Pictures of cards on a table, in the simulator's art."""
 
+from dataclasses import replace
 from functools import cache
 
 import cv2
 import numpy as np
 
+from spitref.models.training.cards.unusual import Beside, blackened, print_beside, star_mask
 from spitref.referee.cards import Card
-from spitref.simulator.art.cards import STANDARD, draw_face
+from spitref.simulator.art.cards import STANDARD, Plates, draw_face, print_face
+from spitref.simulator.art.lettering import letter_mask
+from spitref.simulator.art.pips import pip_mask
 from spitref.simulator.art.tables import Surface, draw_table
 from spitref.simulator.filming.canvas import Shadow, paste, placement
 from spitref.vision.cards.reader import CardReader
@@ -42,3 +46,22 @@ def png(image):
 
 def names(cards):
     return sorted(str(found.card) for found in cards)
+
+
+def black_face(code):
+    return blackened(draw_face(Card.parse(code)).image, (22, 20, 20), (230, 230, 230))
+
+
+def casino_face(code):
+    """A huge rank, with its suit in the other corner."""
+    card = Card.parse(code)
+    pip = pip_mask(card.suit, STANDARD.pips)
+    plates = Plates(letter_mask(STANDARD.letters[card.rank - 1], STANDARD.pen), pip, pip)
+    return print_beside(card, STANDARD, Beside(), plates, np.random.default_rng(0)).image
+
+
+def starred_joker(suit, seed):
+    """J over a star, in the ink of `suit`."""
+    star = star_mask(np.random.default_rng(seed))
+    style = replace(STANDARD, letters=("J",) * 13)
+    return print_face(Card(1, suit), style, Plates(letter_mask("J", style.pen), star, star)).image

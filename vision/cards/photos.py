@@ -11,6 +11,7 @@ from spitref.vision.cards.letters import Letters, suggest_letters
 from spitref.vision.cards.locator import each_once
 from spitref.vision.cards.mirrors import PLAINLY_MIRRORED, mirror_evidence
 from spitref.vision.cards.reader import CardReader, IndexReader, distinct
+from spitref.vision.cards.suit_beside import without_strays
 from spitref.vision.cards.whole_cards import WholeCard, whole_cards
 
 LEAST_CONFIDENCE = 0.8
@@ -121,7 +122,7 @@ def _indices_of(levels: list[_Level], reader: IndexReader) -> list[Index]:
         if index.presence >= _WORTH_A_SECOND_LOOK or index.letter
     ]
     indices = [_second_look(index, levels, reader) for index in _each_once(glimpses)]
-    return _each_once(indices)
+    return without_strays(_each_once(indices))
 
 
 def _of_likely_size(cards: list[WholeCard]) -> list[WholeCard]:

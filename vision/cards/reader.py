@@ -12,6 +12,7 @@ from spitref.vision.cards.faces import FaceReader
 from spitref.vision.cards.indices import CORNER_SIGNS, Index, Spot, as_point, keypoints_of
 from spitref.vision.cards.locator import Locator, each_once
 from spitref.vision.cards.profiles import Correction, Profile
+from spitref.vision.cards.suit_beside import squared, without_strays
 from spitref.vision.runtime import open_model, softmax
 
 # Training shows other countries' letters far more often than they turn up in a deck that is set
@@ -83,10 +84,10 @@ class CardReader:
         presence = readable / (readable + glyph_p @ self._doubt_of_glyphs)
         on_top_p = (1 + np.tanh(on_top[:, 0] / 2)) / 2
         rank_p = _allowing_for_cover(rank_p, on_top_p < _UNCOVERED)
-        geometry = geometry @ frames[:, :2]
+        geometry = squared(geometry) @ frames[:, :2]
         geometry[:, :3] += frames[:, 2:]
         plain = glyph_p[:, :NO_GLYPH].max(axis=1) > _PLAIN_LETTER
-        return [
+        indices = [
             Index(
                 rank_xy=as_point(geometry[i, 0]),
                 suit_xy=as_point(geometry[i, 1]),
@@ -100,6 +101,7 @@ class CardReader:
             )
             for i in range(len(spots))
         ]
+        return without_strays(indices)
 
     def find(self, image_bgr: np.ndarray) -> list[Index]:
         """Each index in the picture once, doubtful ones included: check `presence`."""

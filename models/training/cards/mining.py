@@ -25,6 +25,7 @@ _FALSE_BEYOND_SPANS = 0.55
 _SEARCH_SCALES = (1, 0.6, 0.4, 0.25)
 # A false spot that convinces the reader is drawn this many times more often.
 _CONVINCING_REPEATS = 10
+_HALF_BELIEVED = 0.04
 _PATCH_PX = 128
 # Each real photo is reduced until its cards are about this long, once for each range.
 _CARD_LENGTHS_PX = ((95, 140), (150, 230))
@@ -44,6 +45,19 @@ def false_spots(shard: Shard, locator: Locator) -> np.ndarray:
             ).all():
                 rows.append(_label(spot, NO_GLYPH, UNKNOWN_SUIT, scene))
     return np.concatenate([np.zeros(0, LABEL), *rows])
+
+
+def convincing(spots: Source, reader: CardReader, weight: float) -> Source:
+    """The false spots that `reader` still half believes."""
+    kept = np.zeros(len(spots.labels), bool)
+    for scene in np.unique(spots.labels["scene"]):
+        here = spots.labels["scene"] == scene
+        places = [
+            Spot(as_point(rank), as_point(suit)) for rank, suit in spots.labels["keypoints"][here]
+        ]
+        indices = reader.read(spots.shard.images[scene], places)
+        kept[here] = [index.presence > _HALF_BELIEVED for index in indices]
+    return Source(spots.shard, spots.labels[kept], weight)
 
 
 def false_cards(spots: Source, reader: CardReader) -> Source:

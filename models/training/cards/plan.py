@@ -15,20 +15,33 @@ from spitref.models.training.cards.locator import (
     train_locator,
 )
 from spitref.models.training.cards.material import Material
-from spitref.models.training.cards.mining import false_cards, false_spots, label_real_photos
-from spitref.models.training.cards.reader import Reader, export_reader, restore_reader, train_reader
+from spitref.models.training.cards.mining import (
+    convincing,
+    false_cards,
+    false_spots,
+    label_real_photos,
+)
+from spitref.models.training.cards.reader import (
+    Reader,
+    export_reader,
+    fit_beside,
+    restore_reader,
+    train_reader,
+)
 from spitref.models.training.cards.samples import Source, rendered_sources
 from spitref.models.training.cards.store import Shard, is_saved, rendered_shard
 from spitref.models.training.loop import Course
 from spitref.vision.cards.crops import NO_GLYPH
 from spitref.vision.cards.locator import Locator
 from spitref.vision.cards.reader import CardReader
+from spitref.vision.runtime import open_model
 
 _SCENES_A_SHARD = 1000
 _FIRST_SHARDS = 8
 _HELD_OUT_SEED = 999
 # Shares of the reader's crops in the second round.
 _RENDERED, _MINED, _REAL, _REAL_FALSE = 0.8, 0.09, 0.09, 0.02
+_CONVINCING = 0.04
 
 
 @dataclass(frozen=True)
@@ -38,12 +51,12 @@ class Amounts:
     shards: int
     mined_shards: int
     locator: tuple[int, int]
-    reader: tuple[int, int]
+    reader: tuple[int, int, int]
     faces: tuple[int, int]
 
 
-_FROM_SCRATCH = Amounts(17, 6, (3000, 8000), (2500, 26000), (9000, 3000))
-_FROM_WEIGHTS = Amounts(5, 2, (1000, 3200), (1200, 5000), (0, 1600))
+_FROM_SCRATCH = Amounts(17, 6, (3000, 8000), (2500, 22000, 4000), (9000, 3000))
+_FROM_WEIGHTS = Amounts(5, 2, (1000, 5000), (1200, 6000, 3600), (0, 2000))
 
 
 @dataclass(frozen=True)
@@ -102,6 +115,12 @@ def train_cards(plan: Plan) -> None:
     export_faces(faces, plan.run / "faces.onnx")
     sources = rendered_sources(shards, _RENDERED) + mined + _real(plan)
     train_reader(reader, sources, plan.course("reader-2", amounts.reader[1], 3e-3, 3))
+    export_reader(reader, *calibration, plan.run / "second" / "reader.onnx")
+    second = CardReader(folder=plan.run / "second")
+    sources += [convincing(spots, second, _CONVINCING / len(mined)) for spots in mined]
+    teacher = open_model("reader", folder=plan.start) if plan.start else None
+    train_reader(reader, sources, plan.course("reader-3", amounts.reader[2], 1.2e-3, 8), teacher)
+    fit_beside(reader, rendered_sources(shards, 1), plan.scaled(120))
     export_reader(reader, *calibration, plan.run / "reader.onnx")
 
 

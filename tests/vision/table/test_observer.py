@@ -8,6 +8,7 @@ from spitref.vision.hands import HandView
 from spitref.vision.observations import Surface
 from spitref.vision.table.geometry import Table
 from spitref.vision.table.observer import TableObserver
+from support.card_photos import casino_face, photo, shipped_reader
 
 TABLE = Table(np.array([[1 / 120, 0, -640 / 120], [0, 1 / 120, -3], [0, 0, 1]]), row_y=1.6)
 
@@ -71,3 +72,14 @@ def test_a_narrow_look_reads_the_piles_and_leaves_a_layout_s_edge_for_later(
     first = observer.look(ArrayFrame(2, 0.4, card), layouts=False, narrow=narrow)
     assert bool(first.detections) is read_at_once
     assert observer.look(ArrayFrame(3, 0.6, card), layouts=True, narrow=narrow).detections
+
+
+def test_a_change_at_a_rank_is_read_with_the_suit_that_stands_beside_it():
+    laid = photo((casino_face("7H"), 640, 360, 0), size_wh=(1280, 720), length_px=120)
+    shaded = laid.copy()
+    shaded[308:326, 598:612] = shaded[308:326, 598:612] * 0.8
+    observer = TableObserver(TABLE, shipped_reader(), NoHands())
+    for number, picture in enumerate((laid, laid, shaded, shaded)):
+        look = observer.look(ArrayFrame(number, number / 5, picture), layouts=False)
+        headings = [each.heading for each in look.detections if each.presence > 0.8]
+        assert sorted(headings) == pytest.approx([-np.pi / 2, np.pi / 2], abs=0.15)
