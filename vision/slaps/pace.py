@@ -17,7 +17,7 @@ _CELLS_PER_CARD = PX_PER_CARD / STRIDE
 _ARM_CARDS = 0.25
 """The least width that is taken for an arm."""
 _RUN_CARDS = 0.9
-_LAST_CARDS = 1.6
+_LAST_CARDS = 2.1
 """Only the end of a reach is timed, since the slowing may begin during it."""
 _ALL_THE_WAY_CARDS = 0.4
 _TOGETHER_S = 0.45

@@ -73,7 +73,8 @@ def find_rest(close_up: CloseUp, seat: Seat, attempt: Attempt, until_t: float) -
     # It has gone once it never again comes near the furthest that it had got.
     best_to_come = np.maximum.accumulate(depths[::-1])[::-1]
     gone = np.flatnonzero(best_to_come < np.maximum.accumulate(depths) - _RETREAT_CARDS)
-    if leaves := len(gone) > 0:
+    # A palm also seems to fall back when another hand covers it, but then the arm stays.
+    if leaves := len(gone) > 0 and (attempt.dragged or not _shows(close_up, seat, end, spot)):
         end, depths = max(indices[gone[0]] - 1, start), depths[: gone[0]]
     deepest = np.flatnonzero(depths >= depths.max(initial=-np.inf) - _NEAR_DEEPEST_CARDS)
     lying = [palms[indices[n]] for n in deepest]
@@ -85,11 +86,12 @@ def find_rest(close_up: CloseUp, seat: Seat, attempt: Attempt, until_t: float) -
 
 def is_beneath(close_up: CloseUp, seat: Seat, covering: Rest) -> bool:
     """Whether this player's wrist shows from under the `covering` hand."""
+    indices = np.linspace(covering.start, covering.end, 4).astype(int).tolist()
+    return any(_shows(close_up, seat, index, covering.at) for index in indices)
 
-    def shows(index: int) -> bool:
-        y, x = np.nonzero(close_up.view(index).classes[ARM[seat]] > 0.4)
-        places = np.column_stack([x, y]) * STRIDE / PX_PER_CARD
-        near = np.linalg.norm(places - covering.at, axis=1) < _WRIST_CARDS
-        return bool(near.sum() >= (_LEAST_WRIST_CARDS * PX_PER_CARD / STRIDE) ** 2)
 
-    return any(map(shows, np.linspace(covering.start, covering.end, 4).astype(int).tolist()))
+def _shows(close_up: CloseUp, seat: Seat, index: int, at: np.ndarray) -> bool:
+    y, x = np.nonzero(close_up.view(index).classes[ARM[seat]] > 0.4)
+    places = np.column_stack([x, y]) * STRIDE / PX_PER_CARD
+    near = np.linalg.norm(places - at, axis=1) < _WRIST_CARDS
+    return bool(near.sum() >= (_LEAST_WRIST_CARDS * PX_PER_CARD / STRIDE) ** 2)
