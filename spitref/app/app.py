@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any, Self
 
@@ -22,6 +22,7 @@ from spitref.app.settings_policy import SettingsPolicy
 from spitref.app.setup import coach
 from spitref.app.tonight import Tonight
 from spitref.errors import SpitrefError
+from spitref.library.errors import LibraryError
 from spitref.library.library import Library
 from spitref.media.frames.frame import Frame, Source
 from spitref.referee.corrections import JUST_AFTER_S, correction
@@ -228,7 +229,9 @@ class App:
     def _open_on_last_game(self) -> None:
         log = last_game.recall(self.library)
         self._sequence.switch(log or OpenGame(self.library, self.settings.header()))
-        self._sequence.reconsider()  # It may have been won just before a crash.
+        # It may have been won just before a crash. A library that is read-only must still open.
+        with suppress(LibraryError):
+            self._sequence.reconsider()
 
     @contextmanager
     def _changing(self) -> Iterator[None]:

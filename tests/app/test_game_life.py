@@ -59,6 +59,15 @@ def test_after_a_crash_the_table_opens_on_the_game_and_the_camera_goes_on(app, l
         assert (later.snapshot().header, statuses(found)) == (before.header, ["live"])
 
 
+def test_a_game_that_was_won_just_before_a_crash_is_finished(library, tmp_path):
+    with scripted_app(library, LAST_ROUND) as app:
+        won, _ = win(app)
+        crashed = shutil.copytree(library.path, tmp_path / "crashed")
+    with Library(crashed) as found, scripted_app(found) as later:
+        assert (later.snapshot().header.id, later.snapshot().phase) == (won, Phase.FINISHED)
+        assert statuses(found) == ["finished"]
+
+
 @pytest.mark.parametrize("paused", [False, True])
 def test_however_a_break_is_made_the_next_watcher_is_told_of_one_gap(app, library, paused):
     camera = watch(app, 1.5)

@@ -65,7 +65,7 @@ class JobStore:
         for folder in self._folder.glob("[0-9a-f]" * 12):
             if self._locks.held(_lock(folder.name)):
                 continue
-            with suppress(LibraryError):
+            with suppress(LibraryError, OSError):
                 self._locks.take(_lock(folder.name))
                 try:
                     ticket = Ticket.model_validate_json((folder / _TICKET).read_bytes())
