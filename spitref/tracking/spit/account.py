@@ -18,7 +18,8 @@ from spitref.tracking.search import History
 from spitref.tracking.spit.counts.expectation import Expectation
 from spitref.tracking.spit.doubts import SpitDoubts, from_its_layout
 from spitref.tracking.spit.ending import ANSWER_S, is_stalemate
-from spitref.tracking.spit.evidence import Grab, RoundEvidence
+from spitref.tracking.spit.evidence import RoundEvidence
+from spitref.tracking.spit.grabs import Grab
 from spitref.tracking.spit.layout_moves import LayoutMoves
 from spitref.tracking.spit.sources import Landing
 
@@ -26,8 +27,8 @@ _CLAIMED_S = 0.4
 """A hand that only lays its last card has left by then."""
 _TOO_CLOSE_S = 0.25
 """Within this only a photo finish can order two slaps, so the one that was allowed goes first."""
-_PLAIN_CLAIM = 1.9
-"""Nats, as `Claim.odds` counts."""
+_LIKELY_CLAIM, _PLAIN_CLAIM = 1.0, 3.2
+"""Nats, as `Claim.odds` counts: more than a hand gets that hovers, and than one that tidies."""
 _JUST_AFTER_S = 0.01
 _NEARLY_OUT = 4
 
@@ -151,7 +152,7 @@ class SpitAccount(Account[Position]):
             if turns_over and action.t > self._last.last_t:
                 continue  # Hands on the piles are only turning them over.
             if action.act is Act.GATHER:
-                player, pile = self._evidence.taker()
+                player, pile = self._evidence.grabs.taker()
                 yield Move(t=round(action.t, 3), act=Act.GATHER, player=player, pile=pile)
             elif not isinstance(grab, Grab) or self._now < grab.claim.t + _CLAIMED_S:
                 continue
@@ -172,10 +173,10 @@ class SpitAccount(Account[Position]):
     def _early(self, event: Event[Position], grab: Grab) -> Move:
         """A count is no ground for calling a slap early: the player's cards must be seen."""
         slap, claim, doubt = _move(event.action), self._last.claim, None
-        brief = grab.claim.end_t - grab.claim.t < _CLAIMED_S
+        plain = grab.claim.odds >= (_LIKELY_CLAIM if grab.unmoved else _PLAIN_CLAIM)
         if claim and claim.seat is not slap.player and claim.t - slap.t < _TOO_CLOSE_S:
             return self._answer(event, claim.t + _JUST_AFTER_S)
-        if grab.claim.odds < _PLAIN_CLAIM or brief or grab.carried(event.before) > 0.3:
+        if not plain or grab.brief or grab.carried(event.before) > 0.3:
             doubt = "the hand may only have hovered, or laid or tidied a card"
         elif slap.player not in grab.cards_lying:
             doubt = "the player had no card in view"

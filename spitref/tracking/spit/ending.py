@@ -11,7 +11,8 @@ from spitref.tracking.centre import weigh
 from spitref.tracking.centre.steps import JUST_BEFORE_S, Option, readings
 from spitref.tracking.scoring import Terms
 from spitref.tracking.spit.counts.expectation import Expectation, nats
-from spitref.tracking.spit.evidence import Gathering, Grab
+from spitref.tracking.spit.evidence import Gathering
+from spitref.tracking.spit.grabs import Grab
 from spitref.tracking.spit.sources import Landing
 
 ANSWER_S = 1.2
@@ -39,7 +40,7 @@ def at_a_grab(position: Position, grab: Grab, expected: Expectation) -> Iterator
         yield (slap,), hand + _ending(position, grab, expected)
         too_soon = ("count", nats(max(1 - _may_slap(position, grab, expected), _NEXT_TO_NEVER)))
         early = ("claim_early", 1.0), ("claim_laid", grab.carried(position)), too_soon
-        yield (slap._replace(ignored=True),), hand + early
+        yield (slap._replace(ignored=True),), (*hand, *early, ("claim_brief", float(grab.brief)))
         yield from _with_a_last_card(position, slap, grab, expected)
 
 

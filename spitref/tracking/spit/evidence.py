@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from spitref.referee.cards import Card
 from spitref.referee.seats import Pile, Seat
-from spitref.referee.spit.position import Position
 from spitref.tracking.centre.steps import BREAK_S, Moment
-from spitref.tracking.claims import Claim, Claims
 from spitref.tracking.episodes import Episodes
 from spitref.tracking.evidence import Episode
 from spitref.tracking.scoring import Weights
+from spitref.tracking.spit.grabs import Grabs
 from spitref.tracking.spit.layouts import Layouts
 from spitref.tracking.spit.sources import HINDSIGHT_S, Landing, sources_of
 from spitref.tracking.spit.spots import SpotFinder
@@ -28,32 +27,10 @@ _MISPLACED = 0.3
 _LONGEST_LOOK_S = 0.15
 _ROW_FROM, _OFF_THE_PILES = 0.68, 1.3
 """A share of the way to a row's line; and card lengths, for a row that bends inwards."""
-_WITH_ITS_CARD_S = 0.35
-"""A hand that stays on the card that it lays is on the pile this long before the card shows."""
 _FOUND_S = 0.3
 _LONG_AGO_S = 15.0
 _MIDDLE = 0.3
 """Half the side of the square that any card on a pile covers."""
-
-
-@dataclass(frozen=True)
-class Grab:
-    """A hand on a pile, which may be claiming it."""
-
-    t: float
-    claim: Claim
-    cards: tuple[tuple[Card, float], ...]
-    """Those that turned up at the pile meanwhile, each with how plainly, from 0 to 1."""
-    cards_lying: frozenset[Seat]
-    """Those whose layouts were seen to have cards afterwards."""
-
-    def carried(self, position: Position, *, but_for_a_play: bool = False) -> float:
-        """How plainly the hand brought a card, which one that claims a pile does not."""
-        stack = position.stack(self.claim.pile)
-        new = stack and stack[0].action.t > self.claim.t - _WITH_ITS_CARD_S and not but_for_a_play
-        played = stack[0].action.card if new else None
-        brought = (p for card, p in self.cards if card == played or card not in position.down)
-        return max(brought, default=0.0)
 
 
 @dataclass(frozen=True)
@@ -80,9 +57,9 @@ class RoundEvidence:
         self._begin()
 
     def _begin(self) -> None:
-        self.centre, self._claims, self._finder = Episodes(self._weights), Claims(), SpotFinder()
+        self.centre, self.grabs = Episodes(self._weights), Grabs(self.layouts)
+        self._finder = SpotFinder()
         self._recent: deque[Look] = deque()
-        self._grabs: dict[Claim, Grab] = {}
         self._placed: dict[Pile, Point] = {}
         self._placed_t = self._start_t = self._bare_t = math.inf
 
@@ -97,8 +74,9 @@ class RoundEvidence:
 
     @property
     def changed_t(self) -> float:
-        claimed_t = max((claim.end_t for claim in self._claims.found[-4:]), default=-math.inf)
-        return max(self.centre.changed_t, self.layouts.changed_t, claimed_t, self._break_t)
+        return max(
+            self.centre.changed_t, self.layouts.changed_t, self.grabs.changed_t, self._break_t
+        )
 
     @property
     def bare_s(self) -> float:
@@ -108,14 +86,6 @@ class RoundEvidence:
     def hid_the_end(self, gather_t: float) -> Break | None:
         """The break in which the piles were gathered, if they were not seen after it."""
         return next((b for b in self.breaks[-1:] if b.until > gather_t - _LEAD_S), None)
-
-    def taker(self) -> tuple[Seat | None, Pile | None]:
-        """Who took which pile, if each that was seen to go went to a different player."""
-        takers = {claim.pile: claim.player for claim in self._claims.found if claim.dragged}
-        if not takers or len(set(takers.values())) < len(takers):
-            return None, None
-        pile, player = next(iter(takers.items()))
-        return player, pile
 
     def resume(self, t: float, showing: Mapping[Seat, Sequence[Card]]) -> None:
         """The round was last seen at `t`, before spitref was restarted."""
@@ -154,14 +124,8 @@ class RoundEvidence:
         stale_t = self._refreshed_t - HINDSIGHT_S - _FOUND_S
         self._landings = {each: self._landing(each, episodes, stale_t) for each in episodes}
         self._refreshed_t = self.now
-        known, self._grabs = self._grabs, {}
-        for claim in (each for each in self._claims.found if each.t >= since_t):
-            grab = known.get(claim)
-            if grab is None or claim.end_t > stale_t:
-                fresh = self._grab(claim, episodes)
-                grab = grab if fresh == grab else fresh
-            self._grabs[claim] = grab
-        moments: list[Moment] = [*self._landings.values(), *self._grabs.values()]
+        grabs = self.grabs.since(since_t, stale_t, episodes)
+        moments: list[Moment] = [*self._landings.values(), *grabs]
         earlier = [each for each in self._earlier if each.t >= since_t]
         return earlier + sorted(moments, key=lambda each: each.t)
 
@@ -189,7 +153,7 @@ class RoundEvidence:
 
     def _follow(self, look: Look) -> None:
         self.centre.see(look)
-        self._claims.see(look, self.centre.places.spots)
+        self.grabs.see(look, self.centre.places.spots)
 
     def _place(self, look: Look, step_s: float) -> None:
         """The first looks are gone through again whenever they show the piles to be elsewhere."""
@@ -203,7 +167,7 @@ class RoundEvidence:
         if self._placed and all(math.dist(spots[p], self._placed[p]) < _MISPLACED for p in Pile):
             self._follow(look)
             return
-        self.centre, self._claims, self._placed = Episodes(self._weights), Claims(), spots
+        self.centre, self.grabs, self._placed = Episodes(self._weights), Grabs(self.layouts), spots
         self.centre.move_to(spots)
         for earlier in self._recent:
             self._follow(earlier)
@@ -253,25 +217,6 @@ class RoundEvidence:
         found = [each.pile for each in episodes if each.shown_t <= found_t]
         piles = [len(self.layouts.tops(seat, found_t)) for seat in Seat]
         return len(found) == len(set(found)) and min(piles) >= self.layout_piles
-
-    def _grab(self, claim: Claim, episodes: list[Episode]) -> Grab:
-        here = [each for each in episodes if each.pile is claim.pile and each.card]
-        with_it = [e.t for e in episodes if 0 <= e.t - claim.t < _WITH_ITS_CARD_S and not e.stale]
-        carried = {
-            each.card.likeliest: each.card.legible * min(1.0, each.card.seen + 0.3)
-            for each in here
-            if each.card and claim.t - _WITH_ITS_CARD_S < each.shown_t < claim.end_t + _FOUND_S
-            if not each.stale and each.in_place < 0.9
-        }
-        lying = (lie for seat in Seat for lie in self.layouts.lain(seat))
-        return Grab(
-            t=max([claim.t, *with_it]) + 0.01,
-            claim=claim,
-            cards=tuple((card, round(plainly, 1)) for card, plainly in carried.items()),
-            cards_lying=frozenset(
-                lie.seat for lie in lying if lie.first_t < claim.t < lie.last_t - _FOUND_S
-            ),
-        )
 
 
 @lru_cache(maxsize=64)

@@ -21,7 +21,8 @@ from spitref.tracking.evidence import Episode
 from spitref.tracking.scoring import Terms
 from spitref.tracking.spit import ending
 from spitref.tracking.spit.counts.expectation import Expectation
-from spitref.tracking.spit.evidence import Gathering, Grab
+from spitref.tracking.spit.evidence import Gathering
+from spitref.tracking.spit.grabs import Grab
 from spitref.tracking.spit.hidden import JUST_LEFT, Chain, HiddenCards, played_since
 from spitref.tracking.spit.odds import SLOWEST_ANSWER_S, MoveOdds, at_the_reserve, top_has_left
 from spitref.tracking.spit.sources import Landing
