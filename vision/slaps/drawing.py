@@ -1,5 +1,6 @@
 """A verdict as a picture and as a slow-motion film. Both start from the verdict's JSON."""
 
+import textwrap
 import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -20,7 +21,7 @@ SLOWED = 8
 
 _BEFORE_S, _AFTER_S = 0.35, 0.25
 _PANEL_PX = 540
-_LINE_PX = 44
+_LINE_PX, _LETTER_PX = 44, 14
 _COLOURS_BGR = {"top": (61, 184, 255), "bottom": (255, 196, 108)}
 _WHITE = (245, 245, 245)
 _SPELT = str.maketrans(
@@ -51,7 +52,10 @@ def verdict_picture(frames: Iterable[Frame], verdict: Json, names: Names = None)
     panels += [_contact_panel(frame, verdict, contact, names) for contact in waiting]
     both = np.hstack(panels)
     headline, *details = filter(None, wording.words(verdict, _plain(names)).values())
-    lines = [_line(text, both.shape[1]) for text in (headline, *details)]
+    wrapped = (
+        line for text in details for line in textwrap.wrap(text, both.shape[1] // _LETTER_PX)
+    )
+    lines = [_line(text, both.shape[1]) for text in (headline, *wrapped)]
     return np.vstack([lines[0], both, *lines[1:]])
 
 
@@ -120,7 +124,7 @@ def _plain(names: Names) -> dict[str, str]:
 
 def _line(text: str, width: int, colour: tuple[int, int, int] = _WHITE) -> np.ndarray:
     text, band = text.translate(_SPELT), np.full((_LINE_PX, width, 3), 24, np.uint8)
-    (natural, _), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_DUPLEX, 1, 1)
-    size = min(0.8, (width - 24) / max(natural, 1))
+    (natural, _), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_DUPLEX, 0.8, 1)
+    size = 0.8 * min(1, 0.95 * (width - 24) / max(natural, 1))
     cv2.putText(band, text, (12, 30), cv2.FONT_HERSHEY_DUPLEX, size, colour, 1, cv2.LINE_AA)
     return band

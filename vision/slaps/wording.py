@@ -84,7 +84,7 @@ def _why(verdict: Json, names: Names) -> str:
     if Ground.UNDERNEATH in grounds:
         also = " and stopped first" if Ground.STOPPED in grounds else ""
         return f"{thing} is underneath{also}."
-    elsewhere = "" if first["pile"] == others[0]["pile"] else " reached the other pile"
+    elsewhere = "" if first["pile"] == others[0]["pile"] else " landed on the other pile"
     return f"{thing} was down before {_thing(others[0], names)}{elsewhere}."
 
 
