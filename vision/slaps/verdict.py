@@ -87,7 +87,7 @@ class Verdict:
     speed_known: bool = True
     """If not, `slowed_by` is only a guess from the hands, and there is no margin."""
     shout: bool | None = None
-    """Whether the call was made, in a clip. In a game the slap itself says so."""
+    """Whether the call was made, in a clip."""
 
     @property
     def kind(self) -> str:

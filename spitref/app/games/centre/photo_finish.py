@@ -61,6 +61,7 @@ class PhotoFinish:
             )
             if verdict and verdict.margin_ms is not None and _may_stand(verdict, one, other):
                 data = verdict.as_json() | {"moves": [one.id, other.id]}
+                del data["shout"]  # The slap itself says so.
                 move_id = f"v{secrets.token_hex(4)}"
                 drafts.append(Draft(move_id=move_id, type=VERDICT, t=one.t, data=data))
         return drafts
