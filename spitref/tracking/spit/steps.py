@@ -93,6 +93,9 @@ class SpitSteps(CentreSteps[Position]):
     def _ways_to_land(
         self, position: Position, episode: Episode, card: Card | None, t: float
     ) -> Iterator[Action]:
+        """A card of the piles that shows again and does not fit has only been uncovered."""
+        if card in position.down and not position.accepts(episode.pile, card):
+            return
         for action in position.possible_actions(episode.pile, card, t):
             seat = action.origin and action.seat
             if not seat or at_the_reserve(position, episode, seat) > 0:
