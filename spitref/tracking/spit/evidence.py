@@ -29,6 +29,7 @@ _ROW_FROM, _OFF_THE_PILES = 0.68, 1.3
 """A share of the way to a row's line; and card lengths, for a row that bends inwards."""
 _FOUND_S = 0.3
 _LONG_AGO_S = 15.0
+_PLAIN = 0.9
 _MIDDLE = 0.3
 """Half the side of the square that any card on a pile covers."""
 
@@ -140,7 +141,7 @@ class RoundEvidence:
             shares = look.occlusion.shares(xy, _MIDDLE)
             if shares[Surface.TABLE] + shares[Surface.BACK] < 0.7:
                 return False
-        read = (each.centre for each in look.detections if each.presence > 0.5)
+        read = (each.centre for each in look.detections if _is_plain(each))
         return bool(spots) and not any(math.dist(a, b) < 2 * _MIDDLE for a in read for b in spots)
 
     def _in_a_row(self, index: Detection) -> bool:
@@ -217,6 +218,11 @@ class RoundEvidence:
         found = [each.pile for each in episodes if each.shown_t <= found_t]
         piles = [len(self.layouts.tops(seat, found_t)) for seat in Seat]
         return len(found) == len(set(found)) and min(piles) >= self.layout_piles
+
+
+def _is_plain(index: Detection) -> bool:
+    """A knot in the wood may be read faintly, and must not pass for a pile."""
+    return index.presence * float(index.rank_p.max()) > _PLAIN
 
 
 @lru_cache(maxsize=64)

@@ -35,7 +35,7 @@ _GATHERED_S, _GIVEN_UP_S = 0.7, 4.0
 _SHOUT_KNOWN_S = 5.0
 _JUST_BEFORE_S = 0.01
 _ELSEWHERE = 3
-"""Cards of the piles that lie in the layouts after a break: there has been a new deal."""
+"""Cards of the piles that lie in the layouts: there has been a new deal."""
 
 
 class SpitTracker:
@@ -137,6 +137,8 @@ class SpitTracker:
         if self._dealt_again():
             return self._gather(evidence.breaks[-1].until)
         due = look.t - self._thought_t >= (_AT_ONCE_S if self._suspicious() else _THINK_EVERY_S)
+        if due and self.round_over and self._piles_are_in_layouts():
+            return self._gather(look.t - _NEWS_S)
         if not (due and evidence.topped and look.t - evidence.changed_t < _THINK_AFTER_CHANGE_S):
             return []
         return self._think(look.t)
@@ -172,8 +174,12 @@ class SpitTracker:
         lies, gap_t = evidence.layouts.lies, evidence.breaks[-1].t
         new = showing - {lie.card for lie in lies if lie.first_t < gap_t <= lie.last_t + _NEWS_S}
         cleared = not evidence.topped and len(new) > evidence.layout_piles + 1
-        down = self._position.down
-        return self.under_way and bool(down) and (cleared or len(showing & down) >= _ELSEWHERE)
+        played = self.under_way and bool(self._position.down)
+        return played and (cleared or self._piles_are_in_layouts())
+
+    def _piles_are_in_layouts(self) -> bool:
+        showing = {card for seat in Seat for card in self.showing(seat)}
+        return len(showing & self._position.down) >= _ELSEWHERE
 
     def _gather(self, t: float | None = None) -> list[Draft]:
         evidence = self._evidence

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from spitref.evaluation.tracking import Tracking
@@ -10,6 +11,7 @@ from spitref.simulator.habits import SHARES, Habits
 from spitref.simulator.sensing.sighted import Sighted
 from spitref.simulator.spit.plan import Plan
 from spitref.simulator.spit.playing import play
+from spitref.vision.observations import Detection
 
 HABITS = [
     ("reserve_by_row", "cascade"),
@@ -19,13 +21,14 @@ HABITS = [
 ]
 
 
-def followed(seed, habits, **plan):
+def followed(seed, habits, marks=(), **plan):
     others = SHARES.keys() - set(habits)
     drawn = Habits.drawn(seed, always=habits, without=others)
     drawn = replace(drawn, noise=replace(drawn.noise, clubs_as_spades=False))
     script = play(Plan(seed=seed, habits=drawn, fouls=(Kind.WRONG_RANK,), **plan))
     looks = Sighted(script)
-    return Tracking(script.header).see([looks.table, *looks]).end().score(script.truth())
+    marked = [replace(look, detections=[*look.detections, *marks]) for look in looks]
+    return Tracking(script.header).see([looks.table, *marked]).end().score(script.truth())
 
 
 @pytest.mark.slow
@@ -40,4 +43,12 @@ def test_a_habit_brings_no_false_accusation_and_no_wrong_result(habits):
 def test_four_piles_and_a_short_deck_are_shuffled_and_dealt_in_view():
     rules = {"layout_piles": 4, "deck_size": 51, "who_may_slap": "once_out"}
     counts = followed(5010, ("shuffling",), rounds=2, rules=rules)
+    assert (counts["shown_wrongly"], counts["results_right"]) == (0, 2)
+
+
+@pytest.mark.slow
+def test_a_knot_in_the_wood_beside_a_pile_does_not_hide_the_next_round():
+    rank_p = np.array([0.76] + [0.02] * 12)
+    knot = Detection((-1.0, 0.0), 1.8, (-1.1, -0.3), rank_p, np.full(4, 0.25), 0.87, 0.1)
+    counts = followed(5011, (), [knot], rounds=2, already_dealt=True)
     assert (counts["shown_wrongly"], counts["results_right"]) == (0, 2)
