@@ -23,6 +23,7 @@ _LANDING_S = 1.0
 _AFTERWARDS_S = 0.4
 _COUNTING_S = 4.0
 """After the first flip: time for a pile that an arm hid to show."""
+_PICKING_UP_S = 3.0
 _MOST_MISSED = 1
 
 
@@ -207,10 +208,22 @@ class LayoutMoves:
         if now < t + _SETTLED_S or left == 0:
             return None
         surplus = (left or 0) - self._rules.hand_size
-        doubt = "a play may have been missed" if surplus <= _MOST_MISSED else None
+        missed = _MOST_MISSED + self._gone_astray(t - _PICKING_UP_S)
+        doubt = "a play may have been missed" if surplus <= missed else None
         if surplus <= 0 and self._rules.hand_size:
             doubt = None
         return Move(t=round(t + _LANDING_S / 2, 3), act=Act.PICK_UP, player=self._seat, doubt=doubt)
+
+    def _gone_astray(self, until_t: float) -> int:
+        """How many cards left the layout by then, and were neither seen played nor put back."""
+        last = (max(lies, key=lambda lie: lie.last_t) for lies in self._by_card.values() if lies)
+        return sum(
+            lie.last_t < until_t
+            and lie.rested > 0.5
+            and _was_uncovered(lie)
+            and not self._was_played(lie, lie.last_t, math.inf)
+            for lie in last
+        )
 
 
 def _was_bare(lie: Lie, earlier: Sequence[Lie]) -> bool:
@@ -221,6 +234,12 @@ def _was_bare(lie: Lie, earlier: Sequence[Lie]) -> bool:
     runs = [run for run in place.runs if run.first_t < t - _AFTERWARDS_S / 2]
     runs = [run for run in runs if run.surface is not Surface.FACE or run.first_t < t - _LANDING_S]
     return bool(runs) and runs[-1].surface is Surface.TABLE and runs[-1].first_t > filled_t
+
+
+def _was_uncovered(lie: Lie) -> bool:
+    """Whether its place then showed a back or the table, so that it lies under no other card."""
+    runs = lie.place.between(lie.last_t, lie.last_t + _SETTLED_S) if lie.place else []
+    return any(run.surface is not Surface.FACE for run in runs)
 
 
 def _keeps_cards(place: Place, left_t: float) -> bool:
