@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from spitref.evaluation.scoring import compare
+from spitref.evaluation.scoring import compare, of_type
 from spitref.evaluation.tracking import Tracking
 from spitref.referee.log import Header
 from spitref.tracking.storage import unpack
@@ -75,9 +75,14 @@ def test_nobody_is_accused_even_for_a_moment(seed):
 )
 def test_every_play_is_logged_once(seed):
     # A card that loses a race, and is never let go, is logged as withdrawn.
-    events = followed(seed).record["events"]
-    events = [e | {"type": "play"} if e["type"] == "withdraw" else e for e in events]
-    counts = compare(truth(seed), {"events": events})
+    record = followed(seed).record
+    withdrawn = of_type(record["events"], "withdraw")
+    stayed = [
+        true
+        for true in of_type(truth(seed)["events"], "flip", "play")
+        if not any(w["card"] == true["card"] and abs(w["t"] - true["t"]) < 0.2 for w in withdrawn)
+    ]
+    counts = compare({"events": stayed}, record)
     assert (counts["moves_right"], counts["moves_wrong"]) == (counts["moves"], 0)
 
 
