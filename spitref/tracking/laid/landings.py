@@ -130,7 +130,8 @@ def _ends_here(stay: Stay, stays: Sequence[Stay]) -> bool:
 def _soon_covered(stay: Stay, stays: Sequence[Stay]) -> bool:
     """Whether the next card came before this one could be seen to stop. Swept cards never stop."""
     return any(
-        _AT_ONCE_S < other.landing.first_t - stay.first_t < _ONE_MOVE_S
+        other is not stay
+        and _AT_ONCE_S < other.landing.first_t - stay.first_t < _ONE_MOVE_S
         and math.dist(other.centre, stay.centre) < NUDGE
         for other in stays
     )

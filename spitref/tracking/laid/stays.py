@@ -78,7 +78,7 @@ class Stay:
         touched_s = sum(rest.touched_s for rest in self.rests)
         return bool(
             free.max() >= _LONG_FREE_S
-            or free.sum() >= max(_FREE_S, touched_s / 2)
+            or free.sum() >= max(_FREE_S, touched_s)
             or any(r.still_s >= _CUT_OFF_S and r.touched_s < r.still_s / 5 for r in self.rests)
         )
 

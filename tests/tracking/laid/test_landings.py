@@ -51,7 +51,7 @@ def test_a_card_in_a_steady_hand_is_not_laid():
 
 
 def test_a_moment_in_which_the_mask_loses_the_hand_lays_nothing():
-    assert laid(BARE, in_hand(2, H5=0), free(0.4, H5=0), in_hand(2, H5=0), BARE) == []
+    assert laid(BARE, in_hand(0.3, H5=0), free(0.4, H5=0), in_hand(0.3, H5=0), BARE) == []
 
 
 def test_a_pile_vouches_for_a_card_that_is_covered_before_the_hand_leaves():
@@ -82,7 +82,8 @@ def test_a_card_turned_up_where_one_was_taken_is_laid_but_one_uncovered_is_not()
 
 
 def test_a_card_swept_across_another_is_not_laid_on_it():
-    assert laid(free(H5=0, S6=2), in_hand(0.05, S6=0.2), BARE) == []
+    sweep = [in_hand(0.05, S6=x) for x in (0.4, 0.3, 0.2, 0.1)]
+    assert laid(free(H5=0, S6=2), *sweep, BARE) == []
 
 
 def test_a_camera_that_jumps_lays_nothing():
