@@ -33,6 +33,8 @@ _WORTH_MENTIONING = 0.5
 _PLAIN = 0.95
 # Cards on one table are seldom this different in size.
 _ODD = 1.7
+_TOO_SMALL = 1.5
+_ENOUGH_FOR_A_SIZE = 4
 # Nudges of the rank and suit points, in spans. A true index reads the same under all of them.
 _NUDGES = np.array(
     [
@@ -130,6 +132,9 @@ def _of_likely_size(cards: list[WholeCard]) -> list[WholeCard]:
     plain = [card for card in cards if card.confidence >= _PLAIN]
 
     usual_px = np.median([card.length_px for card in plain]) if plain else None
+    if usual_px and len(plain) >= _ENOUGH_FOR_A_SIZE:
+        # An outline that came out far too small must not make its neighbours look too large.
+        plain = [card for card in plain if card.length_px * _TOO_SMALL > usual_px]
 
     def is_odd(card: WholeCard) -> bool:
         if (

@@ -76,7 +76,7 @@ class Plan:
 
 
 def train_cards(plan: Plan) -> None:
-    """A first round on renders, then a second with the locator's mistakes and real photos."""
+    """A first round on renders, then more with the locator's mistakes and real photos."""
     amounts = _FROM_WEIGHTS if plan.start else _FROM_SCRATCH
     material = Material(plan.data / "material")
     shards = [
@@ -115,6 +115,7 @@ def train_cards(plan: Plan) -> None:
     export_faces(faces, plan.run / "faces.onnx")
     sources = rendered_sources(shards, _RENDERED) + mined + _real(plan)
     train_reader(reader, sources, plan.course("reader-2", amounts.reader[1], 3e-3, 3))
+    fit_beside(reader, rendered_sources(shards, 1), plan.scaled(120))
     export_reader(reader, *calibration, plan.run / "second" / "reader.onnx")
     second = CardReader(folder=plan.run / "second")
     sources += [convincing(spots, second, _CONVINCING / len(mined)) for spots in mined]

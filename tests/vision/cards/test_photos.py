@@ -1,11 +1,14 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
 from spitref.simulator.art.cards import draw_back, draw_joker
 from spitref.simulator.art.tables import Surface
-from spitref.vision.cards.photos import read_photo
-from support.card_photos import names, photo, shipped_reader
+from spitref.vision.cards.photos import _of_likely_size, read_photo
+from spitref.vision.cards.whole_cards import whole_cards
+from support.card_photos import names, photo, shipped_reader, spread
 
 
 def read(image):
@@ -26,6 +29,13 @@ def test_any_table_in_dim_light(surface):
 def test_a_camera_tilted_by_45_degrees():
     image = photo(("TC", 110, 150, 50), ("JH", 290, 150, 0), length_px=160)
     assert read(cv2.resize(image, None, fx=1, fy=0.7, interpolation=cv2.INTER_AREA)) == ["JH", "TC"]
+
+
+def test_one_very_small_outline_does_not_hide_the_cards_round_it():
+    cards = whole_cards(shipped_reader().find(spread(["2C", "5H", "7D", "9S"])))
+    lone = replace(cards[0], indices=cards[0].indices[:1])
+    small = replace(cards[1], corners=(lone.corners - lone.centre_xy) / 2 + lone.indices[0].rank_xy)
+    assert lone in _of_likely_size([lone, small, *cards[2:]])
 
 
 def test_the_same_card_from_two_decks_is_named_once():
