@@ -1,5 +1,6 @@
 """Why a move of Spit that looks like a foul may be none."""
 
+import math
 from collections.abc import Sequence
 
 from spitref.referee.centre.moves import Act, Origin
@@ -21,6 +22,8 @@ _AFTER_A_FLIP_S = 2.0
 _PLAINLY = 0.6
 _IN_VIEW = 0.3
 _STRAY_SEEN = 1.0
+_LIES_ON_S = 0.5
+"""A card that has left a layout may be read there, under the arm, for almost this long."""
 _LET_GO = 0.3
 """About one look, as `Showing.released` counts."""
 _ON_ITS_WAY_S = 1.3
@@ -63,7 +66,8 @@ class SpitDoubts(Doubts[Position]):
             if between and each.pile is play.pile and each.card and each.card.seen > _STRAY_SEEN:
                 assert isinstance(each, Landing)
                 card = each.card.likeliest
-                gone = card in before.down or card in episode.sources.returned
+                lay_until = episode.sources.returned.get(card, -math.inf)
+                gone = card in before.down or lay_until > episode.t + _LIES_ON_S
                 if fits(play.card, card, before.rules) and not (gone or each.sources.moves_on):
                     return "a card that it would fit showed there just before"
         return None

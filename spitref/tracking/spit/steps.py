@@ -86,6 +86,14 @@ class SpitSteps(CentreSteps[Position]):
             # Whatever happened in the break is for the counts to work out.
             yield from self._no_landing(position, episode)
 
+    def _no_landing(self, position: Position, episode: Episode) -> Iterator[Option]:
+        """A corner that peeps out from below does not show that a card that fitted was lifted."""
+        stack, shown = position.stack(episode.pile), episode.card
+        peeps = bool(stack and stack[0].fitted and shown and not (shown.whole or shown.released))
+        for step, terms in super()._no_landing(position, episode):
+            if not (peeps and step and step[0].act is Act.TAKE_BACK):
+                yield step, terms
+
     def _cards(self, episode: Episode) -> Sequence[Card]:
         assert isinstance(episode, Landing)
         return episode.sources.cards
