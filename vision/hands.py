@@ -19,6 +19,7 @@ Peak = tuple[float, float, float]
 _SIDE_MULTIPLE = 16
 _LEAST_SCORE = 0.15
 """Low, because a hand that lies under another gives only a faint peak."""
+_WHITE, _MOST_GAIN = 200, 4
 _HANDS_EACH = 2
 _PEAK_RADIUS_CELLS = 3
 
@@ -43,19 +44,30 @@ class HandFinder:
         """Look at a picture of any size, turned so that the players sit at its top and bottom."""
         height, width = image_bgr.shape[:2]
         below, beside = -height % _SIDE_MULTIPLE, -width % _SIDE_MULTIPLE
-        padded = cv2.copyMakeBorder(image_bgr, 0, below, 0, beside, cv2.BORDER_CONSTANT)
+        padded = cv2.copyMakeBorder(brightened(image_bgr), 0, below, 0, beside, cv2.BORDER_CONSTANT)
         pixels = np.ascontiguousarray(padded.transpose(2, 0, 1)[None], np.float32)
         channels, peaks = (
             output[0, :, : height // STRIDE, : width // STRIDE]
             for output in self._session.run(None, {"bgr": pixels})
         )
         classes = np.zeros((len(Surface), *channels.shape[1:]), np.float32)
-        classes[list(MASK_CLASSES[: len(channels)])] = channels
+        classes[list(MASK_CLASSES)] = channels
         return HandView(
             classes,
             {seat: _peaks(heat) for seat, heat in zip(Seat, peaks[:2], strict=True)},
             {seat: _peaks(heat) for seat, heat in zip(Seat, peaks[2:], strict=True)},
         )
+
+
+def brightened(bgr: np.ndarray) -> np.ndarray:
+    """Lifts each colour whose brightest parts are dim, which undoes most of a cast or poor light.
+
+    A picture with well-lit cards in it is left as it is.
+    """
+    # A stable sort of bytes is a radix sort, and much the fastest.
+    levels = np.sort(bgr[::4, ::4].reshape(-1, 3), axis=0, kind="stable")
+    gains = np.clip(_WHITE / np.maximum(levels[int(0.99 * len(levels))], 1), 1, _MOST_GAIN)
+    return cv2.transform(bgr, np.diag(gains)) if gains.max() > 1 else bgr
 
 
 def _peaks(heat: np.ndarray) -> list[Peak]:

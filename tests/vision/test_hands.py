@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -5,10 +6,11 @@ from spitref.referee.cards import Card, Suit
 from spitref.referee.seats import Seat
 from spitref.simulator.art.cards import draw_back, draw_face
 from spitref.simulator.art.hands import Look, Pose, draw_arm
+from spitref.simulator.art.heads import draw_head
 from spitref.simulator.art.tables import Surface as Top
 from spitref.simulator.art.tables import draw_table
 from spitref.simulator.filming.canvas import Shadow, paste, placement
-from spitref.vision.hands import PX_PER_CARD, HandFinder
+from spitref.vision.hands import PX_PER_CARD, HandFinder, brightened
 from spitref.vision.observations import ARM, Surface
 
 PALE, TAN, DARK = (195, 205, 240), (105, 145, 195), (35, 45, 70)
@@ -68,3 +70,48 @@ def test_faces_are_told_from_backs_in_a_picture_of_any_size(finder):
 
 def test_darkness_holds_no_hands(finder):
     assert (finder.find(np.zeros((144, 192, 3), np.uint8)).classes[Surface.TABLE] > 0.5).all()
+
+
+def lay(picture, xy, angle_deg=0, rank=8):
+    card = draw_face(Card(rank, Suit.HEARTS)).image
+    paste(picture, card, placement(card, xy, PX_PER_CARD, angle_deg), Shadow())
+
+
+@pytest.mark.parametrize("top", [Top.FELT, Top.WHITE, Top.GINGHAM])
+def test_a_head_is_neither_table_nor_an_arm(finder, top):
+    picture = draw_table((192, 144), top)
+    lay(picture, (30, 72))
+    head, crown = draw_head(Look(TAN, (120, 60, 40), 1.0), 30)
+    paste(picture, head, np.array([[1, 0, 96 - crown.real], [0, 1, 84 - crown.imag]]), Shadow())
+    view = finder.find(picture)
+    assert [class_at(view, *xy) for xy in ((96, 72), (30, 72))] == [Surface.OTHER, Surface.FACE]
+
+
+@pytest.mark.parametrize(
+    "light",
+    [(0.3, 0.65, 1.1), (1.1, 0.8, 0.5), (0.2, 0.2, 0.22)],
+    ids=["orange", "blue", "dim"],
+)
+def test_a_blurred_hand_shows_in_any_light(finder, light):
+    picture = draw_table((192, 144), Top.WOOD)
+    lay(picture, (130, 72))
+    reach(picture, Seat.BOTTOM, (70, 70), PALE)
+    picture[:, :110] = cv2.blur(picture[:, :110], (1, 7))
+    view = finder.find(cv2.transform(picture, np.diag(light)))
+    found = [class_at(view, x, 70) for x in (20, 70, 130)]
+    assert found == [Surface.TABLE, Surface.BOTTOM_ARM, Surface.FACE]
+
+
+def test_a_hand_that_shows_only_below_its_fan_is_found(finder):
+    picture = draw_table((192, 144), Top.FELT)
+    reach(picture, Seat.BOTTOM, (96, 134), PALE)
+    for n in range(-2, 3):
+        lay(picture, (96 + 4 * n, 116 + abs(n)), 14 * n, 5 + n)
+    view = finder.find(picture)
+    assert [class_at(view, 96, y) for y in (112, 139)] == [Surface.FACE, Surface.BOTTOM_ARM]
+
+
+def test_a_well_lit_picture_is_not_brightened():
+    picture = draw_table((96, 72), Top.FELT)
+    lay(picture, (48, 36))
+    assert np.array_equal(brightened(picture), picture)

@@ -14,17 +14,20 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from spitref.models.training.hands.material import Material
-from spitref.models.training.hands.network import HandNet, Shipped
+from spitref.models.training.hands.network import CLASSES, HandNet, Shipped
 from spitref.models.training.hands.scenes import HEIGHT, WIDTH, Scene, SceneMaker
+from spitref.models.training.optimiser import Optimiser
+from spitref.models.training.restore import restore
+from spitref.vision.hands import brightened
 
 _BATCH = 8
 _CROPS_HW = ((144, 96), (144, 112), (128, 128), (112, 144), (144, 176))
 _FRESH_PER_BATCH = 2
 """Drawing a scene costs as much as learning from it, so each is used in several crops."""
 _SCENES_KEPT = 1500
-_PEAK_RATE = 4e-3
+_PEAKS_WEIGHT = 32
 _SAVE_EVERY = 250
-_SEATS_SWAPPED = [0, 1, 2, 4, 3, 6, 5, 8, 7]
+_SEATS_SWAPPED = [0, 1, 2, 4, 3, 5, 7, 6, 9, 8]
 
 
 def _batch(scenes: deque[Scene], rng: np.random.Generator) -> tuple[torch.Tensor, torch.Tensor]:
@@ -38,7 +41,7 @@ def _batch(scenes: deque[Scene], rng: np.random.Generator) -> tuple[torch.Tensor
             bgr, target = cv2.flip(bgr, 1), cv2.flip(target, 1)
         if rng.random() < 0.5:
             bgr, target = cv2.flip(bgr, 0), target[::-1, :, _SEATS_SWAPPED]
-        pictures.append(cv2.transform(bgr, np.diag(rng.normal(1, 0.04, 3))))
+        pictures.append(brightened(cv2.transform(bgr, np.diag(rng.normal(1, 0.04, 3)))))
         targets.append(target)
     return (
         torch.from_numpy(np.stack(pictures)).permute(0, 3, 1, 2).float(),
@@ -47,9 +50,9 @@ def _batch(scenes: deque[Scene], rng: np.random.Generator) -> tuple[torch.Tensor
 
 
 def _losses(logits: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-    classes = -(logits[:, :5].log_softmax(1) * targets[:, :5]).sum(1).mean()
-    peaks = binary_cross_entropy_with_logits(logits[:, 5:], targets[:, 5:])
-    return torch.stack([classes, 16 * peaks])
+    classes = -(logits[:, :CLASSES].log_softmax(1) * targets[:, :CLASSES]).sum(1).mean()
+    peaks = binary_cross_entropy_with_logits(logits[:, CLASSES:], targets[:, CLASSES:])
+    return torch.stack([classes, _PEAKS_WEIGHT * peaks])
 
 
 def _export(net: HandNet, path: Path) -> None:
@@ -71,35 +74,44 @@ def _export(net: HandNet, path: Path) -> None:
 @click.argument("material", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("run", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--steps", default=20000, show_default=True)
+@click.option("--rate", "top_rate", default=4e-3, show_default=True, help="The learning rate.")
 @click.option("--seed", default=0, show_default=True)
-def main(material: Path, run: Path, steps: int, seed: int) -> None:
+@click.option(
+    "--start",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="An exported mask to carry on from, in place of random weights.",
+)
+def main(
+    material: Path, run: Path, steps: int, top_rate: float, seed: int, start: Path | None
+) -> None:
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
     torch.manual_seed(seed)
     net = HandNet().to(memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(net.parameters(), weight_decay=0.03, fused=True)
+    optimiser = Optimiser(net)
     run.mkdir(parents=True, exist_ok=True)
     checkpoint, done = run / "checkpoint.pt", 0
     if checkpoint.exists():
         weights, moments, done = torch.load(checkpoint)
         net.load_state_dict(weights)
-        optimiser.load_state_dict(moments)
+        optimiser.restore(moments)
     rng = np.random.default_rng([seed, done])
     maker = SceneMaker(Material.load(material), rng)
     scenes = deque((maker.scene() for _ in range(200)), maxlen=_SCENES_KEPT)
+    if start and not done:
+        sample = np.stack([brightened(scene.bgr) for scene in list(scenes)[:32]])
+        restore(Shipped(net), start, sample.transpose(0, 3, 1, 2).astype(np.float32))
+        net.train()
     recent = torch.zeros(2)
     for step in range(done + 1, steps + 1):
         scenes.extend(maker.scene() for _ in range(_FRESH_PER_BATCH))
         pictures, targets = _batch(scenes, rng)
-        rate = _PEAK_RATE * min(step / 100, 1, 0.01 + (1 - step / steps) / 0.6)
-        optimiser.param_groups[0]["lr"] = rate
+        rate = top_rate * min(step / 100, 1, 0.01 + (1 - step / steps) / 0.8)
         losses = _losses(net(pictures).contiguous(), targets)
-        optimiser.zero_grad()
-        losses.sum().backward()  # type: ignore[no-untyped-call]
-        optimiser.step()
+        optimiser.step(losses, rate)
         recent += losses.detach() / _SAVE_EVERY
         if step % _SAVE_EVERY == 0 or step == steps:
-            torch.save((net.state_dict(), optimiser.state_dict(), step), run / "unfinished.pt")
+            torch.save((net.state_dict(), optimiser.state(), step), run / "unfinished.pt")
             (run / "unfinished.pt").replace(checkpoint)
             _export(net, run / "hands.onnx")
             cpu_s = time.process_time()

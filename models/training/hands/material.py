@@ -6,7 +6,13 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from spitref.models.training.cards.unusual import Beside, print_beside
+from spitref.models.training.hands.people import lifelike
+from spitref.referee.cards import DECK
+from spitref.simulator.art.cards import STANDARD, Plates
 from spitref.simulator.art.hands import Arm, Look, Pose, draw_arm, with_forearm
+from spitref.simulator.art.lettering import letter_mask
+from spitref.simulator.art.pips import pip_mask
 
 SPRITE_PX_PER_CARD = 36
 
@@ -28,7 +34,7 @@ class Material:
             _read(deck, "*.webp", SPRITE_PX_PER_CARD) for deck in sorted(folder.glob("decks/*/"))
         ]
         return cls(
-            [deck for deck in decks if deck],
+            [deck for deck in decks if deck] + [_casino_deck()],
             _read(folder / "backs", "*.webp", SPRITE_PX_PER_CARD),
             _read(folder / "tables", "*.jpg", 320),
             _read(folder / "clutter", "*.jpg", 200),
@@ -42,6 +48,8 @@ class Material:
             arm = draw_arm(look, list(Pose)[rng.integers(len(Pose))], SPRITE_PX_PER_CARD)
         else:
             arm = cut_out_arm(self.hands[rng.integers(len(self.hands))], look, SPRITE_PX_PER_CARD)
+        if rng.random() < 0.5:
+            arm = lifelike(arm, look, rng)
         return arm.mirrored() if rng.random() < 0.5 else arm
 
 
@@ -67,6 +75,22 @@ def cut_out_arm(cut_out: np.ndarray, look: Look, px_per_card: float) -> Arm:
     return with_forearm(hand, replace(look, cuff=max(look.cuff, 0.7 * look.palm_width)))
 
 
+def _casino_deck() -> list[np.ndarray]:
+    """Faces with a huge rank and suit side by side, each in a print of its own."""
+    rng, faces = np.random.default_rng(0), []
+    for card in DECK:
+        pip = pip_mask(card.suit, STANDARD.pips)
+        plates = Plates(letter_mask(STANDARD.letters[card.rank - 1], STANDARD.pen), pip, pip)
+        face = print_beside(card, STANDARD, Beside.random(rng), plates, rng)
+        faces.append(_shrunk(face.image, SPRITE_PX_PER_CARD))
+    return faces
+
+
+def _shrunk(picture: np.ndarray, height: int) -> np.ndarray:
+    size = (round(height * picture.shape[1] / picture.shape[0]), height)
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+
+
 def _read(folder: Path, pattern: str, height: int) -> list[np.ndarray]:
     pictures = []
     for path in sorted(folder.glob(pattern)):
@@ -75,6 +99,5 @@ def _read(folder: Path, pattern: str, height: int) -> list[np.ndarray]:
         assert picture is not None, path
         if sprite and picture.shape[2] == 3:
             picture = cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA)
-        size = (round(height * picture.shape[1] / picture.shape[0]), height)
-        pictures.append(cv2.resize(picture, size, interpolation=cv2.INTER_AREA))
+        pictures.append(_shrunk(picture, height))
     return pictures

@@ -9,8 +9,7 @@ import numpy as np
 from spitref.models.training.hands.material import Material
 from spitref.models.training.hands.scenes import SceneMaker
 from spitref.vision.hands import HandFinder
-
-_NAMES = ("table", "face", "back", "top arm", "bottom arm")
+from spitref.vision.observations import ARM, MASK_CLASSES, Surface
 
 
 @click.command(help=__doc__)
@@ -18,19 +17,20 @@ _NAMES = ("table", "face", "back", "top arm", "bottom arm")
 @click.option("--count", default=400, show_default=True)
 def main(material: Path, count: int) -> None:
     maker, finder = SceneMaker(Material.load(material), np.random.default_rng(987)), HandFinder()
-    confusion, cpu_s = np.zeros((5, 5)), 0.0
+    confusion, cpu_s = np.zeros((len(Surface), len(Surface))), 0.0
     for _ in range(count):
         scene = maker.scene()
         started = time.process_time()
         found = finder.find(scene.bgr).classes.argmax(axis=0)
         cpu_s += time.process_time() - started
-        np.add.at(confusion, (scene.targets[..., :5].argmax(axis=2), found), 1)
-    right = confusion.diagonal()
-    for name, overlap in zip(
-        _NAMES, right / (confusion.sum(0) + confusion.sum(1) - right), strict=True
-    ):
-        click.echo(f"{name}: intersection over union {overlap:.2f}")
-    swapped = (confusion[3, 4] + confusion[4, 3]) / confusion[3:].sum()
+        true = np.take(MASK_CLASSES, scene.targets[..., : len(MASK_CLASSES)].argmax(axis=2))
+        np.add.at(confusion, (true, found), 1)
+    for surface in MASK_CLASSES:
+        right = confusion[surface, surface]
+        overlap = right / (confusion[surface].sum() + confusion[:, surface].sum() - right)
+        click.echo(f"{surface.name.lower()}: intersection over union {overlap:.2f}")
+    top, bottom = ARM.values()
+    swapped = (confusion[top, bottom] + confusion[bottom, top]) / confusion[[top, bottom]].sum()
     click.echo(
         f"arm given to the wrong player: {swapped:.1%}; {cpu_s / count * 1000:.1f} CPU ms each"
     )

@@ -1,8 +1,12 @@
-"""A small U-Net: a BGR picture in; five classes and four heatmaps out, at half the size."""
+"""A small U-Net: a BGR picture in; six classes and four heatmaps out, at half the size."""
 
 import torch
 from torch import nn
 from torch.nn.functional import interpolate, pixel_shuffle
+
+from spitref.vision.observations import MASK_CLASSES
+
+CLASSES = len(MASK_CLASSES)
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
@@ -31,9 +35,9 @@ class HandNet(nn.Module):
         self.narrow = nn.ModuleList(nn.Conv2d(i, o, 1) for i, o in ((64, 48), (48, 32)))
         self.up = nn.ModuleList([_conv(48, 48), _conv(32, 32)])
         # Four outputs for each cell at a quarter of the size cost far less than a layer at half.
-        self.head = nn.Conv2d(32, 9 * 4, 1)
+        self.head = nn.Conv2d(32, (CLASSES + 4) * 4, 1)
         assert self.head.bias is not None
-        self.head.bias.data[5 * 4 :] = -5
+        self.head.bias.data[CLASSES * 4 :] = -5
 
     def forward(self, pixels: torch.Tensor) -> torch.Tensor:
         x, skips = (pixels - 120) / 64, []
@@ -56,4 +60,6 @@ class Shipped(nn.Module):
 
     def forward(self, pixels: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         logits = self.net(pixels)
-        return logits[:, :5].softmax(1), logits[:, 5:].sigmoid()
+        # Spelt out, since ONNX Runtime's softmax over channels takes four times as long.
+        odds = (logits[:, :CLASSES] - logits[:, :CLASSES].amax(1, keepdim=True)).exp()
+        return odds / odds.sum(1, keepdim=True), logits[:, CLASSES:].sigmoid()
