@@ -103,11 +103,15 @@ def test_slow_motion_gives_a_real_margin_or_none(cli, tmp_path, saving, options,
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("filming", [{}, {"tilt_deg": 45}], ids=["level", "tilted"])
-def test_two_grabs_on_different_piles(cli, tmp_path, filming):
+@pytest.mark.parametrize(
+    ("filming", "hovers"),
+    [({}, False), ({"tilt_deg": 45}, False), ({}, True)],
+    ids=["level", "tilted", "from a hover"],
+)
+def test_two_grabs_on_different_piles(cli, tmp_path, filming, hovers):
     grabs = {
         Seat.TOP: Reach(0.5, style=Style.GRAB),
-        Seat.BOTTOM: Reach(0.6, Pile.RIGHT, style=Style.GRAB),
+        Seat.BOTTOM: Reach(0.6, Pile.RIGHT, hovers, style=Style.GRAB),
     }
     verdict = json.loads(cli("dispute", filmed(tmp_path, grabs, **filming), "--json")[1])
     assert verdict["first"] == "top"

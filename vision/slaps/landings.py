@@ -129,12 +129,13 @@ class _Walk:
                 careful_to = back
                 continue
             # A hand may also leave unseen, from under the other.
-            plainly = _apart(step, last) > _LANDING_CARDS
+            # But not if it then stayed: that is a drop, seen by a tilted camera.
+            plainly = _apart(step, last) > _LANDING_CARDS and not _stayed(last, path[0])
             may_leave = leaving or (plainly and landed is None and back >= rest.start)
             leaving = may_leave and self._retreats(step, last)
             path, left = ([step], True) if leaving else ([*path, step], left)
             landed = _latest_landing(path, rested=left)
-            if landed is not None and self._is_afterthought(path[landed], path[0]):
+            if landed is not None and self._is_afterthought(path, landed):
                 path, landed, left = [step], None, True
             if landed is not None and _enough(path[landed:]):
                 break
@@ -174,10 +175,12 @@ class _Walk:
         t = float(self._close_up.times[frame])
         return _Step(frame, t, moved(self._arm) / SHARP_PX_PER_CARD, moved)
 
-    def _is_afterthought(self, moving: _Step, latest: _Step) -> bool:
-        """A movement well after the claim is a drop from a hover only if a rest follows it."""
+    def _is_afterthought(self, path: list[_Step], landed: int) -> bool:
+        """A movement well after the claim, with no rest after it, that brings it no further in."""
+        moving = path[landed]
         late = moving.t - self._close_up.times[self._rest.start] > _CLAIM_TIMED_S
-        return bool(late and latest.t - moving.t < _AT_REST_S + _LEAST_REST_S)
+        inwards = INWARDS[self._seat] * (path[landed - 1].places - path[-1].places).imag.mean()
+        return bool(late and not _stayed(moving, path[0]) and inwards < _LANDING_CARDS / 2)
 
     def _retreats(self, earlier: _Step, later: _Step) -> bool:
         """Whether it is on its way home, or rising from the pile."""
@@ -192,6 +195,10 @@ def _distance(one: np.ndarray, other: np.ndarray) -> float:
 
 def _apart(step: _Step, other: _Step) -> float:
     return float(np.linalg.norm(step.places - other.places) / np.sqrt(max(len(step.places), 1)))
+
+
+def _stayed(since: _Step, until: _Step) -> bool:
+    return until.t - since.t >= _AT_REST_S + _LEAST_REST_S
 
 
 def _is_fast(earlier: _Step, later: _Step) -> bool:

@@ -41,4 +41,7 @@ def _first(own: Sequence[Claim]) -> Claim:
     least = min(_PLAIN_ODDS, max(claim.odds for claim in own) - _AS_LIKELY)
     first = next(claim for claim in own if claim.odds >= least)
     unbroken = (c for c in own if c.pile is first.pile and first.t <= c.t <= first.end_t)
-    return max((c for c in unbroken if c is first or not c.dragged), key=lambda claim: claim.odds)
+    return max(
+        (c for c in unbroken if c.t - first.t < _RACE_S or not c.dragged),
+        key=lambda claim: claim.odds,
+    )

@@ -54,6 +54,14 @@ def test_a_claim_that_is_brief_or_gentle_is_timed_as_it_lands(finder, style):
     assert abs(verdict.margin_ms - 120) <= verdict.uncertainty_ms < 70
 
 
+def test_a_drop_that_a_tilt_shows_as_moving_away_is_still_the_landing(finder):
+    reaches = {TOP: Reach(0.55), BOTTOM: Reach(0.65, Pile.RIGHT, hovers=True)}
+    film = DisputeFilm(Dispute(reaches=reaches, seed=100_052, duration_s=1.05, tilt_deg=40))
+    attempts = {TOP: Attempt(0.57, Pile.LEFT), BOTTOM: Attempt(0.44, Pile.RIGHT)}
+    verdict = judge_finish(film.frames, film.to_table, film.spots, finder, attempts)
+    assert verdict.evidence.arrivals[BOTTOM].t == pytest.approx(0.65, abs=0.03)
+
+
 def test_a_dead_heat_on_two_piles_is_too_close(finder):
     verdict = judged(finder, {TOP: Reach(0.6), BOTTOM: Reach(0.601, Pile.RIGHT)})
     assert verdict.as_json()["first"] == "too_close"
