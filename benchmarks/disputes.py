@@ -36,7 +36,7 @@ from spitref.vision.slaps.weighing import (
     weigh,
 )
 
-FIRST_FITTED, FIRST_MEASURED = 0, 200_000
+FIRST_FITTED, FIRST_MEASURED = 0, 100_000
 BOUNDS = {
     "stretch": (0.3, 3),
     "floor_s": (0.001, 0.02),
