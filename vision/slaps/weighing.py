@@ -116,7 +116,11 @@ def weigh(evidence: Evidence, calibration: Calibration | None = None) -> Call:
     landed = {seat: chance_landed(each, calibration) for seat, each in evidence.arrivals.items()}
     if len(landed) == 1:
         [(seat, chance)] = landed.items()
-        return Call(seat, chance, chance >= calibration.decisive, None, None, (Ground.ALONE,))
+        # With no race to show that it was a slap, it must not be likelier to have been a play.
+        claimed = evidence.arrivals[seat].certain or evidence.arrivals[seat].odds > 0
+        return Call(
+            seat, chance, claimed and chance >= calibration.decisive, None, None, (Ground.ALONE,)
+        )
     leads, chances = lead_chances(evidence, calibration)
     beneath = _chance_beneath(evidence, calibration)
     won = {Seat.TOP: chances[leads > 0].sum(), Seat.BOTTOM: chances[leads < 0].sum()}
