@@ -27,6 +27,7 @@ _STRAY_GAP_S = 0.3
 _LEAST_LANDED = 0.03
 """A hand that got to a pile first is never ruled out: from above, only its stillness says so."""
 _STEADY_CARDS = 0.006
+_PLAIN_ODDS = 2.5
 _TELLING = 1.0
 """Nats that make a piece of evidence worth naming to the players."""
 
@@ -116,8 +117,9 @@ def weigh(evidence: Evidence, calibration: Calibration | None = None) -> Call:
     landed = {seat: chance_landed(each, calibration) for seat, each in evidence.arrivals.items()}
     if len(landed) == 1:
         [(seat, chance)] = landed.items()
-        # With no race to show that it was a slap, it must not be likelier to have been a play.
-        claimed = evidence.arrivals[seat].certain or evidence.arrivals[seat].odds > 0
+        # With no race to show that it was a slap, a hand that is gone at once may have been a play.
+        hand = evidence.arrivals[seat]
+        claimed = hand.certain or hand.odds > (_PLAIN_ODDS if hand.waver is None else 0)
         return Call(
             seat, chance, claimed and chance >= calibration.decisive, None, None, (Ground.ALONE,)
         )
