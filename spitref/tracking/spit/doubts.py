@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from spitref.referee.centre.moves import Act, Origin
+from spitref.referee.centre.position import Action
 from spitref.referee.centre.ranks import fits
 from spitref.referee.seats import Seat
 from spitref.referee.spit.position import Position
@@ -54,8 +55,21 @@ class SpitDoubts(Doubts[Position]):
         wrong = action.act is Act.PLAY and not before.accepts(action.pile, action.card)
         if wrong and not before.counted and not self._plain_after_a_break(event):
             return "it or the card below may have been laid while nothing was seen"
+        if wrong and self._may_be_a_lone_flip(event):
+            return "it may have been a flip"
         doubt = super().about(number, event)
         return doubt or (self._not_yet_down(event) or self._on_a_stray(event) if wrong else None)
+
+    def _may_be_a_lone_flip(self, event: Event[Position]) -> bool:
+        """The player has been flipping alone, and this card did not lie in their layout lately."""
+        play, before, episode = event.action, event.before, event.episode
+        assert isinstance(episode, Landing) and play.seat
+        top = before.stack(play.pile)[0].action
+        return (
+            (top.act, top.seat) == (Act.FLIP, play.seat)
+            and self._expected.is_spent(before, play.seat.other) > 0.5
+            and episode.source(play.card, play.seat).left_t < top.t - _AFTER_A_FLIP_S
+        )
 
     def _on_a_stray(self, event: Event[Position]) -> str | None:
         """A card that seemed only to be held out may have been flipped, or played, after all."""
@@ -87,7 +101,7 @@ class SpitDoubts(Doubts[Position]):
             e.action for e in self._events if e.action.t > play.t and e.action.pile is play.pile
         )
         following = next((each for each in later if each.act is not Act.WITHDRAW), None)
-        if following and following.act is not Act.TAKE_BACK:
+        if following and _goes_on_from(play, following, event.before):
             return None
         if not any(map(_was_let_go, self._showings(event))):
             return "the card may not have been let go"
@@ -123,6 +137,12 @@ class SpitDoubts(Doubts[Position]):
         else:
             unseen_card = EXCUSE * (episode.hidden_s > A_CARD_TAKES_S)
         return Excuses(unseen_card, 0.0 if from_its_layout(event) else excuses.flip)
+
+
+def _goes_on_from(play: Action, following: Action, position: Position) -> bool:
+    if following.act is Act.PLAY:
+        return position.after(play).accepts(play.pile, following.card)
+    return following.act is not Act.TAKE_BACK
 
 
 def _was_let_go(shown: Showing) -> bool:
