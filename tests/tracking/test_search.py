@@ -17,6 +17,8 @@ class Choice:
 class Sums:
     """It is its own weights: a step's terms are its score."""
 
+    width = 16
+
     advanced: set = field(default_factory=set)
 
     def steps(self, state, episode):
