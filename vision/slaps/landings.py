@@ -21,6 +21,7 @@ _STILL_CARDS = 0.025
 _LANDING_CARDS_PER_S = 0.9
 """Slower than this, a hand is settling or wavering. A straight drop shows only as shrinking."""
 _LANDING_CARDS = 0.07
+_SHORTEST_DROP_S = 0.02
 _PATH_S = 0.033
 _PATH_FRAMES = 3
 _SETTLED_S = 0.045
@@ -137,6 +138,8 @@ class _Walk:
             landed = _latest_landing(path, rested=left)
             if landed is not None and self._is_afterthought(path, landed):
                 path, landed, left = [step], None, True
+            if landed is not None and _is_slip(path, landed):
+                path, landed = path[landed:], None
             if landed is not None and _enough(path[landed:]):
                 break
         return path, landed
@@ -216,6 +219,15 @@ def _latest_landing(path: list[_Step], *, rested: bool) -> int | None:
             if _apart(path[i], path[end - 1]) >= _LANDING_CARDS:
                 return end
     return None
+
+
+def _is_slip(path: list[_Step], landed: int) -> bool:
+    """No arm starts and stops in one short step. The mask does, when another hand covers it."""
+    if len(path) < landed + 2:
+        return False
+    after, before, earlier = path[landed - 1 : landed + 2]
+    sudden = after.t - before.t < _SHORTEST_DROP_S and _apart(after, before) >= _LANDING_CARDS
+    return sudden and not _is_fast(earlier, before)
 
 
 def _enough(moving: list[_Step]) -> bool:
