@@ -21,7 +21,7 @@ _STILL_CARDS = 0.025
 _LANDING_CARDS_PER_S = 0.9
 """Slower than this, a hand is settling or wavering. A straight drop shows only as shrinking."""
 _LANDING_CARDS = 0.07
-_SHORTEST_DROP_S = 0.02
+_SHORTEST_DROP_S = 0.03
 _PATH_S = 0.033
 _PATH_FRAMES = 3
 _SETTLED_S = 0.045
