@@ -28,7 +28,11 @@ AS_TEXT = """async (cases) => {
 
 
 def event_for(sentence):
-    values = {key: "top" if value is True else value for key, value in sentence.when.items()}
+    any_value = {"card": "TH"}
+    values = {
+        key: any_value.get(key, "top") if value is True else value
+        for key, value in sentence.when.items()
+    }
     reason = {"reason": "It was dark."} if sentence.type == "flag" else {}
     return EVERY_FIELD | reason | values | {"type": sentence.type}
 
@@ -45,7 +49,10 @@ def test_the_dashboard_words_every_event_as_the_terminal_does(tmp_path):
         page.goto(f"{at.url}library")
         shown = page.evaluate(AS_TEXT, [list(case) for case in cases])
     brief = {"round_end": f"{NAMES['top']} wins round 2", "game_end": "The game is over: who won?"}
-    assert shown == [
-        brief[sentence.type] if sentence.brief else describe(record["game"], event, NAMES)
-        for sentence, (event, record) in zip(SENTENCES, cases, strict=True)
-    ]
+    for sentence, (event, record), line in zip(SENTENCES, cases, shown, strict=True):
+        if sentence.brief and sentence.type in brief:
+            assert line == brief[sentence.type]
+        else:
+            # A verdict's margin stands beside it.
+            told = event | {"margin_ms": None} if sentence.brief else event
+            assert line == describe(record["game"], told, NAMES)
